@@ -1,0 +1,29 @@
+# Helpers for declaring tests. A test that exits with 77 is skipped, and `make test` names it with its reason.
+
+find_package(CUDAToolkit QUIET)
+
+# gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder.
+function(gantry_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+    "GANTRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;GANTRY_TUNING_DIR=${PROJECT_BINARY_DIR}/test-tuning")
+endfunction()
+
+# gantry_skip_test(NAME REASON) stands for a test that can't be built, for want of hardware or data.
+function(gantry_skip_test name reason)
+  gantry_add_test(${name} sh -c "echo \"skipped: $0\" && exit 77" "${reason}")
+endfunction()
+
+# gantry_skip_uninstalled(NAME PART) stands for a test that needs a part which scripts/install-packages provides.
+function(gantry_skip_uninstalled name part)
+  if(GANTRY_FORBID_SKIPS)
+    message(SEND_ERROR "The test ${name} needs ${part}; run scripts/install-packages")
+  endif()
+  gantry_skip_test(${name} "needs ${part}")
+endfunction()
+
+# gantry_add_test_program(TARGET SOURCE...) builds a program with tests/support and the library's internal headers.
+function(gantry_add_test_program target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE gantry_test_support)
+endfunction()

@@ -1,0 +1,446 @@
+/* Gantry launches compute kernels on any device. A launch runs as asked or is refused before it starts.
+ *
+ * These rules hold for every function below.
+ *
+ * Errors     A call returns a status; gantry_last_error() adds the reason and a message. A failed call changes nothing,
+ *            and sets a handle that it would have returned to NULL. The library never aborts, exits or prints.
+ * Structs    A struct that begins with `struct_size` grows only at its end, and zero is every field's default. Set
+ *            `struct_size` on those that you pass and on those that you want filled: GANTRY_INIT does. Unknown flags
+ *            and non-zero bytes past the fields that this library knows are refused.
+ * Ownership  Handles are counted. A function that returns one gives you one reference, which you release. A child
+ *            keeps its parent alive, and queued work keeps alive what it uses, so release in any order. Releasing NULL
+ *            does nothing. Strings that a handle gives out live as long as the handle.
+ * Threads    Any thread may use any handle at any time. Nothing blocks unless its comment says so.
+ * fork       Handles don't survive it: in the child, calls fail with the reason "forked" and releases do nothing. */
+#ifndef GANTRY_H
+#define GANTRY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GANTRY_VERSION_MAJOR 0
+#define GANTRY_VERSION_MINOR 1
+#define GANTRY_VERSION_PATCH 0
+
+#if defined(__GNUC__)
+#define GANTRY_API __attribute__((visibility("default")))
+#else
+#define GANTRY_API
+#endif
+
+typedef struct gantry_device gantry_device;
+typedef struct gantry_queue gantry_queue;
+typedef struct gantry_event gantry_event;
+typedef struct gantry_program gantry_program;
+typedef struct gantry_kernel gantry_kernel;
+
+/* The version of the library that is running, such as "0.1.0". */
+GANTRY_API const char *gantry_version(void);
+
+/* ---- Errors ------------------------------------------------------------------------------------------------------ */
+
+typedef enum gantry_status {
+    GANTRY_OK = 0,
+    GANTRY_ERROR_USAGE = 1,       /* the call is malformed on any device */
+    GANTRY_ERROR_REFUSED = 2,     /* the launch doesn't suit this kernel or this device; nothing ran */
+    GANTRY_ERROR_UNSUPPORTED = 3, /* the device lacks the feature */
+    GANTRY_ERROR_NOT_FOUND = 4,   /* no such device, file, kernel or compiler */
+    GANTRY_ERROR_PROGRAM = 5,     /* the program doesn't compile or is damaged */
+    GANTRY_ERROR_MEMORY = 6,      /* the host or the device is out of memory */
+    GANTRY_ERROR_DEVICE = 7       /* a kernel, the driver or the system failed */
+} gantry_status;
+
+typedef struct gantry_error {
+    uint32_t status;     /* a gantry_status */
+    int32_t vendor_code; /* the driver's or the system's own code, or 0 */
+    const char *reason;  /* a stable name, such as "missing_scratch"; docs/errors.md lists them */
+    const char *message; /* for people; a failed build's message holds the compiler's log */
+} gantry_error;
+
+/* The calling thread's last failure, valid until its next. Never NULL: before any failure the strings are empty. */
+GANTRY_API const gantry_error *gantry_last_error(void);
+
+/* ---- Devices ----------------------------------------------------------------------------------------------------- */
+
+/* A device that can be opened, or a back end or device that can't. */
+typedef struct gantry_device_entry {
+    uint32_t struct_size;
+    uint32_t available;    /* 1 if gantry_device_open takes `name` */
+    char name[32];         /* "cuda:0", or "cuda" where the whole back end is absent */
+    char description[472]; /* what it is, or why it is absent */
+} gantry_device_entry;
+
+/* Lists devices, best first, without opening them. */
+GANTRY_API gantry_status gantry_device_count_entries(uint32_t *count);
+GANTRY_API gantry_status gantry_device_get_entry(uint32_t index, gantry_device_entry *entry);
+
+/* Opens "cuda:0", "cpu", "cpu:h100" and so on. NULL means $GANTRY_DEVICE, else the best GPU, else the CPU. Each call
+ * gives a separate handle, and objects made from one handle can't be used with another. */
+GANTRY_API gantry_status gantry_device_open(const char *name, gantry_device **device);
+GANTRY_API void gantry_device_retain(gantry_device *device);
+GANTRY_API void gantry_device_release(gantry_device *device);
+
+enum {
+    GANTRY_DEVICE_COOPERATIVE = 1 << 0,   /* takes cooperative launches */
+    GANTRY_DEVICE_SHARED_MEMORY = 1 << 1, /* allocates GANTRY_MEMORY_SHARED */
+    GANTRY_DEVICE_PROFILE = 1 << 2        /* has a GPU's limits but runs on the CPU */
+};
+
+typedef struct gantry_device_info {
+    uint32_t struct_size;
+    uint32_t flags;           /* GANTRY_DEVICE_* */
+    const char *name;         /* "cuda:0" */
+    const char *backend;      /* "cuda" */
+    const char *description;  /* "NVIDIA H100 80GB HBM3" */
+    const char *architecture; /* "sm_90" */
+    const char *driver;       /* the driver's version, as text */
+    uint64_t memory_bytes;
+    uint64_t max_local_bytes;    /* for one group: scratch plus the kernel's static local memory */
+    uint64_t max_argument_bytes; /* for one launch, hidden arguments included */
+    uint32_t compute_units;
+    uint32_t sub_group_size;
+    uint32_t max_group_items;    /* the product of a group's sizes */
+    uint32_t max_group_size[3];  /* in each dimension */
+    uint32_t max_cluster_groups; /* the product of a cluster's sizes; 0 where there are no clusters */
+    uint32_t reserved;
+} gantry_device_info;
+
+GANTRY_API gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *info);
+
+/* The driver's own handle: on CUDA the primary CUcontext. The CPU has none ("unsupported"). */
+GANTRY_API gantry_status gantry_device_get_native(gantry_device *device, void **native);
+
+/* ---- Memory ------------------------------------------------------------------------------------------------------ */
+
+typedef enum gantry_memory_kind {
+    GANTRY_MEMORY_DEVICE = 0, /* kernels reach it; the host copies to and from it */
+    GANTRY_MEMORY_PINNED = 1, /* host memory that kernels and copies reach directly */
+    GANTRY_MEMORY_SHARED = 2  /* moves between host and device on demand */
+} gantry_memory_kind;
+
+/* Memory is plain pointers, aligned to 256 bytes and not cleared. Pointers from another library on the same device
+ * work in launches and copies too. Zero bytes give NULL. An allocation keeps its device alive. */
+GANTRY_API gantry_status gantry_memory_allocate(gantry_device *device, gantry_memory_kind kind, uint64_t bytes,
+                                                void **pointer);
+
+/* Blocks until the device's queued work is done, then frees. NULL is ignored. */
+GANTRY_API gantry_status gantry_memory_free(gantry_device *device, void *pointer);
+
+/* ---- Queues and events ------------------------------------------------------------------------------------------- */
+
+/* A queue runs its work in order, and independently of other queues. */
+GANTRY_API gantry_status gantry_queue_create(gantry_device *device, gantry_queue **queue);
+
+/* A queue over your own stream (a CUstream; NULL is the default stream), which must outlive it. If the stream has only
+ * part of the device, as one of a CUDA green context has, plans for this queue count only that part. */
+GANTRY_API gantry_status gantry_queue_wrap(gantry_device *device, void *native, gantry_queue **queue);
+GANTRY_API gantry_status gantry_queue_get_native(gantry_queue *queue, void **native);
+GANTRY_API void gantry_queue_retain(gantry_queue *queue);
+
+/* The last release may block until the queue's work is done. */
+GANTRY_API void gantry_queue_release(gantry_queue *queue);
+
+/* Queues a copy between any two kinds of memory, ordinary host memory included. The two must not overlap, and must
+ * stay as they are until the copy is done. */
+GANTRY_API gantry_status gantry_queue_copy(gantry_queue *queue, void *destination, const void *source, uint64_t bytes);
+
+/* Queues a fill with a pattern of 1, 2, 4, 8 or 16 bytes, which is read before the call returns. `destination` and
+ * `bytes` must be multiples of the pattern's size. */
+GANTRY_API gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const void *pattern,
+                                           uint32_t pattern_bytes, uint64_t bytes);
+
+/* Blocks until all that was queued is done. Reports a kernel that failed. */
+GANTRY_API gantry_status gantry_queue_wait(gantry_queue *queue);
+
+/* Returns an event that completes when all that was queued before it is done. */
+GANTRY_API gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **event);
+
+/* Holds back the queue's later work until `event`, from any queue of the same device, completes. */
+GANTRY_API gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event);
+
+/* Blocks until the event completes. */
+GANTRY_API gantry_status gantry_event_wait(gantry_event *event);
+GANTRY_API gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete);
+
+/* Blocks until both complete, and gives the device's time from `start` to `end`: negative if `end` came first. */
+GANTRY_API gantry_status gantry_event_elapsed(gantry_event *start, gantry_event *end, int64_t *nanoseconds);
+GANTRY_API gantry_status gantry_event_get_native(gantry_event *event, void **native);
+GANTRY_API void gantry_event_retain(gantry_event *event);
+GANTRY_API void gantry_event_release(gantry_event *event);
+
+/* ---- Programs ---------------------------------------------------------------------------------------------------- */
+
+typedef enum gantry_format {
+    GANTRY_FORMAT_AUTO = 0, /* told from the content, then from the name's extension */
+    GANTRY_FORMAT_PORTABLE = 1,
+    GANTRY_FORMAT_CUDA = 2,
+    GANTRY_FORMAT_PTX = 3,
+    GANTRY_FORMAT_CUBIN = 4,
+    GANTRY_FORMAT_FATBIN = 5,
+    GANTRY_FORMAT_OPENCL = 6,
+    GANTRY_FORMAT_SPIRV = 7,
+    GANTRY_FORMAT_HIP = 8,
+    GANTRY_FORMAT_CODE_OBJECT = 9
+} gantry_format;
+
+enum {
+    GANTRY_PROGRAM_FAST_MATH = 1 << 0, /* trade accuracy and IEEE corner cases for speed */
+    GANTRY_PROGRAM_NO_FMA = 1 << 1,    /* never fuse a multiply and an add */
+    GANTRY_PROGRAM_NO_CACHE = 1 << 2   /* neither read nor write the compile cache */
+};
+
+/* Each list ends with NULL, and may be NULL itself. Options that a binary can't honour are refused. */
+typedef struct gantry_program_options {
+    uint32_t struct_size;
+    uint32_t flags;  /* GANTRY_PROGRAM_* */
+    uint32_t format; /* a gantry_format */
+    uint32_t reserved;
+    const char *const *defines;             /* "NAME" or "NAME=VALUE" */
+    const char *const *include_directories; /* searched after the including file's own */
+    const char *const *compiler_options;    /* passed to the device's compiler as they are, one word each */
+} gantry_program_options;
+
+/* Loads a program, compiling it or taking it from the compile cache; blocks meanwhile. `options` may be NULL. With a
+ * NULL device the program is only read: its kernels give their facts, but can't be planned or launched. */
+GANTRY_API gantry_status gantry_program_load(gantry_device *device, const char *path,
+                                             const gantry_program_options *options, gantry_program **program);
+
+/* The same from memory, which is not used after the call. `name` stands for the path: in logs, for its extension, and
+ * as the place from which #include "file" starts. It may be NULL. */
+GANTRY_API gantry_status gantry_program_create(gantry_device *device, const char *name, const void *data,
+                                               uint64_t bytes, const gantry_program_options *options,
+                                               gantry_program **program);
+GANTRY_API void gantry_program_retain(gantry_program *program);
+
+/* The last release of a program and its kernels may block until the device's queued work is done. */
+GANTRY_API void gantry_program_release(gantry_program *program);
+
+typedef struct gantry_program_info {
+    uint32_t struct_size;
+    uint32_t format; /* a gantry_format */
+    uint32_t kernel_count;
+    uint32_t from_cache; /* 1 if the compile cache held it */
+    const char *log;     /* the compiler's warnings */
+} gantry_program_info;
+
+GANTRY_API gantry_status gantry_program_get_info(gantry_program *program, gantry_program_info *info);
+
+/* The name of one of the program's kernels, in the form that gantry_program_get_kernel takes. */
+GANTRY_API gantry_status gantry_program_get_kernel_name(gantry_program *program, uint32_t index, const char **name);
+
+/* ---- Kernels ----------------------------------------------------------------------------------------------------- */
+
+/* An unknown fact never causes a refusal. */
+typedef enum gantry_fact { GANTRY_FACT_UNKNOWN = 0, GANTRY_FACT_NO = 1, GANTRY_FACT_YES = 2 } gantry_fact;
+
+typedef enum gantry_kernel_kind {
+    GANTRY_KERNEL_NATIVE = 0, /* in a vendor's own language or binary */
+    GANTRY_KERNEL_RANGE = 1,  /* portable, takes a gantry_item */
+    GANTRY_KERNEL_GROUP = 2   /* portable, takes a gantry_group_item */
+} gantry_kernel_kind;
+
+/* Finds a kernel by name. A C++ kernel goes by its qualified name ("blas::scale<float>") or its mangled one; naming a
+ * new instance of a template in CUDA source compiles it, which blocks. Kernels never change once made. */
+GANTRY_API gantry_status gantry_program_get_kernel(gantry_program *program, const char *name, gantry_kernel **kernel);
+
+/* What you know better than the kernel's text shows, as when it names scratch on a path that it won't take. */
+typedef struct gantry_kernel_declaration {
+    uint32_t struct_size;
+    uint32_t uses_scratch;      /* a gantry_fact; GANTRY_FACT_UNKNOWN keeps what was read */
+    uint32_t uses_grid_barrier; /* likewise */
+    uint32_t reserved;
+} gantry_kernel_declaration;
+
+/* Gives a new kernel with the same code and the declared facts. */
+GANTRY_API gantry_status gantry_kernel_declare(gantry_kernel *kernel, const gantry_kernel_declaration *declaration,
+                                               gantry_kernel **declared);
+
+typedef struct gantry_kernel_info {
+    uint32_t struct_size;
+    uint32_t kind; /* a gantry_kernel_kind */
+    const char *name;
+    uint64_t static_local_bytes;
+    uint32_t parameter_count;   /* without `item` and hidden parameters */
+    uint32_t uses_scratch;      /* a gantry_fact */
+    uint32_t uses_grid_barrier; /* a gantry_fact */
+    uint32_t registers;         /* for each item; 0 if unknown, as on the CPU */
+    uint32_t barriers;          /* hardware barriers that one group holds */
+    uint32_t sub_group_size;
+    uint32_t max_group_items;          /* the largest group that launches, by bounds and registers; 0 if unknown */
+    uint32_t required_group_size[3];   /* zeros if any will do */
+    uint32_t required_cluster_size[3]; /* likewise */
+    uint32_t reserved;
+} gantry_kernel_info;
+
+GANTRY_API gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *info);
+
+/* Makes a native kernel that has the facts in `info` and no code, to ask what such a kernel would get. It can be
+ * planned but not launched. `kind`, `name` and `parameter_count` must be zero. */
+GANTRY_API gantry_status gantry_kernel_create_model(gantry_device *device, const gantry_kernel_info *info,
+                                                    gantry_kernel **kernel);
+
+typedef enum gantry_type {
+    GANTRY_TYPE_UNKNOWN = 0,
+    GANTRY_TYPE_SIGNED = 1,
+    GANTRY_TYPE_UNSIGNED = 2,
+    GANTRY_TYPE_FLOAT = 3,
+    GANTRY_TYPE_POINTER = 4,
+    GANTRY_TYPE_STRUCT = 5,
+    GANTRY_TYPE_LOCAL = 6 /* a pointer to local memory, whose argument is a size */
+} gantry_type;
+
+typedef struct gantry_parameter_info {
+    uint32_t struct_size;
+    uint32_t size;
+    const char *name;      /* empty if the program doesn't keep it */
+    uint32_t type;         /* a gantry_type, as far as the program shows it */
+    uint32_t element_type; /* the gantry_type that a pointer points to */
+    uint32_t element_size; /* 0 if unknown */
+    uint32_t read_only;    /* a gantry_fact: whether a pointer points to const */
+} gantry_parameter_info;
+
+GANTRY_API gantry_status gantry_kernel_get_parameter(gantry_kernel *kernel, uint32_t index,
+                                                     gantry_parameter_info *info);
+
+/* The driver's own handle (a CUfunction) of a native kernel. A portable kernel has none ("unsupported"). */
+GANTRY_API gantry_status gantry_kernel_get_native(gantry_kernel *kernel, void **native);
+GANTRY_API void gantry_kernel_retain(gantry_kernel *kernel);
+GANTRY_API void gantry_kernel_release(gantry_kernel *kernel);
+
+/* ---- Launches ---------------------------------------------------------------------------------------------------- */
+
+typedef enum gantry_extent_kind {
+    GANTRY_EXTENT_NONE = 0,      /* for queries only: it is refused at launch */
+    GANTRY_EXTENT_RANGE = 1,     /* `size` counts items */
+    GANTRY_EXTENT_GROUPS = 2,    /* `size` counts groups */
+    GANTRY_EXTENT_MAX_GROUPS = 3 /* cooperative only: as many groups as fit, along dimension 0 */
+} gantry_extent_kind;
+
+/* Dimension 0 varies fastest. A size of 0 makes an empty launch, which succeeds and runs nothing. */
+typedef struct gantry_extent {
+    uint32_t kind;       /* a gantry_extent_kind */
+    uint32_t dimensions; /* 1, 2 or 3 for a range or a group count, else 0 */
+    uint64_t size[3];
+} gantry_extent;
+
+/* One argument. Its size, and its type where both sides know it, are checked against the kernel's parameter. */
+typedef struct gantry_arg {
+    const void *value; /* read before the launch call returns; NULL for GANTRY_TYPE_LOCAL */
+    uint32_t size;
+    uint32_t type; /* a gantry_type */
+} gantry_arg;
+
+enum {
+    /* All groups are resident together, so they may wait for each other. A grid barrier needs it. */
+    GANTRY_LAUNCH_COOPERATIVE = 1 << 0,
+    /* This native kernel checks its own bounds, so its range may be rounded up to whole groups of any size. */
+    GANTRY_LAUNCH_CHECKS_BOUNDS = 1 << 1
+};
+
+/* Entries past the extent's dimensions must be 0 (or 1, for sizes): anything else is refused, never ignored. */
+typedef struct gantry_launch_desc {
+    uint32_t struct_size;
+    uint32_t flags; /* GANTRY_LAUNCH_* */
+    gantry_extent extent;
+    uint64_t offset[3];              /* added to each item's id */
+    uint32_t group_size[3];          /* zeros let Gantry choose; trailing zeros after a size mean 1 */
+    uint32_t cluster_size[3];        /* in groups; zeros mean no clusters, or those that the kernel requires */
+    uint64_t scratch_bytes;          /* local memory for each group... */
+    uint64_t scratch_bytes_per_item; /* ...plus this much for each item in it */
+    const gantry_arg *args;          /* queries don't read the arguments, unless their comment says so */
+    uint32_t arg_count;
+    uint32_t reserved;
+} gantry_launch_desc;
+
+/* Queues a launch, or refuses it and leaves the queue as it was. Repeating a launch allocates nothing. */
+GANTRY_API gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch);
+
+/* ---- Queries ----------------------------------------------------------------------------------------------------- */
+/* They take the description that a launch takes, and the same planner answers. `queue` may be NULL, which stands for a
+ * queue that has the whole device. */
+
+typedef enum gantry_resource {
+    GANTRY_RESOURCE_THREADS = 0,
+    GANTRY_RESOURCE_GROUPS = 1,
+    GANTRY_RESOURCE_REGISTERS = 2,
+    GANTRY_RESOURCE_LOCAL_MEMORY = 3,
+    GANTRY_RESOURCE_BARRIERS = 4,
+    GANTRY_RESOURCE_CLUSTERS = 5
+} gantry_resource;
+
+#define GANTRY_UNLIMITED UINT32_MAX
+
+/* "threads", "groups", "registers", "local_memory", "barriers" or "clusters"; NULL for any other value. */
+GANTRY_API const char *gantry_resource_name(uint32_t resource);
+
+typedef struct gantry_plan {
+    uint32_t struct_size;
+    uint32_t dimensions;
+
+    /* As the kernel sees the launch. Unused dimensions are 1; with no extent, `range` and `groups` are zeros. */
+    uint64_t range[3];
+    uint64_t groups[3];
+    uint64_t scratch_bytes; /* for each group */
+    uint32_t group_size[3];
+    uint32_t cluster_size[3]; /* ones without clusters */
+
+    /* Residency, whether or not the launch is cooperative. */
+    uint32_t max_cooperative_groups; /* 0 where nothing fits or the device has no cooperative launch */
+    uint32_t limited_by;             /* a gantry_resource */
+    uint32_t groups_by_resource[8];  /* what each gantry_resource alone allows, or GANTRY_UNLIMITED */
+    uint32_t compute_units;          /* that the queue has */
+
+    /* As the hardware runs it. These may change between releases. */
+    uint32_t folded;              /* 1 if the groups are laid along dimension 0 to get round a grid limit */
+    uint32_t index_bits;          /* 32 or 64: the width in which ids are computed */
+    uint32_t items_per_thread[3]; /* one hardware group runs this many of a range kernel's groups */
+    uint64_t hardware_groups[3];  /* of each pass but perhaps the last */
+    uint64_t passes;              /* hardware launches; 0 for an empty launch */
+} gantry_plan;
+
+/* What this launch will do, or the refusal that it will get; arguments are checked if `args` is set. With no extent it
+ * gives residency alone, and a group that is too large is a count of 0, not a refusal. */
+GANTRY_API gantry_status gantry_plan_launch(gantry_queue *queue, gantry_kernel *kernel,
+                                            const gantry_launch_desc *launch, gantry_plan *plan);
+
+/* The group size that this launch gets. It answers before you have settled the scratch that the kernel needs. */
+GANTRY_API gantry_status gantry_kernel_suggest_group_size(gantry_queue *queue, gantry_kernel *kernel,
+                                                          const gantry_launch_desc *launch, uint32_t group_size[3]);
+
+/* How many groups can be resident together at the group size, scratch and cluster size that this launch has if it is
+ * cooperative; 0 where none fits. That many complete a grid barrier, and one more is refused. */
+GANTRY_API gantry_status gantry_kernel_max_cooperative_groups(gantry_queue *queue, gantry_kernel *kernel,
+                                                              const gantry_launch_desc *launch, uint32_t *groups);
+
+/* A launch may reach `size` in any one dimension, and have `total` over all. Unused dimensions are 1. */
+typedef struct gantry_extent_limit {
+    uint32_t struct_size;
+    uint32_t dimensions;
+    uint64_t size[3];
+    uint64_t total;
+} gantry_extent_limit;
+
+/* The group counts that any kernel can have, at any group size, in a launch of 1, 2 or 3 dimensions. */
+GANTRY_API gantry_status gantry_device_max_groups(gantry_device *device, uint32_t dimensions,
+                                                  gantry_extent_limit *limit);
+
+/* The group counts, and the range, that this kernel can have with this launch's group size, offset and properties. The
+ * launch's own extent is not used. */
+GANTRY_API gantry_status gantry_kernel_max_groups(gantry_queue *queue, gantry_kernel *kernel,
+                                                  const gantry_launch_desc *launch, uint32_t dimensions,
+                                                  gantry_extent_limit *limit);
+GANTRY_API gantry_status gantry_kernel_max_range(gantry_queue *queue, gantry_kernel *kernel,
+                                                 const gantry_launch_desc *launch, uint32_t dimensions,
+                                                 gantry_extent_limit *limit);
+
+#ifdef __cplusplus
+}
+#endif
+
+#include <gantry/initializers.h>
+
+#endif

@@ -1,0 +1,104 @@
+/* The table that every back end fills, and that a layer wraps. A back end reports limits, answers probes and carries
+ * out finished plans. It holds no policy, and validates nothing that the core can: what it is given has been checked.
+ *
+ * Devices, queues, events, modules and functions are the back end's own objects. The core counts references, destroys
+ * each object once, children before parents, and never calls into a back end with an object from before a fork. Any
+ * function may be called from several threads at once, on the same objects. A function that returns nothing must stay
+ * quiet if the driver has already shut down. */
+#ifndef GANTRY_BACKEND_BACKEND_H
+#define GANTRY_BACKEND_BACKEND_H
+
+#include "compile/compiler.h"
+#include "plan/plan.h"
+
+typedef struct gantry_device_facts {
+    char name[32]; /* "cuda:0"; set even if describing fails */
+    char description[256];
+    char architecture[64];
+    char driver[64];
+    uint64_t memory_bytes;
+    uint32_t formats; /* 1 << each gantry_format that it runs */
+    bool shared_memory;
+    bool profile;
+    gantry_limits limits;
+} gantry_device_facts;
+
+/* A loadable program. None of it is used after the call. */
+typedef struct gantry_module_image {
+    const char *path;     /* for messages */
+    gantry_format format; /* of the program that `data` came from */
+    const void *data;     /* followed by a NUL that `size` doesn't count */
+    size_t size;
+    const gantry_program_facts *facts;
+} gantry_module_image;
+
+/* clang-format off */
+#define GANTRY_BACKEND_FUNCTIONS(X, p) \
+    /* Fails with "device_not_found" and the reason why the back end is absent. Devices are numbered best first. */ \
+    X(p, gantry_status, device_count, (uint32_t *count)) \
+    /* Cheap, and makes no context. `facts` starts zeroed. Fails with the reason why this device can't be used. */ \
+    X(p, gantry_status, device_describe, (uint32_t index, gantry_device_facts *facts)) \
+    X(p, gantry_status, device_open, (uint32_t index, void **device)) \
+    X(p, gantry_status, device_get_native, (void *device, void **native)) \
+    X(p, void, device_close, (void *device)) \
+    \
+    /* `bytes` is not 0. Freeing first waits for the work queued on the device. */ \
+    X(p, gantry_status, memory_allocate, (void *device, gantry_memory_kind kind, uint64_t bytes, void **pointer)) \
+    X(p, gantry_status, memory_free, (void *device, gantry_memory_kind kind, void *pointer)) \
+    \
+    X(p, gantry_status, queue_create, (void *device, void **queue)) \
+    /* `compute_units` starts as the device's, and is lowered to the stream's share. */ \
+    X(p, gantry_status, queue_wrap, (void *device, void *native, void **queue, uint32_t *compute_units)) \
+    X(p, gantry_status, queue_get_native, (void *queue, void **native)) \
+    /* Work that was queued still runs. */ \
+    X(p, void, queue_destroy, (void *queue)) \
+    X(p, gantry_status, queue_wait, (void *queue)) \
+    /* `bytes` is not 0, here and in a fill. */ \
+    X(p, gantry_status, queue_copy, (void *queue, void *destination, const void *source, uint64_t bytes)) \
+    X(p, gantry_status, queue_fill, \
+      (void *queue, void *destination, const void *pattern, uint32_t pattern_bytes, uint64_t bytes)) \
+    /* The plan is not empty. It and the arguments are not used after the call, which allocates nothing when it \
+     * repeats an earlier launch. */ \
+    X(p, gantry_status, queue_launch, \
+      (void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args)) \
+    \
+    /* An event may outlive its queue, and may be destroyed before it completes or while a queue follows it. */ \
+    X(p, gantry_status, event_record, (void *queue, void **event)) \
+    X(p, gantry_status, event_follow, (void *queue, void *event)) \
+    X(p, gantry_status, event_wait, (void *event)) \
+    X(p, gantry_status, event_is_complete, (void *event, bool *complete)) \
+    /* Both are complete. */ \
+    X(p, gantry_status, event_elapsed, (void *start, void *end, int64_t *nanoseconds)) \
+    X(p, gantry_status, event_get_native, (void *event, void **native)) \
+    X(p, void, event_destroy, (void *event)) \
+    \
+    X(p, gantry_status, module_load, (void *device, const gantry_module_image *image, void **module)) \
+    /* Its functions are closed, but launches of them may still be queued, and must run. */ \
+    X(p, void, module_unload, (void *module)) \
+    /* Finds the kernel's entry points, and sets the resources in `facts` that the driver knows, to the worst over \
+     * those entry points. `facts` lives until the module is unloaded. */ \
+    X(p, gantry_status, function_open, (void *module, gantry_kernel_facts *facts, void **function)) \
+    /* `queue` is NULL for the whole device. */ \
+    X(p, gantry_status, function_probe, \
+      (void *function, void *queue, const gantry_probe *probe, gantry_probe_answer *answer)) \
+    X(p, gantry_status, function_get_native, (void *function, void **native)) \
+    /* Launches of it may still be queued, and must run. */ \
+    X(p, void, function_close, (void *function))
+/* clang-format on */
+
+#define GANTRY_BACKEND_FIELD(prefix, result, name, parameters) result(*name) parameters;
+typedef struct gantry_backend {
+    const gantry_compiler *compiler;
+    GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_FIELD, )
+} gantry_backend;
+
+/* A back end declares its functions, named <prefix>_<name>, and fills its table with these two, so it can't be built
+ * with one missing or mistyped. */
+#define GANTRY_BACKEND_PROTOTYPE(prefix, result, name, parameters) result prefix##_##name parameters;
+#define GANTRY_BACKEND_DECLARE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_PROTOTYPE, prefix)
+#define GANTRY_BACKEND_INITIALIZER(prefix, result, name, parameters) .name = prefix##_##name,
+#define GANTRY_BACKEND_TABLE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_INITIALIZER, prefix)
+
+extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend;
+
+#endif

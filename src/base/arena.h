@@ -1,0 +1,23 @@
+/* Memory that is freed all at once. A zeroed arena is empty. Each function gives NULL when memory runs out. */
+#ifndef GANTRY_BASE_ARENA_H
+#define GANTRY_BASE_ARENA_H
+
+#include <stddef.h>
+
+typedef struct gantry_arena {
+    struct gantry_arena_block *blocks;
+} gantry_arena;
+
+/* Zeroed and aligned for any type. */
+void *gantry_arena_allocate(gantry_arena *arena, size_t count, size_t size);
+
+/* A copy of `length` bytes, with a NUL after them. */
+char *gantry_arena_copy(gantry_arena *arena, const char *text, size_t length);
+
+/* Makes room for one more element in an array that has `count`, and returns the array, which may have moved. The
+ * array must have been grown from NULL by this function alone, one element at a time. */
+void *gantry_arena_grow(gantry_arena *arena, void *array, size_t count, size_t size);
+
+void gantry_arena_free(gantry_arena *arena);
+
+#endif

@@ -1,0 +1,38 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Room for the first screens of a compiler's log. The record owns no heap memory, so failing can't fail. */
+enum { MESSAGE_BYTES = 8192 };
+
+static const struct {
+    const char *name;
+    gantry_status status;
+} reasons[] = {
+#define ENTRY(reason, name, status) {name, status},
+    GANTRY_REASONS(ENTRY)
+#undef ENTRY
+};
+
+static _Thread_local gantry_error last_error;
+static _Thread_local char last_message[MESSAGE_BYTES];
+
+void gantry_error_record(gantry_reason reason, int32_t vendor_code, const char *format, ...) {
+    static const char cut_mark[] = "\n[cut]";
+    char message[MESSAGE_BYTES] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (length >= MESSAGE_BYTES) memcpy(message + sizeof message - sizeof cut_mark, cut_mark, sizeof cut_mark);
+
+    memcpy(last_message, message, strlen(message) + 1);
+    last_error = (gantry_error){reasons[reason].status, vendor_code, reasons[reason].name, last_message};
+}
+
+const gantry_error *gantry_last_error(void) {
+    if (!last_error.reason) last_error.reason = last_error.message = "";
+    return &last_error;
+}

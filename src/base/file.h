@@ -1,0 +1,23 @@
+/* Whole files and their paths. */
+#ifndef GANTRY_BASE_FILE_H
+#define GANTRY_BASE_FILE_H
+
+#include "base/buffer.h"
+
+/* Appends a file's content. Fails with "file_not_found" if it can't be opened or is a folder, and with
+ * "invalid_program" past `max_bytes`. On success `content->data` is not NULL. */
+gantry_status gantry_file_read(const char *path, size_t max_bytes, gantry_buffer *content);
+
+/* The same from an open descriptor; `path` is for messages. */
+gantry_status gantry_file_read_descriptor(int descriptor, const char *path, size_t max_bytes, gantry_buffer *content);
+
+/* Writes everything, or returns false with errno set. */
+bool gantry_file_write_descriptor(int descriptor, const void *data, size_t size);
+
+/* Whether `path` exists and is not a folder. */
+bool gantry_file_exists(const char *path);
+
+/* The length of a path's folder with its last slash: 4 for "lib/a.c", 0 for "a.c". */
+size_t gantry_path_directory_length(const char *path);
+
+#endif

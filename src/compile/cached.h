@@ -1,0 +1,13 @@
+/* Compiling through the disk cache. */
+#ifndef GANTRY_COMPILE_CACHED_H
+#define GANTRY_COMPILE_CACHED_H
+
+#include "compile/compiler.h"
+
+/* Fills `compiled`, which starts zeroed, from the cache or by compiling. Trouble with the cache is never an error. */
+gantry_status gantry_compile_cached(const gantry_compiler *compiler, const gantry_compile_request *request,
+                                    gantry_compiled *compiled);
+
+void gantry_compiled_free(gantry_compiled *compiled);
+
+#endif

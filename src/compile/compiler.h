@@ -1,0 +1,46 @@
+/* What a back end's compiler offers. It needs no device, so kernels can be inspected on a machine that has none. */
+#ifndef GANTRY_COMPILE_COMPILER_H
+#define GANTRY_COMPILE_COMPILER_H
+
+#include "base/buffer.h"
+#include "facts/facts.h"
+
+typedef struct gantry_compile_request {
+    /* For GANTRY_FORMAT_PORTABLE, a whole translation unit that has no defines and includes none of the user's files */
+    const gantry_source *source;
+    gantry_format format;
+    const char *architecture;   /* the device's, or NULL for the compiler's choice */
+    uint32_t flags;             /* GANTRY_PROGRAM_* */
+    const char *const *options; /* the user's own; NULL-terminated, never NULL */
+    const char *instance;       /* a C++ kernel to instantiate, such as "scale<float>", or NULL */
+} gantry_compile_request;
+
+typedef enum gantry_compiled_part {
+    GANTRY_PART_BINARY,   /* what the back end loads */
+    GANTRY_PART_ASSEMBLY, /* what facts are read from, where that isn't the binary: PTX */
+    GANTRY_PART_SYMBOL,   /* the mangled name of the request's instance */
+    GANTRY_PART_LOG,
+    GANTRY_PART_COUNT
+} gantry_compiled_part;
+
+typedef struct gantry_compiled {
+    gantry_buffer parts[GANTRY_PART_COUNT];
+    bool from_cache;
+} gantry_compiled;
+
+typedef struct gantry_compiler {
+    /* Appends all that decides the output and isn't in the request: the compiler's version, its fixed options, and
+     * what "this machine" means to it. It runs on every load, so it must be quick. Fails with "compiler_not_found". */
+    gantry_status (*identify)(gantry_buffer *identity);
+
+    /* Fails with "invalid_program" and the log as its message. The caller frees `compiled` either way. */
+    gantry_status (*compile)(const gantry_compile_request *request, gantry_compiled *compiled);
+
+    /* A portable program's translation unit is, in this order: <gantry/kernel.h>, compile/launch_header.h, `prelude`,
+     * the user's expanded text, `entry` once for each kernel, and `epilogue`. compile/unit.h lists the macros that
+     * `prelude` and `entry` are given. */
+    const char *prelude, *entry, *epilogue;
+    const char *target_macro; /* defined for the user's text: "GANTRY_TARGET_CUDA" */
+} gantry_compiler;
+
+#endif

@@ -1,0 +1,90 @@
+#include "compile/unit.h"
+
+#include <inttypes.h>
+
+#include "base/numbers.h"
+
+extern const char gantry_embedded_kernel_h[], gantry_embedded_launch_header_h[];
+
+static void append_part(gantry_buffer *unit, const char *name, const char *text) {
+    gantry_buffer_format(unit, "\n#line 1 \"<gantry %s>\"\n", name);
+    gantry_buffer_append_text(unit, text);
+}
+
+static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, const gantry_program_facts *facts) {
+    uint32_t uses = 0;
+    for (uint32_t i = 0; i < facts->kernel_count; i++) uses |= facts->kernels[i].uses;
+    gantry_buffer_format(unit, "#define GANTRY_SUB_GROUP_SIZE_ %" PRIu32 "u\n", sub_group_size);
+    gantry_buffer_format(unit, "#define GANTRY_PROGRAM_USES_ %" PRIu32 "\n", uses);
+#define DEFINE_BIT(bit) gantry_buffer_format(unit, "#define " #bit "_ %d\n", bit)
+    DEFINE_BIT(GANTRY_USES_SCRATCH);
+    DEFINE_BIT(GANTRY_USES_SUB_GROUP);
+    DEFINE_BIT(GANTRY_USES_GROUP_BARRIER);
+    DEFINE_BIT(GANTRY_USES_GROUP_REDUCTION);
+    DEFINE_BIT(GANTRY_USES_GRID_BARRIER);
+    DEFINE_BIT(GANTRY_USES_GRID_REDUCTION);
+    DEFINE_BIT(GANTRY_USES_ATOMICS);
+#undef DEFINE_BIT
+}
+
+static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
+    const gantry_parameter_facts *parameters = kernel->parameters;
+    gantry_buffer_append_text(unit, "#define GANTRY_ENTRY_PARAMETERS");
+    for (uint32_t i = 0; i < kernel->parameter_count; i++)
+        gantry_buffer_format(unit, " , %s gantry_%" PRIu32 " %s", parameters[i].head, i, parameters[i].tail);
+
+    gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_ARGUMENTS");
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) gantry_buffer_format(unit, " , gantry_%" PRIu32, i);
+
+    gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_UNPACK(gantry_bytes)");
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        const char *type = parameters[i].type == GANTRY_TYPE_POINTER ? "void *" : parameters[i].head;
+        gantry_buffer_format(unit, " , *(%s *)((gantry_bytes) + %" PRIu32 ")", type, parameters[i].offset);
+    }
+    gantry_buffer_append_text(unit, "\n");
+}
+
+static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        const gantry_parameter_facts *parameter = &kernel->parameters[i];
+        if (parameter->type == GANTRY_TYPE_POINTER) continue;
+        gantry_buffer_format(unit,
+                             "_Static_assert(sizeof(%s) == %" PRIu32
+                             ", \"parameter %s of kernel %s has another size on "
+                             "this device than on the host\");\n",
+                             parameter->head, parameter->size, parameter->name, kernel->name);
+    }
+}
+
+static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
+    static const char *const macros[] = {"KERNEL",    "NAME",       "IS_RANGE",  "USES",
+                                         "MAX_ITEMS", "PARAMETERS", "ARGUMENTS", "UNPACK"};
+    uint64_t required_items = gantry_volume_32(kernel->required_group_size);
+    append_part(unit, "parameters", "");
+    gantry_buffer_format(unit,
+                         "#define GANTRY_ENTRY_KERNEL %s\n"
+                         "#define GANTRY_ENTRY_NAME(gantry_kind) gantry_##gantry_kind##_%s\n"
+                         "#define GANTRY_ENTRY_IS_RANGE %d\n"
+                         "#define GANTRY_ENTRY_USES %" PRIu32 "\n"
+                         "#define GANTRY_ENTRY_MAX_ITEMS %" PRIu64 "\n",
+                         kernel->symbol, kernel->symbol, kernel->kind == GANTRY_KERNEL_RANGE, kernel->uses,
+                         required_items ? required_items : kernel->bound_group_items);
+    define_parameter_macros(unit, kernel);
+    assert_parameter_sizes(unit, kernel);
+    append_part(unit, "entry", compiler->entry);
+    for (size_t i = 0; i < GANTRY_COUNT_OF(macros); i++)
+        gantry_buffer_format(unit, "#undef GANTRY_ENTRY_%s\n", macros[i]);
+}
+
+gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                   const gantry_buffer *expanded, const gantry_program_facts *facts,
+                                   gantry_buffer *unit) {
+    define_program_macros(unit, sub_group_size, facts);
+    append_part(unit, "kernel.h", gantry_embedded_kernel_h);
+    append_part(unit, "launch header", gantry_embedded_launch_header_h);
+    append_part(unit, "prelude", compiler->prelude);
+    gantry_buffer_append(unit, expanded->data, expanded->size);
+    for (uint32_t i = 0; i < facts->kernel_count; i++) append_entry(unit, compiler, &facts->kernels[i]);
+    append_part(unit, "epilogue", compiler->epilogue);
+    return gantry_buffer_check(unit);
+}

@@ -1,0 +1,29 @@
+/* Making a portable program's translation unit.
+ *
+ * The whole unit is given
+ *
+ *     GANTRY_SUB_GROUP_SIZE_       the device's
+ *     GANTRY_PROGRAM_USES_         the GANTRY_USES_* bits of all kernels together, and GANTRY_USES_*_ for each bit
+ *
+ * and each copy of the compiler's entry text is given, for the kernel `void k(gantry_item, float a, float *x)`,
+ *
+ *     GANTRY_ENTRY_KERNEL          k
+ *     GANTRY_ENTRY_NAME(kind)      gantry_<kind>_k, the symbol of one entry point
+ *     GANTRY_ENTRY_IS_RANGE        1, or 0 for a group kernel
+ *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
+ *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
+ *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
+ *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
+ *     GANTRY_ENTRY_UNPACK(bytes)   , *(float *)((bytes) + 0), *(void **)((bytes) + 8)
+ *
+ * The unit asserts that the compiler agrees with the reader on each parameter's size. */
+#ifndef GANTRY_COMPILE_UNIT_H
+#define GANTRY_COMPILE_UNIT_H
+
+#include "compile/compiler.h"
+
+gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                   const gantry_buffer *expanded, const gantry_program_facts *facts,
+                                   gantry_buffer *unit);
+
+#endif

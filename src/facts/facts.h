@@ -1,0 +1,74 @@
+/* What is known of a kernel, read from its source or binary and completed by the driver. */
+#ifndef GANTRY_FACTS_FACTS_H
+#define GANTRY_FACTS_FACTS_H
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Limits on input, well above real use. */
+enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GANTRY_MAX_INCLUDE_DEPTH = 200 };
+
+typedef struct gantry_parameter_facts {
+    const char *name; /* never NULL; empty if the format doesn't keep it */
+    uint32_t size;
+    uint32_t offset; /* among the arguments, when each is packed at its own alignment */
+    gantry_type type;
+    gantry_type element_type; /* these three describe what a pointer points to */
+    uint32_t element_size;
+    gantry_fact read_only;
+    /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
+    const char *head, *tail;
+} gantry_parameter_facts;
+
+/* The parts of the language that a portable kernel can reach, through any chain of calls. A reduction also sets the
+ * barrier of its scope, and a grid barrier or reduction sets its group counterpart. */
+enum {
+    GANTRY_USES_SCRATCH = 1 << 0,   /* gantry_scratch; asking only for its size doesn't count */
+    GANTRY_USES_SUB_GROUP = 1 << 1, /* a sub-group barrier, shuffle or reduction */
+    GANTRY_USES_GROUP_BARRIER = 1 << 2,
+    GANTRY_USES_GROUP_REDUCTION = 1 << 3,
+    GANTRY_USES_GRID_BARRIER = 1 << 4,
+    GANTRY_USES_GRID_REDUCTION = 1 << 5,
+    GANTRY_USES_ATOMICS = 1 << 6
+};
+
+/* Zero means unknown, or no constraint. */
+typedef struct gantry_kernel_facts {
+    const char *name;   /* as a user writes it: "blas::scale<float>" */
+    const char *symbol; /* as the binary has it */
+    gantry_kernel_kind kind;
+    gantry_parameter_facts *parameters;
+    uint32_t parameter_count;
+    uint32_t argument_bytes; /* the end of the last parameter */
+    gantry_fact uses_scratch, uses_grid_barrier;
+    uint32_t uses; /* GANTRY_USES_*, for portable kernels */
+
+    uint32_t registers, barriers, sub_group_size;
+    uint64_t static_local_bytes;
+    uint32_t bound_group_items;  /* the launch bound that it was compiled for */
+    uint32_t driver_group_items; /* the largest group that the driver takes */
+    uint32_t max_cluster_groups;
+    uint32_t required_group_size[3], required_cluster_size[3]; /* all zero, or all positive */
+    bool needs_cluster;                                        /* of a size that the launch must give */
+} gantry_kernel_facts;
+
+/* A reader's result. It lives in the arena that the reader was given, and never points into the reader's input. */
+typedef struct gantry_program_facts {
+    gantry_kernel_facts *kernels; /* in the order of the file */
+    uint32_t kernel_count;
+    uint32_t architecture; /* CUDA: 90 for sm_90 */
+    uint32_t ptx_version;  /* 87 for PTX 8.7 */
+} gantry_program_facts;
+
+/* A program's text or bytes, and what is needed to find and expand what it includes. */
+typedef struct gantry_source {
+    const char *path; /* names it in messages; #include "file" starts from its folder. The file need not exist. */
+    const char *data; /* followed by a NUL that `size` doesn't count */
+    size_t size;
+    const char *const *defines;             /* "NAME" or "NAME=VALUE"; NULL-terminated, never NULL */
+    const char *const *include_directories; /* likewise */
+} gantry_source;
+
+#endif

@@ -1,0 +1,13 @@
+/* Readers of vendors' formats. Each checks every offset and length, and fails with "invalid_program" and the cause. */
+#ifndef GANTRY_FACTS_NATIVE_H
+#define GANTRY_FACTS_NATIVE_H
+
+#include "facts/facts.h"
+
+/* Scratch and grid barriers are known for each kernel, through calls. Registers are not. */
+gantry_status gantry_ptx_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
+/* Parameters, bounds and resources are known. Scratch and grid barriers are not. */
+gantry_status gantry_cubin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
+#endif

@@ -1,0 +1,19 @@
+/* The reader of portable source. */
+#ifndef GANTRY_FACTS_PORTABLE_H
+#define GANTRY_FACTS_PORTABLE_H
+
+#include "base/buffer.h"
+#include "facts/facts.h"
+
+/* Preprocesses `source`, finds its kernels, and appends the expanded text to `expanded`.
+ *
+ * Device compilers get that text and never the user's files, so the facts, the cache key and the code can't disagree.
+ * It holds no directive but #line and #pragma, and every token stays on its own line of its own file, so a compiler's
+ * messages point there. The names that <gantry/kernel.h> defines are left as they are, for the device to define.
+ *
+ * `predefined` lists the device's macros, in the form of `source->defines`. Fails with "invalid_program" and a message
+ * that begins "file:line: ". */
+gantry_status gantry_portable_read(const gantry_source *source, const char *const *predefined, gantry_arena *arena,
+                                   gantry_buffer *expanded, gantry_program_facts *facts);
+
+#endif

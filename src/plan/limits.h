@@ -1,0 +1,48 @@
+/* What the planner knows of a device. Back ends fill it in; only the planner draws conclusions from it. */
+#ifndef GANTRY_PLAN_LIMITS_H
+#define GANTRY_PLAN_LIMITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What one compute unit holds. A thread here is a hardware thread, which runs one sub-group: a warp or a wavefront.
+ * Zero means that the resource sets no limit. */
+typedef struct gantry_unit_limits {
+    uint32_t threads;
+    uint32_t groups;
+    uint32_t barriers;
+
+    /* A thread takes its registers, rounded up to a step, from one of the unit's register files. */
+    uint32_t register_files;
+    uint32_t registers_per_file; /* in the unit that a kernel's register count has */
+    uint32_t register_step;
+    uint32_t max_registers; /* of one kernel */
+
+    /* A group takes its local bytes plus a reserve, rounded up to a step or else to the next of a list of sizes. */
+    uint32_t local_bytes;
+    uint32_t local_reserve;
+    uint32_t local_step;
+    uint32_t local_sizes[12];
+} gantry_unit_limits;
+
+typedef struct gantry_limits {
+    uint32_t compute_units;
+    uint32_t sub_group_size;     /* unless the kernel has its own */
+    uint32_t min_sub_group_size; /* where kernels can choose; else 0 */
+    uint32_t max_group_items;
+    uint32_t max_group_size[3];
+    uint64_t max_groups[3];
+    uint64_t max_items_per_dimension; /* of one hardware launch; 0 if only `max_groups` limits it */
+    uint64_t max_local_bytes;         /* of one group */
+    uint64_t max_argument_bytes;
+
+    bool cooperative;
+    bool runs_loops; /* a range kernel is a loop on a CPU, whose groups are only batches */
+    gantry_unit_limits unit;
+
+    uint32_t max_cluster_groups;        /* 0 where there are no clusters */
+    uint32_t clustered_groups_per_unit; /* a lower `unit.groups` for launches with clusters, or 0 */
+    uint8_t cluster_domains[16]; /* units in each part of the device that a cluster can't leave; zeros if unknown */
+} gantry_limits;
+
+#endif

@@ -1,0 +1,66 @@
+/* The planner: device limits + kernel facts + launch description -> a plan, or the reason why there is none.
+ * Every query and every launch comes here. It does no I/O, allocates nothing and keeps no state. */
+#ifndef GANTRY_PLAN_PLAN_H
+#define GANTRY_PLAN_PLAN_H
+
+#include "facts/facts.h"
+#include "plan/limits.h"
+
+#include "compile/launch_header.h"
+
+/* A GPU compiles each portable kernel behind several entry points, and the plan names one. */
+typedef enum gantry_entry {
+    GANTRY_ENTRY_DIRECT, /* the hardware's grid is the launch's; a native kernel has only this one */
+    GANTRY_ENTRY_FOLDED, /* groups are laid along dimension 0, in one pass or more */
+    GANTRY_ENTRY_LINE,   /* range kernels only: DIRECT for one dimension */
+    GANTRY_ENTRY_COUNT
+} gantry_entry;
+
+typedef struct gantry_launch_plan {
+    gantry_plan shape; /* what gantry_plan_launch shows; residency is set only where the goal needs it */
+    gantry_entry entry;
+    bool cooperative;
+    bool clustered;
+    uint32_t hardware_cluster_size[3];
+    uint64_t grid_state_bytes;   /* zeroed once, then left by each launch ready for the next; 0 if it needs none */
+    gantry_launch_header header; /* but for `first_group` and `grid_state` */
+} gantry_launch_plan;
+
+/* A question for the driver: how many such groups does it keep resident on this queue? */
+typedef struct gantry_probe {
+    uint32_t group_size[3];
+    uint32_t cluster_size[3]; /* zeros without clusters */
+    uint64_t scratch_bytes;
+} gantry_probe;
+
+typedef struct gantry_probe_answer {
+    uint32_t groups;      /* GANTRY_UNLIMITED if the driver has no opinion */
+    bool takes_one_group; /* `groups` is 0, yet the driver accepts a cooperative launch of one */
+} gantry_probe_answer;
+
+/* Everything but the launch itself. */
+typedef struct gantry_plan_context {
+    const gantry_limits *limits;
+    const gantry_kernel_facts *facts;
+    uint32_t compute_units; /* the queue's share */
+    /* NULL where there is no driver to ask. Never asked about a group that breaks a limit. */
+    gantry_status (*probe)(void *prober, const gantry_probe *probe, gantry_probe_answer *answer);
+    void *prober;
+} gantry_plan_context;
+
+/* How far planning goes. Each goal takes the same steps in the same order, so their answers agree. */
+typedef enum gantry_plan_goal {
+    GANTRY_GOAL_RESIDENCY,  /* the group size and its residency, which is 0 for a group that breaks a limit */
+    GANTRY_GOAL_GROUP_SIZE, /* a group size that is within the limits and suits the range */
+    GANTRY_GOAL_LAUNCH,     /* all that a launch needs */
+    GANTRY_GOAL_EXPLAIN     /* that, and residency even if the launch doesn't need it */
+} gantry_plan_goal;
+
+/* `launch` has the size of this library's struct. Its arguments are not read. */
+gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_launch_desc *launch,
+                               gantry_plan_goal goal, gantry_launch_plan *plan);
+
+/* The hardware's grid and `first_group` for one of a plan's passes. */
+void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3], uint64_t *first_group);
+
+#endif

@@ -1,0 +1,22 @@
+/* The limits of the CPU device, and of the GPUs that it can stand in for. */
+#ifndef GANTRY_PLAN_PROFILES_H
+#define GANTRY_PLAN_PROFILES_H
+
+#include "facts/facts.h"
+#include "plan/limits.h"
+
+typedef struct gantry_profile {
+    const char *name;        /* "h100" */
+    const char *description; /* with the source of its figures */
+    gantry_limits limits;
+} gantry_profile;
+
+enum { GANTRY_PROFILE_COUNT = 3 };
+extern const gantry_profile gantry_profiles[GANTRY_PROFILE_COUNT];
+
+gantry_limits gantry_cpu_limits(uint32_t processors);
+
+/* Sets the barriers and static local bytes that a portable kernel would have on a GPU. */
+void gantry_profile_estimate_resources(gantry_kernel_facts *facts);
+
+#endif

@@ -1,0 +1,17 @@
+add_library(gantry_test_support STATIC support/test.c)
+target_include_directories(gantry_test_support PUBLIC . ../src)
+target_compile_definitions(gantry_test_support PUBLIC
+  "TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TEST_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+target_link_libraries(gantry_test_support PUBLIC gantry_static Threads::Threads m)
+
+# Each file in unit/ is one program and one test.
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  gantry_add_test_program(unit_${name} "${source}")
+  gantry_add_test(unit.${name} unit_${name})
+endforeach()
+
+foreach(folder cli cuda drivers nvcc vendor_abi)
+  add_subdirectory(${folder})
+endforeach()
