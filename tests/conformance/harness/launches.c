@@ -1,0 +1,48 @@
+/* Planning and refusals. */
+#include "harness/check.h"
+
+gantry_plan check_plan(const char *file, int line, gantry_kernel *kernel, const gantry_launch_desc *launch) {
+    gantry_plan plan = GANTRY_INIT(gantry_plan);
+    if (gantry_plan_launch(check_queue(), kernel, launch, &plan) != GANTRY_OK) check_fail_with_error(file, line);
+    return plan;
+}
+
+uint32_t check_resident_groups(const char *file, int line, gantry_kernel *kernel, const gantry_launch_desc *launch) {
+    uint32_t groups;
+    if (gantry_kernel_max_cooperative_groups(check_queue(), kernel, launch, &groups) != GANTRY_OK)
+        check_fail_with_error(file, line);
+    return groups;
+}
+
+void check_plan_refused(const char *file, int line, const char *reason, gantry_kernel *kernel,
+                        const gantry_launch_desc *launch) {
+    gantry_plan plan = GANTRY_INIT(gantry_plan);
+    check_error(file, line, gantry_plan_launch(check_queue(), kernel, launch, &plan), reason);
+}
+
+void check_refused(const char *file, int line, const char *reason, gantry_kernel *kernel,
+                   const gantry_launch_desc *launch) {
+    check_plan_refused(file, line, reason, kernel, launch);
+    check_error(file, line, gantry_launch(check_queue(), kernel, launch), reason);
+}
+
+void check_case_launch(const gantry_launch_desc *launch) {
+    const uint64_t *size = launch->extent.size, *offset = launch->offset;
+    const uint32_t *group_size = launch->group_size;
+    check_case("%s %" PRIu64 "x%" PRIu64 "x%" PRIu64 ", offset %" PRIu64 ",%" PRIu64 ",%" PRIu64 ", group size %" PRIu32
+               "x%" PRIu32 "x%" PRIu32,
+               launch->extent.kind == GANTRY_EXTENT_RANGE ? "range" : "groups", size[0], size[1], size[2], offset[0],
+               offset[1], offset[2], group_size[0], group_size[1], group_size[2]);
+}
+
+void check_require_cooperative(void) {
+    if (!(check_device_info()->flags & GANTRY_DEVICE_COOPERATIVE)) check_skip("the device has no cooperative launch");
+}
+
+void check_require_clusters(void) {
+    if (check_device_info()->max_cluster_groups == 0) check_skip("the device has no clusters");
+}
+
+void check_require_cuda(void) {
+    if (!check_backend_is("cuda")) check_skip("the device doesn't run CUDA kernels");
+}

@@ -1,0 +1,98 @@
+/* Handles, memory and threads that last as long as a check. */
+#include "harness/check.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void release_device(void *device) {
+    gantry_device_release(device);
+}
+
+static void release_queue(void *queue) {
+    gantry_queue_release(queue);
+}
+
+static void release_event(void *event) {
+    gantry_event_release(event);
+}
+
+static void release_memory(void *memory) {
+    gantry_memory_free(check_device(), memory);
+}
+
+gantry_device *check_second_handle(void) {
+    gantry_device *device;
+    EXPECT_OK(gantry_device_open(check_device_info()->name, &device));
+    return check_own(device, release_device);
+}
+
+gantry_queue *check_new_queue(gantry_device *device) {
+    gantry_queue *queue;
+    EXPECT_OK(gantry_queue_create(device, &queue));
+    return check_own(queue, release_queue);
+}
+
+gantry_event *check_event(gantry_queue *queue) {
+    gantry_event *event;
+    EXPECT_OK(gantry_queue_record_event(queue, &event));
+    return check_own(event, release_event);
+}
+
+const char *check_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    EXPECT(length >= 0);
+    return check_own(text, free);
+}
+
+void *check_host_memory(size_t bytes) {
+    void *memory = calloc(bytes, 1);
+    EXPECT(memory);
+    return check_own(memory, free);
+}
+
+void *check_memory(gantry_memory_kind kind, size_t bytes) {
+    void *memory;
+    EXPECT_OK(gantry_memory_allocate(check_device(), kind, bytes, &memory));
+    return check_own(memory, release_memory);
+}
+
+/* This and the next wait, so that any queue can use the memory at once. */
+void *check_zeros(size_t bytes) {
+    void *memory = check_memory(GANTRY_MEMORY_DEVICE, bytes);
+    EXPECT_OK(gantry_queue_fill(check_queue(), memory, &(uint8_t){0}, 1, bytes));
+    EXPECT_OK(gantry_queue_wait(check_queue()));
+    return memory;
+}
+
+void *check_upload(const void *data, size_t bytes) {
+    void *memory = check_memory(GANTRY_MEMORY_DEVICE, bytes);
+    EXPECT_OK(gantry_queue_copy(check_queue(), memory, data, bytes));
+    EXPECT_OK(gantry_queue_wait(check_queue()));
+    return memory;
+}
+
+void *check_read(const void *memory, size_t bytes) {
+    void *copy = check_host_memory(bytes);
+    EXPECT_OK(gantry_queue_copy(check_queue(), copy, memory, bytes));
+    EXPECT_OK(gantry_queue_wait(check_queue()));
+    return copy;
+}
+
+uint32_t check_read_word(const uint32_t *word) {
+    return *(const uint32_t *)check_read(word, sizeof *word);
+}
+
+void check_run_threads(void *(*run)(void *task), void *tasks, size_t task_bytes, size_t count) {
+    pthread_t *threads = check_host_memory(count * sizeof *threads);
+    size_t started = 0;
+    while (started < count && pthread_create(&threads[started], NULL, run, (char *)tasks + started * task_bytes) == 0)
+        started++;
+    for (size_t i = 0; i < started; i++) pthread_join(threads[i], NULL);
+    EXPECT_EQUAL(started, count);
+}

@@ -1,0 +1,71 @@
+/* The suite's own kernels, which the build embeds. */
+#include "harness/check.h"
+
+#include <string.h>
+
+#define SOURCES(X) X(basics, c)
+
+#define DECLARE_SOURCE(stem, extension) extern const char conformance_##stem##_##extension[];
+SOURCES(DECLARE_SOURCE)
+
+#define LIST_SOURCE(stem, extension) {#stem "." #extension, conformance_##stem##_##extension},
+static const struct { const char *file, *text; } sources[] = {SOURCES(LIST_SOURCE)};
+
+const char *check_source(const char *file) {
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (strcmp(sources[i].file, file) == 0) return sources[i].text;
+    FAIL("the suite has no file named %s", file);
+}
+
+static void release_program(void *program) {
+    gantry_program_release(program);
+}
+
+static void release_kernel(void *kernel) {
+    gantry_kernel_release(kernel);
+}
+
+gantry_program *check_own_program(gantry_program *program) {
+    return check_own(program, release_program);
+}
+
+gantry_kernel *check_own_kernel(gantry_kernel *kernel) {
+    return check_own(kernel, release_kernel);
+}
+
+gantry_program *check_program(gantry_device *device, const char *file, const gantry_program_options *options) {
+    const char *text = check_source(file);
+    gantry_program *program;
+    EXPECT_OK(gantry_program_create(device, file, text, strlen(text), options, &program));
+    return check_own_program(program);
+}
+
+gantry_kernel *check_kernel(gantry_program *program, const char *name) {
+    gantry_kernel *kernel;
+    EXPECT_OK(gantry_program_get_kernel(program, name, &kernel));
+    return check_own_kernel(kernel);
+}
+
+gantry_program *check_load(const char *file) {
+    return check_program(check_device(), file, NULL);
+}
+
+gantry_kernel *check_load_kernel(const char *file, const char *name) {
+    return check_kernel(check_load(file), name);
+}
+
+gantry_kernel *check_model(const gantry_kernel_info *info) {
+    gantry_kernel *kernel;
+    EXPECT_OK(gantry_kernel_create_model(check_device(), info, &kernel));
+    return check_own_kernel(kernel);
+}
+
+gantry_kernel_info check_kernel_info(gantry_kernel *kernel) {
+    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
+    EXPECT_OK(gantry_kernel_get_info(kernel, &info));
+    return info;
+}
+
+uint64_t check_max_scratch(gantry_kernel *kernel) {
+    return check_device_info()->max_local_bytes - check_kernel_info(kernel).static_local_bytes;
+}
