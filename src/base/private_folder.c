@@ -1,0 +1,110 @@
+#include "base/private_folder.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { FOLDER_MODE = 0700, FILE_MODE = 0600, TEMPORARY_NAME_BYTES = 80 };
+
+bool gantry_private_folder_find(const gantry_folder_place *place, gantry_buffer *path) {
+    const char *own = secure_getenv(place->variable);
+    const char *xdg = secure_getenv(place->xdg_variable);
+    const char *home = secure_getenv("HOME");
+    if (own && own[0])
+        gantry_buffer_append_text(path, own);
+    else if (xdg && xdg[0] == '/') /* XDG says to ignore a relative path */
+        gantry_buffer_format(path, "%s/%s", xdg, place->name);
+    else if (home && home[0])
+        gantry_buffer_format(path, "%s/%s/%s", home, place->xdg_default, place->name);
+    return path->size > 0 && !path->failed;
+}
+
+/* Asking the descriptor, not the path, leaves no moment in which to swap the file. An access list that lets another
+ * user write shows in the group's bits. */
+static bool is_private(int descriptor, struct stat *status) {
+    return fstat(descriptor, status) == 0 && status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* Most of these fail because the folder exists. Opening the last one tells whether it all worked. */
+static void make_folders(char *path) {
+    for (char *slash = path + 1; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        mkdir(path, FOLDER_MODE);
+    }
+    mkdir(path, FOLDER_MODE);
+}
+
+/* A descriptor, or -1. */
+static int open_folder(const gantry_folder_place *place, bool create) {
+    gantry_buffer path = {0};
+    int folder = -1;
+    if (gantry_private_folder_find(place, &path)) {
+        if (create) make_folders(path.data);
+        folder = open(path.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    }
+    gantry_buffer_free(&path);
+
+    struct stat status;
+    if (folder < 0 || is_private(folder, &status)) return folder;
+    close(folder);
+    return -1;
+}
+
+bool gantry_private_folder_read(const gantry_folder_place *place, const char *name, size_t max_bytes,
+                                gantry_buffer *content) {
+    int folder = open_folder(place, false);
+    if (folder < 0) return false;
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC); /* a pipe would block here */
+    close(folder);
+    if (file < 0) return false;
+
+    struct stat status;
+    bool done = is_private(file, &status) && S_ISREG(status.st_mode) && (uint64_t)status.st_size <= max_bytes &&
+                gantry_file_read_descriptor(file, name, max_bytes, content) == GANTRY_OK;
+    close(file);
+    return done;
+}
+
+/* Writing past this limit raises SIGXFSZ, which ends the process. */
+static bool fits_file_size_limit(size_t size) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur;
+}
+
+/* The clock tells apart processes that have the same id in different containers or on different hosts. */
+static void name_temporary(char name[TEMPORARY_NAME_BYTES]) {
+    static atomic_uint serial;
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(name, TEMPORARY_NAME_BYTES, "partial-%ld-%u-%lld-%ld", (long)getpid(), atomic_fetch_add(&serial, 1),
+             (long long)now.tv_sec, now.tv_nsec);
+}
+
+static bool replace_file(int folder, const char *name, const void *data, size_t size) {
+    char temporary[TEMPORARY_NAME_BYTES];
+    name_temporary(temporary);
+    int file = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+    if (file < 0) return false;
+    bool written = gantry_file_write_descriptor(file, data, size);
+    bool closed = close(file) == 0; /* NFS reports a full disk only now */
+    if (written && closed && renameat(folder, temporary, folder, name) == 0) return true;
+    unlinkat(folder, temporary, 0);
+    return false;
+}
+
+bool gantry_private_folder_write(const gantry_folder_place *place, const char *name, const void *data, size_t size) {
+    if (!fits_file_size_limit(size)) return false;
+    int folder = open_folder(place, true);
+    if (folder < 0) return false;
+    bool done = replace_file(folder, name, data, size);
+    close(folder);
+    return done;
+}

@@ -1,0 +1,28 @@
+/* Folders of files that only this user can have written. Any number of threads and processes may share one: there are
+ * no locks, and a reader sees a whole file or none. Callers carry on without the folder, so failure is a plain false.
+ */
+#ifndef GANTRY_BASE_PRIVATE_FOLDER_H
+#define GANTRY_BASE_PRIVATE_FOLDER_H
+
+#include "base/buffer.h"
+
+/* A folder is $variable, else $xdg_variable/name, else $HOME/xdg_default/name. */
+typedef struct gantry_folder_place {
+    const char *variable;     /* "GANTRY_CACHE_DIR" */
+    const char *xdg_variable; /* "XDG_CACHE_HOME" */
+    const char *xdg_default;  /* ".cache" */
+    const char *name;         /* "gantry" */
+} gantry_folder_place;
+
+/* Fills the empty buffer `path`. False if the environment names no folder, or the program is set-user-id. */
+bool gantry_private_folder_find(const gantry_folder_place *place, gantry_buffer *path);
+
+/* Appends a file's content, unless another user owns or can write the file or its folder. */
+bool gantry_private_folder_read(const gantry_folder_place *place, const char *name, size_t max_bytes,
+                                gantry_buffer *content);
+
+/* Makes the folder if need be, and creates or replaces a file in one step. It isn't flushed to disk, so after a power
+ * failure the file may be cut short. */
+bool gantry_private_folder_write(const gantry_folder_place *place, const char *name, const void *data, size_t size);
+
+#endif
