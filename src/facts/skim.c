@@ -1,0 +1,139 @@
+#include "facts/skim.h"
+
+enum { MAX_RAW_DELIMITER_BYTES = 16 };
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_word_part(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
+}
+
+/* The bytes of a backslash that continues its line, up to and with the line's end; else 0. */
+static size_t measure_continuation(const char *data, size_t size) {
+    size_t length = 1;
+    while (length < size && (data[length] == ' ' || data[length] == '\t' || data[length] == '\r')) length++;
+    return length < size && data[length] == '\n' ? length + 1 : 0;
+}
+
+/* The copy has no NUL but its last, and no line end but '\n', so that the rest can use string functions. */
+gantry_status gantry_skimmer_begin(gantry_skimmer *skimmer, const char *data, size_t size) {
+    *skimmer = (gantry_skimmer){.at_line_start = true};
+    char *copy = gantry_buffer_extend(&skimmer->text, size);
+    if (!copy) return GANTRY_FAIL_MEMORY();
+    size_t length = 0;
+    for (size_t i = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size;) {
+        size_t skipped = data[i] == '\\' ? measure_continuation(data + i, size - i) : 0;
+        if (!skipped) copy[length++] = (char)(data[i] == '\0' ? ' ' : data[i] == '\r' ? '\n' : data[i]);
+        i += skipped ? skipped : 1;
+    }
+    gantry_buffer_truncate(&skimmer->text, length);
+    skimmer->cursor = copy;
+    return GANTRY_OK;
+}
+
+/* Just past the first `mark`, or the end of the text. */
+static const char *skip_past(const char *at, const char *mark) {
+    size_t length = strlen(mark);
+    for (; *at; at++)
+        if (*at == *mark && strncmp(at, mark, length) == 0) return at + length;
+    return at;
+}
+
+/* Blanks and comments, as far as the end of the line. */
+static const char *skip_blanks(const char *at) {
+    for (;;) {
+        if (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v')
+            at++;
+        else if (at[0] == '/' && at[1] == '*')
+            at = skip_past(at + 2, "*/");
+        else if (at[0] == '/' && at[1] == '/')
+            while (*at && *at != '\n') at++;
+        else
+            return at;
+    }
+}
+
+/* A literal ends with its line at the latest: text under #if 0 may hold a lone apostrophe. */
+static const char *skip_literal(const char *at) {
+    char quote = *at++;
+    for (; *at && *at != '\n' && *at != quote; at++)
+        if (at[0] == '\\' && at[1] && at[1] != '\n') at++;
+    return *at == quote ? at + 1 : at;
+}
+
+/* From the quote of R"delimiter( ... )delimiter". */
+static const char *skip_raw_literal(const char *at) {
+    char mark[MAX_RAW_DELIMITER_BYTES + 3] = ")";
+    for (size_t i = 1; i <= MAX_RAW_DELIMITER_BYTES + 1 && at[i] > ' '; i++) {
+        if (at[i] == '(') {
+            mark[i] = '"';
+            return skip_past(at + i + 1, mark);
+        }
+        mark[i] = at[i];
+    }
+    return skip_literal(at);
+}
+
+static gantry_skim_token take(gantry_skimmer *skimmer, gantry_skim_kind kind, const char *start, const char *end) {
+    skimmer->cursor = end;
+    return (gantry_skim_token){kind, start, (size_t)(end - start)};
+}
+
+static gantry_skim_token take_header(gantry_skimmer *skimmer) {
+    const char *start = skip_blanks(skimmer->cursor);
+    skimmer->expects_header = false;
+    if (*start != '"' && *start != '<') return take(skimmer, GANTRY_SKIM_COMPUTED, start, start);
+    const char *end = start + 1;
+    while (*end && *end != '\n' && *end != (*start == '<' ? '>' : '"')) end++;
+    gantry_skim_token header = take(skimmer, GANTRY_SKIM_HEADER, start + 1, end);
+    if (*end && *end != '\n') skimmer->cursor++;
+    return header;
+}
+
+static gantry_skim_token take_directive(gantry_skimmer *skimmer, const char *after_hash) {
+    const char *start = skip_blanks(after_hash), *end = start;
+    while (is_word_part(*end)) end++;
+    gantry_skim_token name = take(skimmer, GANTRY_SKIM_DIRECTIVE, start, end);
+    skimmer->expects_header = gantry_skim_is(name, "include") || gantry_skim_is(name, "include_next") ||
+                              gantry_skim_is(name, "import") || gantry_skim_is(name, "embed");
+    return name;
+}
+
+static bool is_raw_prefix(gantry_skim_token word) {
+    return gantry_skim_is(word, "R") || gantry_skim_is(word, "LR") || gantry_skim_is(word, "uR") ||
+           gantry_skim_is(word, "UR") || gantry_skim_is(word, "u8R");
+}
+
+static gantry_skim_token take_word(gantry_skimmer *skimmer, const char *start) {
+    const char *end = start;
+    while (is_word_part(*end) || (*end == '\'' && is_digit(*start) && is_word_part(end[1]))) end++; /* 1'000 */
+    gantry_skim_token word = take(skimmer, GANTRY_SKIM_WORD, start, end);
+    if (*end == '"' && is_raw_prefix(word)) return take(skimmer, GANTRY_SKIM_OTHER, start, skip_raw_literal(end));
+
+    if (gantry_skim_is(word, "__has_include") || gantry_skim_is(word, "__has_include_next")) {
+        skimmer->cursor = skip_blanks(end);
+        skimmer->expects_header = *skimmer->cursor == '('; /* not so in #ifdef __has_include */
+        if (skimmer->expects_header) skimmer->cursor++;
+    }
+    return word;
+}
+
+gantry_skim_token gantry_skimmer_next(gantry_skimmer *skimmer) {
+    if (skimmer->expects_header) return take_header(skimmer);
+    const char *at = skip_blanks(skimmer->cursor);
+    bool at_line_start = skimmer->at_line_start || *at == '\n';
+    while (*at == '\n') at = skip_blanks(at + 1);
+    skimmer->at_line_start = false;
+
+    if (!*at) return take(skimmer, GANTRY_SKIM_END, at, at);
+    if (at_line_start && at[0] == '#') return take_directive(skimmer, at + 1);
+    if (at_line_start && at[0] == '%' && at[1] == ':') return take_directive(skimmer, at + 2);
+    if (is_word_part(*at)) return take_word(skimmer, at);
+    return take(skimmer, GANTRY_SKIM_OTHER, at, *at == '"' || *at == '\'' ? skip_literal(at) : at + 1);
+}
+
+void gantry_skimmer_free(gantry_skimmer *skimmer) {
+    gantry_buffer_free(&skimmer->text);
+}
