@@ -3,6 +3,22 @@
 #ifndef GANTRY_COMPILE_LAUNCH_HEADER_H
 #define GANTRY_COMPILE_LAUNCH_HEADER_H
 
+/* How a GPU's groups meet at a grid barrier. */
+enum {
+    GANTRY_BARRIER_COUNTER, /* all add to one counter and watch it */
+    GANTRY_BARRIER_TREE     /* they add to one of several; group 0 watches those, then raises flags for the rest */
+};
+
+enum {
+    GANTRY_BARRIER_SHARDS = 32,
+    GANTRY_BARRIER_STRIDE = 256, /* bytes between two words that groups watch, to spread them over the cache's banks */
+    /* The grid state is the counter, the shards, the flags and a result, then two partial results for each group. */
+    GANTRY_GRID_STATE_FIXED_BYTES = (2 + 2 * GANTRY_BARRIER_SHARDS) * GANTRY_BARRIER_STRIDE,
+    GANTRY_GRID_STATE_GROUP_BYTES = 16,
+    /* Static local memory for group reductions: two partial results for each of up to 32 sub-groups. */
+    GANTRY_REDUCTION_LOCAL_BYTES = 512
+};
+
 typedef struct gantry_launch_header {
     uint64_t size[3]; /* the range */
     uint64_t offset[3];
@@ -10,7 +26,7 @@ typedef struct gantry_launch_header {
     uint64_t first_group;    /* of this pass of a folded launch, counting dimension 0 fastest */
     uint64_t grid_state;     /* the address of the memory that grid barriers and reductions work in */
     uint32_t scratch_bytes;
-    uint16_t items_per_thread; /* along dimension 0 in a launch of one dimension, else along dimension 1 */
+    uint16_t items_per_thread; /* along dimension 1 in a range kernel's direct entry, else along dimension 0 */
     uint16_t barrier_method;
 } gantry_launch_header;
 

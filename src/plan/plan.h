@@ -21,8 +21,7 @@ typedef struct gantry_launch_plan {
     gantry_entry entry;
     bool cooperative;
     bool clustered;
-    uint32_t hardware_cluster_size[3];
-    uint64_t grid_state_bytes;   /* zeroed once, then left by each launch ready for the next; 0 if it needs none */
+    bool needs_grid_state;       /* memory that is zeroed once, and that each launch leaves ready for the next */
     gantry_launch_header header; /* but for `first_group` and `grid_state` */
 } gantry_launch_plan;
 
@@ -59,6 +58,12 @@ typedef enum gantry_plan_goal {
 /* `launch` has the size of this library's struct. Its arguments are not read. */
 gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                gantry_plan_goal goal, gantry_launch_plan *plan);
+
+/* Checks a launch's arguments against the kernel's parameters. */
+gantry_status gantry_plan_check_arguments(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count);
+
+/* The bytes of grid state that are enough for any launch on the device. */
+uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits);
 
 /* The hardware's grid and `first_group` for one of a plan's passes. */
 void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3], uint64_t *first_group);

@@ -1,0 +1,145 @@
+#include "plan/group_size.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+#include "plan/group_limits.h"
+#include "plan/residency.h"
+
+enum {
+    /* Large enough to reach full occupancy on every GPU, and small enough to spread a short range over its units. */
+    GPU_GROUP_ITEMS = 256,
+    /* A CPU switches between a group's items at each barrier, and their stacks should stay in its cache. */
+    CPU_GROUP_ITEMS = 64,
+    /* More than any 64-bit range has divisors up to the largest group of a GPU. */
+    MAX_CANDIDATES = 1024
+};
+
+typedef struct search {
+    const gantry_plan_context *context;
+    const gantry_request *request;
+    uint64_t range[3]; /* UINT64_MAX where any size suits */
+    uint32_t max_items, ideal_items, sub_group_size;
+} search;
+
+static search begin_search(const gantry_plan_context *context, const gantry_request *request) {
+    const gantry_limits *limits = context->limits;
+    const gantry_kernel_facts *facts = context->facts;
+    search s = {context, request, .sub_group_size = gantry_sub_group_size_of(limits, facts)};
+    for (uint32_t d = 0; d < 3; d++) {
+        bool open = d < request->dimensions && (request->kind != GANTRY_EXTENT_RANGE || request->size[d] == 0);
+        s.range[d] = open ? UINT64_MAX : request->size[d];
+    }
+
+    uint64_t items = gantry_max_group_items(limits, facts), scratch = gantry_max_scratch(limits, facts);
+    if (request->scratch_bytes_per_item)
+        items = gantry_min(items,
+                           (scratch - gantry_min(scratch, request->scratch_bytes)) / request->scratch_bytes_per_item);
+    s.max_items = (uint32_t)gantry_max(items, 1);
+
+    s.ideal_items = limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE ? CPU_GROUP_ITEMS : GPU_GROUP_ITEMS;
+    while (s.ideal_items > s.max_items) s.ideal_items /= 2;
+    return s;
+}
+
+static uint32_t largest_size(const search *s, int dimension, uint32_t items) {
+    return (uint32_t)gantry_min(gantry_min(items, s->range[dimension]), s->context->limits->max_group_size[dimension]);
+}
+
+/* One sub-group wide, so that its accesses along dimension 0 coalesce, and then as tall as the items allow, so that
+ * neighbouring rows share the cache. What a flat range leaves over goes back to the width. */
+static void ideal_shape(const search *s, uint32_t size[3]) {
+    uint32_t width = s->range[0] < 2 * (uint64_t)s->sub_group_size ? (uint32_t)s->range[0] : s->sub_group_size;
+    size[0] = largest_size(s, 0, (uint32_t)gantry_min(width, s->ideal_items));
+    size[1] = largest_size(s, 1, s->ideal_items / size[0]);
+    size[2] = largest_size(s, 2, s->ideal_items / size[0] / size[1]);
+    uint32_t widest = largest_size(s, 0, s->ideal_items / size[1] / size[2]);
+    size[0] = widest == s->range[0] ? widest : widest / size[0] * size[0];
+}
+
+/* Whether the groups that result are within the limits on grids, clusters and residency. */
+static gantry_status launches(const search *s, const uint32_t size[3], bool *result) {
+    const gantry_plan_context *context = s->context;
+    const gantry_request *request = s->request;
+    uint64_t groups[3];
+    *result = false;
+    for (int d = 0; d < 3; d++) {
+        groups[d] = gantry_request_groups(request, d, size[d]);
+        if ((!request->padded && request->size[d] % size[d]) || groups[d] % request->cluster_size[d]) return GANTRY_OK;
+        if (context->facts->kind == GANTRY_KERNEL_NATIVE &&
+            groups[d] > gantry_max_hardware_groups(context->limits, d, size[d]))
+            return GANTRY_OK;
+    }
+    if (request->cooperative) {
+        /* The model first, so that the driver is asked only about sizes that stand a chance. */
+        gantry_residency residency = gantry_residency_model(context, request, size);
+        if (gantry_volume(groups) > gantry_max(residency.groups, 1)) return GANTRY_OK;
+        GANTRY_TRY(gantry_residency_find(context, request, size, &residency));
+        if (gantry_volume(groups) > residency.groups) return GANTRY_OK;
+    }
+    *result = true;
+    return GANTRY_OK;
+}
+
+/* Roughly the time that a shape takes, over that of the ideal one. */
+static double cost(const search *s, const uint32_t size[3]) {
+    uint64_t items = gantry_volume_32(size);
+    double idle_lanes = (double)gantry_round_up(items, s->sub_group_size) / (double)items;
+    double ratio = (double)items / s->ideal_items, distance = ratio > 1 ? ratio : 1 / ratio;
+    double full_width = (double)gantry_min(s->sub_group_size, s->range[0]);
+    double narrowness = size[0] < full_width ? 1 - size[0] / full_width : 0;
+    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * narrowness);
+}
+
+/* The sizes worth trying in one dimension, in rising order: the range's divisors, or else the round sizes. */
+static uint32_t list_candidates(const search *s, int dimension, uint32_t sizes[MAX_CANDIDATES]) {
+    uint32_t count = 0, largest = largest_size(s, dimension, s->max_items);
+    for (uint32_t size = 1; size <= largest && count < MAX_CANDIDATES; size++) {
+        bool round = (size & (size - 1)) == 0 || size == largest || size % s->sub_group_size == 0;
+        if (s->request->padded ? round : s->request->size[dimension] % size == 0) sizes[count++] = size;
+    }
+    return count;
+}
+
+typedef struct best_shape {
+    uint32_t size[3];
+    double cost;
+    bool launches;
+} best_shape;
+
+static gantry_status consider(const search *s, const uint32_t size[3], best_shape *best) {
+    best_shape candidate = {{size[0], size[1], size[2]}, cost(s, size), false};
+    if (best->launches && candidate.cost >= best->cost) return GANTRY_OK;
+    GANTRY_TRY(launches(s, size, &candidate.launches));
+    if (candidate.launches || (!best->launches && candidate.cost < best->cost)) *best = candidate;
+    return GANTRY_OK;
+}
+
+static gantry_status search_all(const search *s, uint32_t group_size[3]) {
+    uint32_t sizes[3][MAX_CANDIDATES], counts[3];
+    for (int d = 0; d < 3; d++) counts[d] = list_candidates(s, d, sizes[d]);
+
+    best_shape best = {{1, 1, 1}, 1e30, false};
+    for (uint32_t z = 0; z < counts[2]; z++)
+        for (uint32_t y = 0; y < counts[1]; y++)
+            for (uint32_t x = 0; x < counts[0]; x++) {
+                const uint32_t size[3] = {sizes[0][x], sizes[1][y], sizes[2][z]};
+                if (gantry_volume_32(size) > s->max_items) break;
+                GANTRY_TRY(consider(s, size, &best));
+            }
+    memcpy(group_size, best.size, sizeof best.size);
+    return GANTRY_OK;
+}
+
+gantry_status gantry_group_size_choose(const gantry_plan_context *context, const gantry_request *request,
+                                       uint32_t group_size[3]) {
+    memcpy(group_size, request->group_size, sizeof request->group_size);
+    if (group_size[0]) return GANTRY_OK;
+
+    search s = begin_search(context, request);
+    ideal_shape(&s, group_size);
+    if (request->kind != GANTRY_EXTENT_RANGE) return GANTRY_OK;
+    bool ideal_launches;
+    GANTRY_TRY(launches(&s, group_size, &ideal_launches));
+    return ideal_launches ? GANTRY_OK : search_all(&s, group_size);
+}

@@ -1,0 +1,112 @@
+#include "plan/layout.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "plan/group_limits.h"
+
+/* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
+ * trip through the cache. */
+enum { MIN_TREE_BARRIER_GROUPS = 1000 };
+
+/* Folding keeps neighbours in dimension 0 together, and no others, so it would tear any other cluster apart. */
+bool gantry_layout_can_fold(const gantry_plan_context *context, const gantry_request *request) {
+    return context->facts->kind != GANTRY_KERNEL_NATIVE && request->cluster_size[1] == 1 &&
+           request->cluster_size[2] == 1;
+}
+
+/* Whether a range kernel's ids, those of masked items included, can be computed in 32 bits. */
+static bool ids_are_narrow(const gantry_request *request, const gantry_plan *shape) {
+    for (int d = 0; d < 3; d++) {
+        uint64_t groups = gantry_round_up(shape->groups[d], shape->items_per_thread[d]);
+        uint64_t end = gantry_saturating_multiply(groups, shape->group_size[d]);
+        if (gantry_saturating_add(request->offset[d], end) > UINT32_MAX) return false;
+    }
+    return true;
+}
+
+static bool is_line(const gantry_request *request, const gantry_plan *shape) {
+    for (int d = 1; d < 3; d++)
+        if (shape->groups[d] != 1 || shape->group_size[d] != 1 || request->offset[d]) return false;
+    return true;
+}
+
+static void count_hardware_groups(gantry_plan *shape) {
+    for (int d = 0; d < 3; d++)
+        shape->hardware_groups[d] = gantry_divide_up(shape->groups[d], shape->items_per_thread[d]);
+}
+
+static int first_overfull_dimension(const gantry_limits *limits, const gantry_plan *shape) {
+    for (int d = 0; d < 3; d++)
+        if (shape->hardware_groups[d] > gantry_max_hardware_groups(limits, d, shape->group_size[d])) return d;
+    return -1;
+}
+
+static gantry_status refuse_unfolded(const gantry_plan_context *context, const gantry_plan *shape) {
+    int d = first_overfull_dimension(context->limits, shape);
+    if (d < 0)
+        return GANTRY_FAIL(RANGE_TOO_LARGE, "ids past %" PRIu32 " can't have clusters that extend in dimension 1 or 2",
+                           UINT32_MAX);
+    return GANTRY_FAIL(TOO_MANY_GROUPS, "%" PRIu64 " groups in dimension %d: the device allows %" PRIu64 " %s",
+                       shape->groups[d], d, gantry_max_hardware_groups(context->limits, d, shape->group_size[d]),
+                       context->facts->kind == GANTRY_KERNEL_NATIVE
+                           ? "for a native kernel; use larger groups, dimension 0 or a portable kernel"
+                           : "where clusters extend in dimension 1 or 2");
+}
+
+static void fold(const gantry_plan_context *context, gantry_launch_plan *plan) {
+    gantry_plan *shape = &plan->shape;
+    uint64_t total = gantry_volume(shape->hardware_groups);
+    uint64_t per_pass = gantry_max_hardware_groups(context->limits, 0, shape->group_size[0]);
+    per_pass -= per_pass % shape->cluster_size[0];
+    plan->entry = GANTRY_ENTRY_FOLDED;
+    shape->folded = 1;
+    shape->passes = gantry_divide_up(total, per_pass);
+    shape->hardware_groups[0] = gantry_min(total, per_pass);
+    shape->hardware_groups[1] = shape->hardware_groups[2] = 1;
+}
+
+static void fill_header(const gantry_request *request, gantry_launch_plan *plan) {
+    const gantry_plan *shape = &plan->shape;
+    gantry_launch_header *header = &plan->header;
+    memcpy(header->size, shape->range, sizeof header->size);
+    memcpy(header->offset, request->offset, sizeof header->offset);
+    memcpy(header->group_count, shape->hardware_groups, sizeof header->group_count);
+    header->scratch_bytes = (uint32_t)shape->scratch_bytes;
+    header->items_per_thread = (uint16_t)gantry_volume_32(shape->items_per_thread);
+    header->barrier_method =
+        gantry_volume(shape->groups) >= MIN_TREE_BARRIER_GROUPS ? GANTRY_BARRIER_TREE : GANTRY_BARRIER_COUNTER;
+}
+
+gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
+                                 gantry_launch_plan *plan) {
+    const gantry_kernel_facts *facts = context->facts;
+    gantry_plan *shape = &plan->shape;
+    bool ranged = facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops;
+    bool line = ranged && is_line(request, shape);
+    count_hardware_groups(shape);
+
+    bool narrow = ranged && ids_are_narrow(request, shape);
+    bool direct = narrow == ranged && first_overfull_dimension(context->limits, shape) < 0;
+    if (!direct && !gantry_layout_can_fold(context, request)) return refuse_unfolded(context, shape);
+
+    plan->entry = line ? GANTRY_ENTRY_LINE : GANTRY_ENTRY_DIRECT;
+    plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
+    shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
+    shape->passes = 1;
+    fill_header(request, plan);
+    if (!direct) fold(context, plan);
+    return GANTRY_OK;
+}
+
+void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3], uint64_t *first_group) {
+    memcpy(groups, plan->shape.hardware_groups, sizeof plan->shape.hardware_groups);
+    *first_group = pass * groups[0];
+    if (pass > 0) groups[0] = gantry_min(groups[0], gantry_volume(plan->header.group_count) - *first_group);
+}
+
+uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits) {
+    uint64_t groups_per_unit = limits->unit.groups ? limits->unit.groups : limits->unit.threads;
+    return GANTRY_GRID_STATE_FIXED_BYTES + GANTRY_GRID_STATE_GROUP_BYTES * groups_per_unit * limits->compute_units;
+}

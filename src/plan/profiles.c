@@ -1,0 +1,91 @@
+#include "plan/profiles.h"
+
+#include "compile/launch_header.h"
+
+enum { KIB = 1024 };
+
+const gantry_profile gantry_profiles[GANTRY_PROFILE_COUNT] = {
+    {"h100",
+     "the limits of an NVIDIA H100 80GB HBM3, as its driver reports them",
+     {.compute_units = 132,
+      .sub_group_size = 32,
+      .max_group_items = 1024,
+      .max_group_size = {1024, 1024, 64},
+      .max_groups = {INT32_MAX, 65535, 65535},
+      .max_local_bytes = 232448,
+      .max_argument_bytes = 32764,
+      .cooperative = true,
+      .unit = {.threads = 64,
+               .groups = 32,
+               .barriers = 64,
+               .register_files = 4,
+               .registers_per_file = 512,
+               .register_step = 8,
+               .max_registers = 255,
+               .local_bytes = 228 * KIB,
+               .local_reserve = KIB,
+               .local_step = 128},
+      .max_cluster_groups = 16,
+      .clustered_groups_per_unit = 8,
+      /* Fitted to the launches that one card accepts. Which units are disabled may differ from card to card. */
+      .cluster_domains = {18, 18, 16, 16, 16, 16, 16, 8, 2, 2, 2, 2}}},
+    {"b60",
+     "the limits of an Intel Arc Pro B60, as Intel's driver reports them for a simulated device of its shape",
+     {.compute_units = 20,
+      .sub_group_size = 32,
+      .min_sub_group_size = 16,
+      .max_group_items = 1024,
+      .max_group_size = {1024, 1024, 1024},
+      .max_groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+      .max_local_bytes = 131072,
+      .max_argument_bytes = 2048,
+      .cooperative = true,
+      .unit = {.threads = 64,
+               .barriers = 32,
+               .register_files = 8,
+               .registers_per_file = 1024,
+               .register_step = 128,
+               .max_registers = 256,
+               .local_bytes = 128 * KIB,
+               .local_sizes = {KIB, 2 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 24 * KIB, 32 * KIB, 48 * KIB, 64 * KIB,
+                               96 * KIB, 128 * KIB}}}},
+    {"mi300x",
+     "the limits of an AMD Instinct MI300X, from AMD's published figures and not measured",
+     {.compute_units = 304,
+      .sub_group_size = 64,
+      .max_group_items = 1024,
+      .max_group_size = {1024, 1024, 1024},
+      .max_groups = {INT32_MAX, 65535, 65535},
+      .max_items_per_dimension = UINT32_MAX,
+      .max_local_bytes = 65536,
+      .max_argument_bytes = 4096,
+      .cooperative = true,
+      .unit = {.threads = 32,
+               .barriers = 16,
+               .register_files = 4,
+               .registers_per_file = 512,
+               .register_step = 8,
+               .max_registers = 512,
+               .local_bytes = 64 * KIB,
+               .local_step = 512}}},
+};
+
+/* Nothing but memory limits a CPU, so these are choices: no smaller than any GPU's for one group, and few enough
+ * resident items that a launch of "as many as fit" is not slowed by switching between them. */
+gantry_limits gantry_cpu_limits(uint32_t processors) {
+    return (gantry_limits){.compute_units = processors,
+                           .sub_group_size = 32,
+                           .max_group_items = 1024,
+                           .max_group_size = {1024, 1024, 1024},
+                           .max_groups = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+                           .max_local_bytes = 262144,
+                           .max_argument_bytes = 32768,
+                           .cooperative = true,
+                           .runs_loops = true,
+                           .unit = {.threads = 128, .groups = 32, .local_bytes = 1024 * KIB, .local_step = 128}};
+}
+
+void gantry_profile_estimate_resources(gantry_kernel_facts *facts) {
+    facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
+    facts->static_local_bytes = facts->uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_REDUCTION_LOCAL_BYTES : 0;
+}

@@ -1,0 +1,36 @@
+/* A launch description once it is checked for sense and merged with what the kernel requires. */
+#ifndef GANTRY_PLAN_REQUEST_H
+#define GANTRY_PLAN_REQUEST_H
+
+#include "plan/plan.h"
+
+typedef struct gantry_request {
+    gantry_extent_kind kind;
+    uint32_t dimensions;
+    uint64_t size[3]; /* 1 in unused dimensions */
+    uint64_t offset[3];
+    uint32_t group_size[3];   /* zeros if the planner is to choose */
+    uint32_t cluster_size[3]; /* ones without clusters */
+    uint64_t scratch_bytes, scratch_bytes_per_item;
+    bool cooperative, clustered;
+    bool padded; /* the range may be rounded up to whole groups */
+    bool empty;
+} gantry_request;
+
+gantry_status gantry_request_read(const gantry_plan_context *context, const gantry_launch_desc *launch,
+                                  gantry_request *request);
+
+/* The scratch that a group of this many items gets. */
+uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items);
+
+/* The groups that cover the request's range in one dimension. */
+uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size);
+
+/* Sizes as people write them, "256" or "32x8", for messages. */
+typedef struct gantry_size_text {
+    char text[64];
+} gantry_size_text;
+gantry_size_text gantry_size_format(const uint64_t size[3]);
+gantry_size_text gantry_size_format_32(const uint32_t size[3]);
+
+#endif
