@@ -1,0 +1,90 @@
+#include "compile/build.h"
+
+#include <string.h>
+
+#include "compile/cached.h"
+#include "compile/unit.h"
+#include "facts/format.h"
+#include "facts/native.h"
+#include "facts/portable.h"
+
+static const char *const no_strings[] = {NULL};
+
+static gantry_source source_of(const char *path, const gantry_buffer *content) {
+    return (gantry_source){path, gantry_buffer_text(content), content->size, no_strings, no_strings};
+}
+
+static gantry_status compile_unit(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                  const gantry_compile_request *request, const gantry_buffer *expanded,
+                                  gantry_build *build) {
+    gantry_buffer unit = {0};
+    gantry_status status = gantry_unit_generate(compiler, sub_group_size, expanded, &build->facts, &unit);
+    if (status == GANTRY_OK) {
+        gantry_source source = source_of(request->source->path, &unit);
+        gantry_compile_request unit_request = *request;
+        unit_request.source = &source;
+        status = gantry_compile_cached(compiler, &unit_request, &build->compiled);
+    }
+    gantry_buffer_free(&unit);
+    return status;
+}
+
+static gantry_status build_portable(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                    const gantry_compile_request *request, gantry_build *build) {
+    const char *const predefined[] = {compiler ? compiler->target_macro : NULL, NULL};
+    gantry_buffer expanded = {0};
+    gantry_status status = gantry_portable_read(request->source, predefined, &build->arena, &expanded, &build->facts);
+    if (status == GANTRY_OK && compiler) status = compile_unit(compiler, sub_group_size, request, &expanded, build);
+    gantry_buffer_free(&expanded);
+    return status;
+}
+
+/* The two lists hold the same kernels, nearly always in the same or the opposite order. */
+static const gantry_kernel_facts *find_twin(const gantry_program_facts *others, uint32_t index, const char *symbol) {
+    uint32_t count = others->kernel_count;
+    if (index < count && strcmp(others->kernels[count - 1 - index].symbol, symbol) == 0)
+        return &others->kernels[count - 1 - index];
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(others->kernels[(index + i) % count].symbol, symbol) == 0)
+            return &others->kernels[(index + i) % count];
+    return NULL;
+}
+
+/* The PTX shows what each kernel uses, and the cubin what it takes. */
+static gantry_status build_cuda(const gantry_compiler *compiler, const gantry_compile_request *request,
+                                gantry_build *build) {
+    GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
+    gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
+    gantry_source cubin = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_BINARY]);
+    gantry_program_facts assembled = {0};
+    GANTRY_TRY(gantry_ptx_read(&ptx, &build->arena, &build->facts));
+    if (cubin.size) GANTRY_TRY(gantry_cubin_read(&cubin, &build->arena, &assembled));
+
+    for (uint32_t i = 0; i < build->facts.kernel_count; i++) {
+        gantry_kernel_facts *kernel = &build->facts.kernels[i];
+        const gantry_kernel_facts *twin = find_twin(&assembled, i, kernel->symbol);
+        if (!twin) continue;
+        kernel->registers = twin->registers;
+        kernel->barriers = twin->barriers;
+        kernel->static_local_bytes = twin->static_local_bytes;
+    }
+    return GANTRY_OK;
+}
+
+gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                const gantry_compile_request *request, gantry_build *build) {
+    switch (request->format) {
+    case GANTRY_FORMAT_PORTABLE: return build_portable(compiler, sub_group_size, request, build);
+    case GANTRY_FORMAT_CUDA: return build_cuda(compiler, request, build);
+    case GANTRY_FORMAT_PTX: return gantry_ptx_read(request->source, &build->arena, &build->facts);
+    case GANTRY_FORMAT_CUBIN: return gantry_cubin_read(request->source, &build->arena, &build->facts);
+    default:
+        return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,
+                           gantry_format_name(request->format));
+    }
+}
+
+void gantry_build_free(gantry_build *build) {
+    gantry_compiled_free(&build->compiled);
+    gantry_arena_free(&build->arena);
+}

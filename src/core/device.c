@@ -1,0 +1,86 @@
+#include "core/device.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/heap.h"
+#include "core/registry.h"
+#include "core/sized.h"
+
+static gantry_status find_device(const char *name, gantry_device_address *address) {
+    const char *chosen = getenv("GANTRY_DEVICE");
+    if (name || !chosen || !*chosen) return gantry_registry_find(name, address);
+    if (gantry_registry_find(chosen, address) == GANTRY_OK) return GANTRY_OK;
+    return GANTRY_FAIL(DEVICE_NOT_FOUND, "GANTRY_DEVICE: %s", gantry_last_error()->message);
+}
+
+gantry_status gantry_device_open(const char *name, gantry_device **device) {
+    GANTRY_REQUIRE_OUTPUT(device);
+    gantry_device_address address;
+    GANTRY_TRY(find_device(name, &address));
+    gantry_device *opened = gantry_object_create(sizeof *opened);
+    if (!opened) return GANTRY_FAIL_MEMORY();
+    gantry_status status = address.backend->device_open(address.index, &opened->backend_device);
+    if (status != GANTRY_OK) {
+        gantry_heap_free(opened);
+        return status;
+    }
+    opened->backend = address.backend;
+    opened->backend_name = address.backend_name;
+    opened->facts = address.facts;
+    pthread_mutex_init(&opened->lock, NULL);
+    *device = opened;
+    return GANTRY_OK;
+}
+
+void gantry_device_retain(gantry_device *device) {
+    gantry_object_retain(device);
+}
+
+void gantry_device_release(gantry_device *device) {
+    if (!gantry_object_release(device)) return;
+    device->backend->device_close(device->backend_device);
+    gantry_address_map_free(&device->allocations);
+    pthread_mutex_destroy(&device->lock);
+    gantry_heap_free(device);
+}
+
+gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *info) {
+    GANTRY_REQUIRE_HANDLE(device);
+    const gantry_device_facts *facts = &device->facts;
+    const gantry_limits *limits = &facts->limits;
+    gantry_device_info result = {
+        .flags = (limits->cooperative ? GANTRY_DEVICE_COOPERATIVE : 0U) |
+                 (facts->shared_memory ? GANTRY_DEVICE_SHARED_MEMORY : 0U) |
+                 (facts->profile ? GANTRY_DEVICE_PROFILE : 0U),
+        .name = facts->name,
+        .backend = device->backend_name,
+        .description = facts->description,
+        .architecture = facts->architecture,
+        .driver = facts->driver,
+        .memory_bytes = facts->memory_bytes,
+        .max_local_bytes = limits->max_local_bytes,
+        .max_argument_bytes = limits->max_argument_bytes,
+        .compute_units = limits->compute_units,
+        .sub_group_size = limits->sub_group_size,
+        .max_group_items = limits->max_group_items,
+        .max_cluster_groups = limits->max_cluster_groups,
+    };
+    memcpy(result.max_group_size, limits->max_group_size, sizeof result.max_group_size);
+    return GANTRY_SIZED_WRITE(gantry_device_info, &result, info);
+}
+
+gantry_status gantry_device_get_native(gantry_device *device, void **native) {
+    GANTRY_REQUIRE_OUTPUT(native);
+    GANTRY_REQUIRE_HANDLE(device);
+    return device->backend->device_get_native(device->backend_device, native);
+}
+
+gantry_status gantry_device_check_same(const char *first_name, const gantry_device *first, const char *second_name,
+                                       const gantry_device *second) {
+    if (first == second) return GANTRY_OK;
+    bool same_name = strcmp(first->facts.name, second->facts.name) == 0;
+    return GANTRY_FAIL(WRONG_DEVICE, "%s belongs to %s, but %s to %s%s", first_name, first->facts.name, second_name,
+                       same_name ? "another handle of " : "", second->facts.name);
+}

@@ -1,0 +1,25 @@
+#ifndef GANTRY_CORE_DEVICE_H
+#define GANTRY_CORE_DEVICE_H
+
+#include <pthread.h>
+
+#include "backend/backend.h"
+#include "base/address_map.h"
+#include "core/object.h"
+
+struct gantry_device {
+    gantry_object object;
+    const gantry_backend *backend;
+    void *backend_device;
+    const char *backend_name;
+    gantry_device_facts facts;
+
+    pthread_mutex_t lock;           /* guards `allocations` */
+    gantry_address_map allocations; /* to their gantry_memory_kind */
+};
+
+/* Refuses two objects, named as in "the kernel", unless they are of one device. */
+gantry_status gantry_device_check_same(const char *first_name, const gantry_device *first, const char *second_name,
+                                       const gantry_device *second);
+
+#endif

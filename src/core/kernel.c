@@ -1,0 +1,153 @@
+#include "core/kernel.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/heap.h"
+#include "core/lookup.h"
+#include "core/sized.h"
+#include "plan/group_limits.h"
+
+static gantry_status make_kernel(gantry_device *device, gantry_program *program, void *function,
+                                 const gantry_kernel_facts *facts, gantry_kernel **kernel) {
+    gantry_kernel *made = gantry_object_create(sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->id = gantry_unique_id();
+    made->device = device;
+    made->program = program;
+    made->function = function;
+    made->facts = *facts;
+    pthread_mutex_init(&made->lock, NULL);
+    gantry_device_retain(device);
+    gantry_program_retain(program);
+    *kernel = made;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_program_get_kernel(gantry_program *program, const char *name, gantry_kernel **kernel) {
+    GANTRY_REQUIRE_OUTPUT(kernel);
+    GANTRY_REQUIRE_HANDLE(program);
+    GANTRY_REQUIRE(name);
+    const gantry_kernel_facts *facts;
+    void *function;
+    GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function));
+    return make_kernel(program->device, program, function, facts, kernel);
+}
+
+static gantry_status declare_fact(uint32_t declared, gantry_fact *fact) {
+    if (declared > GANTRY_FACT_YES) return GANTRY_FAIL(INVALID_ARGUMENT, "%" PRIu32 " is not a gantry_fact", declared);
+    if (declared != GANTRY_FACT_UNKNOWN) *fact = (gantry_fact)declared;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_kernel_declare(gantry_kernel *kernel, const gantry_kernel_declaration *declaration,
+                                    gantry_kernel **declared) {
+    GANTRY_REQUIRE_OUTPUT(declared);
+    GANTRY_REQUIRE_HANDLE(kernel);
+    gantry_kernel_declaration given;
+    GANTRY_TRY(GANTRY_SIZED_READ(gantry_kernel_declaration, declaration, &given));
+    GANTRY_TRY(gantry_sized_check_reserved("gantry_kernel_declaration", given.reserved));
+    gantry_kernel_facts facts = kernel->facts;
+    GANTRY_TRY(declare_fact(given.uses_scratch, &facts.uses_scratch));
+    GANTRY_TRY(declare_fact(given.uses_grid_barrier, &facts.uses_grid_barrier));
+    return make_kernel(kernel->device, kernel->program, kernel->function, &facts, declared);
+}
+
+static gantry_status check_sub_group_size(const gantry_device *device, uint32_t size) {
+    const gantry_limits *limits = &device->facts.limits;
+    uint32_t largest = limits->sub_group_size,
+             smallest = limits->min_sub_group_size ? limits->min_sub_group_size : largest;
+    if (size == 0 || (size >= smallest && size <= largest && (size & (size - 1)) == 0)) return GANTRY_OK;
+    if (smallest == largest)
+        return GANTRY_FAIL(UNSUPPORTED, "sub-groups of %" PRIu32 ": those of %s have %" PRIu32, size,
+                           device->facts.name, largest);
+    return GANTRY_FAIL(UNSUPPORTED,
+                       "sub-groups of %" PRIu32 ": those of %s have a power of two from %" PRIu32 " to %" PRIu32, size,
+                       device->facts.name, smallest, largest);
+}
+
+static void require_shape(const uint32_t given[3], uint32_t required[3]) {
+    for (int d = 0; d < 3 && (given[0] || given[1] || given[2]); d++) required[d] = given[d] ? given[d] : 1;
+}
+
+gantry_status gantry_kernel_create_model(gantry_device *device, const gantry_kernel_info *info,
+                                         gantry_kernel **kernel) {
+    GANTRY_REQUIRE_OUTPUT(kernel);
+    GANTRY_REQUIRE_HANDLE(device);
+    gantry_kernel_info given;
+    GANTRY_TRY(GANTRY_SIZED_READ(gantry_kernel_info, info, &given));
+    GANTRY_TRY(gantry_sized_check_reserved("gantry_kernel_info", given.reserved));
+    if (given.kind || given.name || given.parameter_count)
+        return GANTRY_FAIL(INVALID_ARGUMENT, "a model kernel has no kind, name or parameters");
+    GANTRY_TRY(check_sub_group_size(device, given.sub_group_size));
+
+    gantry_kernel_facts facts = {.name = "model",
+                                 .symbol = "model",
+                                 .registers = given.registers,
+                                 .barriers = given.barriers,
+                                 .sub_group_size = given.sub_group_size,
+                                 .static_local_bytes = given.static_local_bytes,
+                                 .bound_group_items = given.max_group_items};
+    GANTRY_TRY(declare_fact(given.uses_scratch, &facts.uses_scratch));
+    GANTRY_TRY(declare_fact(given.uses_grid_barrier, &facts.uses_grid_barrier));
+    require_shape(given.required_group_size, facts.required_group_size);
+    require_shape(given.required_cluster_size, facts.required_cluster_size);
+    return make_kernel(device, NULL, NULL, &facts, kernel);
+}
+
+gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *info) {
+    GANTRY_REQUIRE_HANDLE(kernel);
+    const gantry_kernel_facts *facts = &kernel->facts;
+    const gantry_limits *limits = kernel->device ? &kernel->device->facts.limits : NULL;
+    gantry_kernel_info result = {
+        .kind = facts->kind,
+        .name = facts->name,
+        .static_local_bytes = facts->static_local_bytes,
+        .parameter_count = facts->parameter_count,
+        .uses_scratch = facts->uses_scratch,
+        .uses_grid_barrier = facts->uses_grid_barrier,
+        .registers = facts->registers,
+        .barriers = facts->barriers,
+        .sub_group_size = limits ? gantry_sub_group_size_of(limits, facts) : facts->sub_group_size,
+        .max_group_items = limits ? gantry_max_group_items(limits, facts) : facts->bound_group_items,
+    };
+    memcpy(result.required_group_size, facts->required_group_size, sizeof result.required_group_size);
+    memcpy(result.required_cluster_size, facts->required_cluster_size, sizeof result.required_cluster_size);
+    return GANTRY_SIZED_WRITE(gantry_kernel_info, &result, info);
+}
+
+gantry_status gantry_kernel_get_parameter(gantry_kernel *kernel, uint32_t index, gantry_parameter_info *info) {
+    GANTRY_REQUIRE_HANDLE(kernel);
+    if (index >= kernel->facts.parameter_count)
+        return GANTRY_FAIL(INVALID_ARGUMENT, "parameter %" PRIu32 " of kernel '%s', which has %" PRIu32, index,
+                           kernel->facts.name, kernel->facts.parameter_count);
+    const gantry_parameter_facts *parameter = &kernel->facts.parameters[index];
+    gantry_parameter_info result = {.size = parameter->size,
+                                    .name = parameter->name,
+                                    .type = parameter->type,
+                                    .element_type = parameter->element_type,
+                                    .element_size = parameter->element_size,
+                                    .read_only = parameter->read_only};
+    return GANTRY_SIZED_WRITE(gantry_parameter_info, &result, info);
+}
+
+gantry_status gantry_kernel_get_native(gantry_kernel *kernel, void **native) {
+    GANTRY_REQUIRE_OUTPUT(native);
+    GANTRY_REQUIRE_HANDLE(kernel);
+    if (!kernel->function || kernel->facts.kind != GANTRY_KERNEL_NATIVE)
+        return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' has no native handle: only a native kernel on a device has one",
+                           kernel->facts.name);
+    return kernel->device->backend->function_get_native(kernel->function, native);
+}
+
+void gantry_kernel_retain(gantry_kernel *kernel) {
+    gantry_object_retain(kernel);
+}
+
+void gantry_kernel_release(gantry_kernel *kernel) {
+    if (!gantry_object_release(kernel)) return;
+    gantry_program_release(kernel->program);
+    gantry_device_release(kernel->device);
+    pthread_mutex_destroy(&kernel->lock);
+    gantry_heap_free(kernel);
+}

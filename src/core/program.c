@@ -1,0 +1,192 @@
+#include "core/program.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/heap.h"
+#include "core/registry.h"
+#include "core/sized.h"
+#include "facts/format.h"
+
+static gantry_status load_module(const gantry_program *program, gantry_module *module) {
+    const gantry_device *device = program->device;
+    gantry_build *build = &module->build;
+    gantry_compile_request request = program->request;
+    request.instance = module->instance;
+    const gantry_compiler *compiler = device ? device->backend->compiler : gantry_registry_compiler(request.format);
+    GANTRY_TRY(gantry_build_make(compiler, device ? device->facts.limits.sub_group_size : 0, &request, build));
+    module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);
+    if (!module->functions) return GANTRY_FAIL_MEMORY();
+    if (!device) return GANTRY_OK;
+
+    /* A compiler that is older than the device gives only assembly, which the driver finishes. */
+    const gantry_buffer *content = &program->content, *parts = build->compiled.parts;
+    if (gantry_format_is_source(request.format))
+        content = parts[GANTRY_PART_BINARY].size ? &parts[GANTRY_PART_BINARY] : &parts[GANTRY_PART_ASSEMBLY];
+    gantry_module_image image = {program->source.path, request.format, gantry_buffer_text(content), content->size,
+                                 &build->facts};
+    void *loaded;
+    GANTRY_TRY(device->backend->module_load(device->backend_device, &image, &loaded));
+    module->backend_module = loaded;
+    return GANTRY_OK;
+}
+
+static void unload_module(const gantry_program *program, gantry_module *module) {
+    if (module->backend_module) {
+        const gantry_backend *backend = program->device->backend;
+        for (uint32_t i = 0; i < module->build.facts.kernel_count; i++)
+            if (module->functions[i]) backend->function_close(module->functions[i]);
+        backend->module_unload(module->backend_module);
+    }
+    gantry_build_free(&module->build);
+}
+
+gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module) {
+    gantry_module *added = gantry_heap_allocate(1, sizeof *added);
+    if (!added) return GANTRY_FAIL_MEMORY();
+    added->instance = gantry_arena_copy(&added->build.arena, instance, strlen(instance));
+    gantry_status status = added->instance ? load_module(program, added) : GANTRY_FAIL_MEMORY();
+    if (status != GANTRY_OK) {
+        unload_module(program, added);
+        gantry_heap_free(added);
+        return status;
+    }
+    added->next = program->first.next;
+    program->first.next = *module = added;
+    return GANTRY_OK;
+}
+
+static const char *const *copy_list(gantry_arena *arena, const char *const *list) {
+    size_t count = 0;
+    while (list && list[count]) count++;
+    const char **copy = gantry_arena_allocate(arena, count + 1, sizeof *copy);
+    for (size_t i = 0; copy && i < count; i++) {
+        copy[i] = gantry_arena_copy(arena, list[i], strlen(list[i]));
+        if (!copy[i]) return NULL;
+    }
+    return copy;
+}
+
+static gantry_status take_options(gantry_program *program, const char *path, const gantry_program_options *given) {
+    gantry_program_options options = {0};
+    if (given) GANTRY_TRY(GANTRY_SIZED_READ(gantry_program_options, given, &options));
+    GANTRY_TRY(gantry_sized_check_reserved("gantry_program_options", options.reserved));
+    uint32_t unknown =
+        options.flags & ~(uint32_t)(GANTRY_PROGRAM_FAST_MATH | GANTRY_PROGRAM_NO_FMA | GANTRY_PROGRAM_NO_CACHE);
+    if (unknown) return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program flags 0x%" PRIx32, unknown);
+    if (options.format > GANTRY_FORMAT_CODE_OBJECT)
+        return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program format %" PRIu32, options.format);
+
+    gantry_arena *arena = &program->arena;
+    gantry_source *source = &program->source;
+    *source = (gantry_source){gantry_arena_copy(arena, path, strlen(path)), gantry_buffer_text(&program->content),
+                              program->content.size, copy_list(arena, options.defines),
+                              copy_list(arena, options.include_directories)};
+    program->request =
+        (gantry_compile_request){.source = source,
+                                 .format = (gantry_format)options.format,
+                                 .architecture = program->device ? program->device->facts.architecture : NULL,
+                                 .flags = options.flags,
+                                 .options = copy_list(arena, options.compiler_options)};
+    bool copied = source->path && source->defines && source->include_directories && program->request.options;
+    return copied ? GANTRY_OK : GANTRY_FAIL_MEMORY();
+}
+
+static gantry_status settle_format(gantry_program *program) {
+    gantry_compile_request *request = &program->request;
+    const gantry_source *source = &program->source;
+    if (request->format == GANTRY_FORMAT_AUTO) GANTRY_TRY(gantry_format_detect(source, &request->format));
+
+    const char *format = gantry_format_name(request->format);
+    if (program->device && !(program->device->facts.formats >> request->format & 1))
+        return GANTRY_FAIL(UNSUPPORTED, "%s: %s doesn't run %s", source->path, program->device->facts.name, format);
+    if (gantry_format_is_source(request->format)) {
+        if (source->size <= GANTRY_MAX_SOURCE_BYTES) return GANTRY_OK;
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes for source", source->path,
+                           GANTRY_MAX_SOURCE_BYTES);
+    }
+    if (*source->defines || *source->include_directories || *request->options ||
+        request->flags & ~(uint32_t)GANTRY_PROGRAM_NO_CACHE)
+        return GANTRY_FAIL(UNSUPPORTED, "%s: %s is already compiled, and can't take build options", source->path,
+                           format);
+    return GANTRY_OK;
+}
+
+/* Takes `content`, whether or not it succeeds. */
+static gantry_status make_program(gantry_device *device, const char *path, gantry_buffer *content,
+                                  const gantry_program_options *options, gantry_program **program) {
+    gantry_program *made = gantry_object_create(sizeof *made);
+    if (!made) {
+        gantry_buffer_free(content);
+        return GANTRY_FAIL_MEMORY();
+    }
+    pthread_mutex_init(&made->lock, NULL);
+    made->content = *content;
+    made->device = device;
+    gantry_device_retain(device);
+
+    gantry_status status = gantry_buffer_check(&made->content);
+    if (status == GANTRY_OK) status = take_options(made, path, options);
+    if (status == GANTRY_OK) status = settle_format(made);
+    if (status == GANTRY_OK) status = load_module(made, &made->first);
+    if (status == GANTRY_OK)
+        *program = made;
+    else
+        gantry_program_release(made);
+    return status;
+}
+
+gantry_status gantry_program_load(gantry_device *device, const char *path, const gantry_program_options *options,
+                                  gantry_program **program) {
+    GANTRY_REQUIRE_OUTPUT(program);
+    if (device) GANTRY_REQUIRE_HANDLE(device);
+    GANTRY_REQUIRE(path);
+    gantry_buffer content = {0};
+    gantry_status status = gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &content);
+    if (status == GANTRY_OK) return make_program(device, path, &content, options, program);
+    gantry_buffer_free(&content);
+    return status;
+}
+
+gantry_status gantry_program_create(gantry_device *device, const char *name, const void *data, uint64_t bytes,
+                                    const gantry_program_options *options, gantry_program **program) {
+    GANTRY_REQUIRE_OUTPUT(program);
+    if (device) GANTRY_REQUIRE_HANDLE(device);
+    GANTRY_REQUIRE(data);
+    if (!name) name = "program";
+    if (bytes > GANTRY_MAX_BINARY_BYTES)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes", name, GANTRY_MAX_BINARY_BYTES);
+    gantry_buffer content = {0};
+    gantry_buffer_append(&content, data, bytes);
+    return make_program(device, name, &content, options, program);
+}
+
+void gantry_program_retain(gantry_program *program) {
+    gantry_object_retain(program);
+}
+
+void gantry_program_release(gantry_program *program) {
+    if (!gantry_object_release(program)) return;
+    for (gantry_module *module = program->first.next, *next; module; module = next) {
+        next = module->next;
+        unload_module(program, module);
+        gantry_heap_free(module);
+    }
+    unload_module(program, &program->first);
+    gantry_buffer_free(&program->content);
+    gantry_arena_free(&program->arena);
+    pthread_mutex_destroy(&program->lock);
+    gantry_device_release(program->device);
+    gantry_heap_free(program);
+}
+
+gantry_status gantry_program_get_info(gantry_program *program, gantry_program_info *info) {
+    GANTRY_REQUIRE_HANDLE(program);
+    const gantry_build *build = &program->first.build;
+    gantry_program_info result = {.format = program->request.format,
+                                  .kernel_count = build->facts.kernel_count,
+                                  .from_cache = build->compiled.from_cache,
+                                  .log = gantry_buffer_text(&build->compiled.parts[GANTRY_PART_LOG])};
+    return GANTRY_SIZED_WRITE(gantry_program_info, &result, info);
+}

@@ -1,0 +1,33 @@
+#ifndef GANTRY_CORE_PROGRAM_H
+#define GANTRY_CORE_PROGRAM_H
+
+#include "compile/build.h"
+#include "core/device.h"
+
+/* One build of a program, loaded on its device. */
+typedef struct gantry_module {
+    struct gantry_module *next;
+    const char *instance; /* the template instance that it was built for, as the caller named it, or NULL */
+    gantry_build build;
+    void *backend_module; /* NULL without a device */
+    void **functions;     /* the back end's, one for each kernel, opened when first asked for */
+} gantry_module;
+
+struct gantry_program {
+    gantry_object object;
+    gantry_device *device; /* NULL if the program was only read */
+
+    /* What it was built from, kept for instances of templates. */
+    gantry_arena arena;
+    gantry_buffer content;
+    gantry_source source;
+    gantry_compile_request request;
+
+    pthread_mutex_t lock; /* guards all that follows, and `arena` */
+    gantry_module first;  /* the program as it stands; one for each instance follows */
+};
+
+/* Builds the program again with one more instance of a template. The caller holds the lock. */
+gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module);
+
+#endif

@@ -1,0 +1,103 @@
+#include "core/registry.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "core/object.h"
+#include "core/sized.h"
+
+/* Best first. */
+static const struct registered {
+    const char *name;
+    const gantry_backend *backend;
+} backends[] = {
+    {"cuda", &gantry_cuda_backend}, {"hip", NULL}, {"level-zero", NULL}, {"opencl", NULL}, {"cpu", &gantry_cpu_backend},
+};
+
+const gantry_compiler *gantry_registry_compiler(gantry_format format) {
+    return format == GANTRY_FORMAT_CUDA ? gantry_cuda_backend.compiler : NULL;
+}
+
+static gantry_status count_devices(const struct registered *registered, uint32_t *count) {
+    if (!registered->backend) return GANTRY_FAIL(DEVICE_NOT_FOUND, "this version of Gantry has no such back end");
+    return registered->backend->device_count(count);
+}
+
+static gantry_status describe(const struct registered *registered, uint32_t index, gantry_device_address *address) {
+    *address = (gantry_device_address){registered->name, registered->backend, index, .facts = {.name = ""}};
+    return registered->backend->device_describe(index, &address->facts);
+}
+
+/* An absent back end has one entry, which says why. */
+static uint32_t count_entries(const struct registered *registered) {
+    uint32_t count;
+    return count_devices(registered, &count) == GANTRY_OK ? count : 1;
+}
+
+gantry_status gantry_device_count_entries(uint32_t *count) {
+    GANTRY_REQUIRE_OUTPUT(count);
+    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++) *count += count_entries(&backends[i]);
+    return GANTRY_OK;
+}
+
+static gantry_device_entry make_entry(const struct registered *registered, uint32_t index) {
+    gantry_device_entry entry = GANTRY_INIT(gantry_device_entry);
+    gantry_device_address address = {0};
+    uint32_t count;
+    entry.available =
+        count_devices(registered, &count) == GANTRY_OK && describe(registered, index, &address) == GANTRY_OK;
+    snprintf(entry.name, sizeof entry.name, "%s", address.backend ? address.facts.name : registered->name);
+    snprintf(entry.description, sizeof entry.description, "%s",
+             entry.available ? address.facts.description : gantry_last_error()->message);
+    return entry;
+}
+
+gantry_status gantry_device_get_entry(uint32_t index, gantry_device_entry *entry) {
+    uint32_t first = 0;
+    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++) {
+        uint32_t count = count_entries(&backends[i]);
+        if (index - first < count) {
+            gantry_device_entry found = make_entry(&backends[i], index - first);
+            return GANTRY_SIZED_WRITE(gantry_device_entry, &found, entry);
+        }
+        first += count;
+    }
+    return GANTRY_FAIL(INVALID_ARGUMENT, "device entry %" PRIu32 " of %" PRIu32, index, first);
+}
+
+static gantry_status find_best(gantry_device_address *address) {
+    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++) {
+        uint32_t count;
+        if (count_devices(&backends[i], &count) != GANTRY_OK) continue;
+        for (uint32_t index = 0; index < count; index++)
+            if (describe(&backends[i], index, address) == GANTRY_OK) return GANTRY_OK;
+    }
+    return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device can be used: %s", gantry_last_error()->message);
+}
+
+/* The back end's name alone stands for its first device. */
+static gantry_status find_in(const struct registered *registered, const char *name, gantry_device_address *address) {
+    uint32_t count;
+    if (count_devices(registered, &count) != GANTRY_OK)
+        return GANTRY_FAIL_WITH_CODE(DEVICE_NOT_FOUND, gantry_last_error()->vendor_code, "no device '%s': %s", name,
+                                     gantry_last_error()->message);
+    char names[256] = "";
+    for (uint32_t index = 0; index < count; index++) {
+        gantry_status status = describe(registered, index, address);
+        if (strcmp(name, address->facts.name) == 0 || strcmp(name, registered->name) == 0) return status;
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", index ? ", " : "", address->facts.name);
+    }
+    return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device '%s'; this back end has %s", name, names);
+}
+
+gantry_status gantry_registry_find(const char *name, gantry_device_address *address) {
+    if (!name) return find_best(address);
+    size_t length = strcspn(name, ":");
+    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++)
+        if (strlen(backends[i].name) == length && strncmp(name, backends[i].name, length) == 0)
+            return find_in(&backends[i], name, address);
+    return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device '%s'; names look like cpu, cpu:h100 and cuda:0", name);
+}

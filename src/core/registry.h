@@ -1,0 +1,20 @@
+/* The back ends, and finding a device among them. */
+#ifndef GANTRY_CORE_REGISTRY_H
+#define GANTRY_CORE_REGISTRY_H
+
+#include "backend/backend.h"
+
+typedef struct gantry_device_address {
+    const char *backend_name;
+    const gantry_backend *backend;
+    uint32_t index;
+    gantry_device_facts facts;
+} gantry_device_address;
+
+/* A NULL name finds the best device that can be used. Only the back end that a name begins with is started. */
+gantry_status gantry_registry_find(const char *name, gantry_device_address *address);
+
+/* The compiler that reads a vendor's source with no device at hand, or NULL if the format needs none. */
+const gantry_compiler *gantry_registry_compiler(gantry_format format);
+
+#endif
