@@ -1,0 +1,35 @@
+add_library(example_sparse STATIC sparse/matrix.c sparse/matrix_market.c)
+target_include_directories(example_sparse PUBLIC .)
+target_link_libraries(example_sparse PUBLIC m)
+
+foreach(example saxpy reduction solver)
+  add_executable(${example} ${example}.c)
+  target_compile_definitions(${example} PRIVATE "KERNEL_DIRECTORY=\"${CMAKE_CURRENT_SOURCE_DIR}/kernels\"")
+  target_link_libraries(${example} PRIVATE gantry::gantry)
+endforeach()
+target_link_libraries(solver PRIVATE example_sparse)
+
+# Each example checks its own result, so running it is its test.
+function(add_example_test name device example)
+  gantry_add_test(${name} sh "${CMAKE_CURRENT_SOURCE_DIR}/tests/on-device.sh" $<TARGET_FILE:gantry_cli> ${device}
+    $<TARGET_FILE:${example}> ${ARGN})
+endfunction()
+
+foreach(device cpu cuda:0)
+  string(REGEX REPLACE ":.*" "" backend ${device})
+  add_example_test(examples.${backend}.saxpy ${device} saxpy)
+  add_example_test(examples.${backend}.reduction ${device} reduction)
+  add_example_test(examples.${backend}.solver.poisson ${device} solver --poisson 50)
+  foreach(matrix 1138_bus bcsstk13)
+    set(name examples.${backend}.solver.${matrix})
+    if(GANTRY_MATRIX_DIR)
+      add_example_test(${name} ${device} solver "${GANTRY_MATRIX_DIR}/${matrix}.mtx")
+    else()
+      gantry_skip_test(${name} "needs GANTRY_MATRIX_DIR, a folder with SuiteSparse's ${matrix}.mtx")
+    endif()
+  endforeach()
+endforeach()
+
+gantry_add_test_program(example_sparse_test tests/sparse.c)
+target_link_libraries(example_sparse_test PRIVATE example_sparse)
+gantry_add_test(examples.sparse example_sparse_test)

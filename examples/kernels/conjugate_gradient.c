@@ -1,0 +1,55 @@
+#include <gantry/kernel.h>
+
+/* Solves A x = b for a symmetric positive-definite A in compressed rows, by conjugate gradients with a Jacobi
+ * preconditioner, in one cooperative launch of any size. `r` holds b at first, and the residual afterwards; `p` and `q`
+ * are room for the search direction and for A p.
+ *
+ * An item keeps to its own rows of every vector but `p`. Every item gets the same result from a grid reduction, so all
+ * take the same path through the loop. */
+GANTRY_KERNEL void conjugate_gradient(gantry_group_item item, uint32_t rows, GANTRY_GLOBAL const uint32_t *row_starts,
+                                      GANTRY_GLOBAL const uint32_t *columns, GANTRY_GLOBAL const double *values,
+                                      GANTRY_GLOBAL const double *diagonal, GANTRY_GLOBAL double *x,
+                                      GANTRY_GLOBAL double *r, GANTRY_GLOBAL double *p, GANTRY_GLOBAL double *q,
+                                      double tolerance, uint32_t max_iterations, GANTRY_GLOBAL uint32_t *iterations) {
+    const uint64_t first = item.id[0], stride = item.size[0];
+
+    /* With z = r / diagonal, these are the dot products r.r and r.z. */
+    double rr = 0, rz = 0;
+    for (uint64_t i = first; i < rows; i += stride) {
+        x[i] = 0;
+        p[i] = r[i] / diagonal[i];
+        rr += r[i] * r[i];
+        rz += r[i] * p[i];
+    }
+    rr = gantry_grid_reduce_add_f64(item, rr); /* a reduction is a barrier too, so all of p is now visible */
+    rz = gantry_grid_reduce_add_f64(item, rz);
+    const double goal = tolerance * tolerance * rr;
+
+    uint32_t iteration = 0;
+    for (; rr > goal && iteration < max_iterations; iteration++) {
+        double pq = 0;
+        for (uint64_t i = first; i < rows; i += stride) {
+            double sum = 0;
+            for (uint32_t k = row_starts[i]; k < row_starts[i + 1]; k++) sum += values[k] * p[columns[k]];
+            q[i] = sum;
+            pq += p[i] * sum;
+        }
+        pq = gantry_grid_reduce_add_f64(item, pq);
+        if (!(pq > 0)) break; /* A is not positive definite */
+
+        const double step = rz / pq, old_rz = rz;
+        rr = rz = 0;
+        for (uint64_t i = first; i < rows; i += stride) {
+            x[i] += step * p[i];
+            r[i] -= step * q[i];
+            rr += r[i] * r[i];
+            rz += r[i] * (r[i] / diagonal[i]);
+        }
+        rr = gantry_grid_reduce_add_f64(item, rr);
+        rz = gantry_grid_reduce_add_f64(item, rz);
+
+        for (uint64_t i = first; i < rows; i += stride) p[i] = r[i] / diagonal[i] + rz / old_rz * p[i];
+        gantry_grid_barrier(item); /* the next product reads other items' rows of p */
+    }
+    if (first == 0) *iterations = iteration;
+}
