@@ -1,0 +1,34 @@
+/* The CPU device: its threads, and the list of its queues. */
+#ifndef GANTRY_BACKEND_CPU_DEVICE_H
+#define GANTRY_BACKEND_CPU_DEVICE_H
+
+#include "backend/backend.h"
+#include "backend/cpu/pool.h"
+#include "backend/cpu/ring.h"
+
+GANTRY_BACKEND_DECLARE(gantry_cpu)
+
+/* A queue's place in the list. */
+typedef struct gantry_cpu_listing {
+    struct gantry_cpu_listing *next;
+    gantry_cpu_ring *commands;
+    uint32_t drainers; /* threads that wait on `commands`, and keep it listed meanwhile */
+} gantry_cpu_listing;
+
+typedef struct gantry_cpu_device {
+    gantry_cpu_pool *pool;
+    uint32_t threads;
+    uint32_t sub_group_size;
+
+    pthread_mutex_t mutex; /* guards the listings */
+    pthread_cond_t drainer_left;
+    gantry_cpu_listing *queues;
+} gantry_cpu_device;
+
+void gantry_cpu_device_add_queue(gantry_cpu_device *device, gantry_cpu_listing *queue);
+void gantry_cpu_device_remove_queue(gantry_cpu_device *device, gantry_cpu_listing *queue);
+
+/* Blocks until the work that was in any queue is done. It leaves failures for each queue's own wait to report. */
+void gantry_cpu_device_drain(gantry_cpu_device *device);
+
+#endif

@@ -1,0 +1,43 @@
+/* What the library and a compiled program know of each other. Both read this file, after <stdint.h>. It is part of
+ * every program's text, so changing it invalidates the compile cache. */
+#ifndef GANTRY_BACKEND_CPU_DEVICE_ABI_H
+#define GANTRY_BACKEND_CPU_DEVICE_ABI_H
+
+typedef struct gantry_cpu_grid {
+    uint64_t size[3], offset[3], group_count[3];
+    uint32_t group_size[3];
+    uint32_t scratch_bytes;
+} gantry_cpu_grid;
+
+/* What the items of one group share. */
+typedef struct gantry_cpu_group_view {
+    const gantry_cpu_grid *grid;
+    const char *arguments;
+    void *scratch;
+    uint64_t id[3];
+} gantry_cpu_group_view;
+
+/* A program exports one for each kernel, as gantry_entry_<kernel>. Indices count dimension 0 fastest. */
+typedef struct gantry_cpu_entry {
+    /* Runs a range kernel's items, or a group kernel's groups, one after another. NULL if items wait for each other. */
+    void (*run_loop)(const gantry_cpu_grid *grid, const char *arguments, void *scratch, uint64_t first, uint64_t count);
+    /* Runs one item of a group, on a fiber. NULL if no item can have a reason to wait. */
+    void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
+} gantry_cpu_entry;
+
+typedef enum gantry_cpu_scope { GANTRY_CPU_SUB_GROUP, GANTRY_CPU_GROUP, GANTRY_CPU_GRID } gantry_cpu_scope;
+
+/* A reduction's operator. A value of any type travels in the first bytes of 64 bits. */
+typedef uint64_t gantry_cpu_combine(uint64_t left, uint64_t right);
+
+/* A program exports one, as gantry_cpu_library_, which the library fills when it loads the program. */
+typedef struct gantry_cpu_services {
+    /* Waits for the other items of the scope, and gives all their values combined. A barrier has no `combine`. */
+    uint64_t (*reduce)(gantry_cpu_group_view *group, gantry_cpu_scope scope, uint64_t value,
+                       gantry_cpu_combine *combine);
+    uint64_t (*shuffle)(gantry_cpu_group_view *group, uint64_t value, uint32_t lane);
+    /* The caller may be spinning on memory that another item will write. */
+    void (*poll)(void);
+} gantry_cpu_services;
+
+#endif

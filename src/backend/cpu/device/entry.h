@@ -1,0 +1,71 @@
+/* One kernel's entry points. This text follows the user's, so every name in it begins with gantry_. */
+
+#define GANTRY_CPU_WAITS_ \
+    (GANTRY_ENTRY_USES & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_BARRIER_ | GANTRY_USES_GRID_BARRIER_))
+#define GANTRY_CPU_MAY_SPIN_ (GANTRY_ENTRY_USES & GANTRY_USES_ATOMICS_)
+
+#if GANTRY_ENTRY_IS_RANGE
+#define GANTRY_CPU_EXTENT_ size
+#define GANTRY_CPU_ROW_(verb) gantry_cpu_##verb##_range_row_(&gantry_grid, &gantry_row)
+#define GANTRY_CPU_ITEM_(id, local_id) gantry_cpu_range_item_(&gantry_grid, &gantry_row, id)
+#else
+#define GANTRY_CPU_EXTENT_ group_count
+#define GANTRY_CPU_ROW_(verb) gantry_cpu_##verb##_group_row_(&gantry_grid, &gantry_row)
+#define GANTRY_CPU_ITEM_(id, local_id) gantry_cpu_group_item_(&gantry_grid, &gantry_row, id, local_id, gantry_memory)
+#endif
+
+#if !GANTRY_CPU_WAITS_
+/* The grid and the arguments come by value, so the compiler knows that the kernel's stores leave them alone. */
+GANTRY_CPU_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
+                                                void *gantry_memory GANTRY_ENTRY_PARAMETERS) {
+    (void)gantry_memory;
+    for (; gantry_row.left; GANTRY_CPU_ROW_(leave)) {
+        GANTRY_CPU_ROW_(bound);
+#if !GANTRY_CPU_MAY_SPIN_
+        /* A kernel that narrows its id to 32 bits is vectorised only if the compiler sees that nothing is lost. */
+        if (gantry_row.begin < gantry_row.end && gantry_row.end <= INT32_MAX) {
+            const int32_t gantry_begin = (int32_t)(gantry_row.begin & INT32_MAX), gantry_end = (int32_t)gantry_row.end;
+            GANTRY_CPU_INDEPENDENT_
+            for (int32_t gantry_id = gantry_begin; gantry_id < gantry_end; gantry_id++)
+                GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin))
+                                        GANTRY_ENTRY_ARGUMENTS);
+            continue;
+        }
+        GANTRY_CPU_INDEPENDENT_
+#endif
+        for (uint64_t gantry_id = gantry_row.begin; gantry_id != gantry_row.end; gantry_id++)
+            GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_(gantry_id, (uint32_t)(gantry_id - gantry_row.begin))
+                                    GANTRY_ENTRY_ARGUMENTS);
+    }
+}
+
+static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid, const char *gantry_arguments,
+                                        void *gantry_memory, uint64_t gantry_first, uint64_t gantry_count) {
+    (void)gantry_arguments;
+    gantry_cpu_row gantry_row = gantry_cpu_first_row_(gantry_grid->GANTRY_CPU_EXTENT_, gantry_first, gantry_count);
+    GANTRY_ENTRY_NAME(rows)(*gantry_grid, gantry_row, gantry_memory GANTRY_ENTRY_UNPACK(gantry_arguments));
+}
+#endif
+
+#if !GANTRY_ENTRY_IS_RANGE && (GANTRY_CPU_WAITS_ || GANTRY_CPU_MAY_SPIN_)
+static void GANTRY_ENTRY_NAME(run_item)(gantry_cpu_group_view *gantry_group, uint32_t gantry_index) {
+    GANTRY_ENTRY_KERNEL(gantry_cpu_fiber_item_(gantry_group, gantry_index)
+                            GANTRY_ENTRY_UNPACK(gantry_group->arguments));
+}
+#endif
+
+extern const gantry_cpu_entry GANTRY_ENTRY_NAME(entry);
+__attribute__((visibility("default"))) const gantry_cpu_entry GANTRY_ENTRY_NAME(entry) = {
+#if !GANTRY_CPU_WAITS_
+    .run_loop = GANTRY_ENTRY_NAME(run_loop),
+#endif
+#if !GANTRY_ENTRY_IS_RANGE && (GANTRY_CPU_WAITS_ || GANTRY_CPU_MAY_SPIN_)
+    .run_item = GANTRY_ENTRY_NAME(run_item),
+#endif
+};
+
+#undef GANTRY_CPU_WAITS_
+#undef GANTRY_CPU_MAY_SPIN_
+#undef GANTRY_CPU_EXTENT_
+#undef GANTRY_CPU_ROW_
+#undef GANTRY_CPU_ITEM_

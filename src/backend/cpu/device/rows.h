@@ -1,0 +1,94 @@
+/* Walking a launch's items for the entry points. A row is a run of items along dimension 0. */
+
+/* Items are independent but for their private arrays, which become one array once the kernel is inlined into a loop.
+ * GCC declines to vectorise stores to such an array unless it can scatter them, so only then is the promise unsafe.
+ * Clang takes it at its word. Without the promise, both vectorise behind a run-time test for overlap. */
+#if defined(__clang__) || __GNUC__ >= 14 || defined(__AVX512F__) || defined(__ARM_FEATURE_SVE)
+#define GANTRY_CPU_INDEPENDENT_
+#else
+#define GANTRY_CPU_INDEPENDENT_ _Pragma("GCC ivdep")
+#endif
+
+typedef struct gantry_cpu_row {
+    uint64_t begin, end; /* ids; `end` is 0 after the last id that there is */
+    uint64_t place[3];   /* of a range kernel's first item, or of a group kernel's group, without the offset */
+    uint64_t left;       /* items or groups, counting this row's */
+    uint32_t local_id[3];
+} gantry_cpu_row;
+
+GANTRY_CPU_INLINE_ gantry_cpu_row gantry_cpu_first_row_(const uint64_t size[3], uint64_t first, uint64_t count) {
+    gantry_cpu_row row = {.place = {first, 0, 0}, .left = count};
+    if (first >= size[0]) {
+        row.place[0] = first % size[0];
+        row.place[1] = first / size[0] % size[1];
+        row.place[2] = first / size[0] / size[1];
+    }
+    return row;
+}
+
+GANTRY_CPU_INLINE_ void gantry_cpu_carry_(const uint64_t size[3], gantry_cpu_row *row) {
+    row->place[0] = 0;
+    if (++row->place[1] < size[1]) return;
+    row->place[1] = 0;
+    row->place[2]++;
+}
+
+GANTRY_CPU_INLINE_ void gantry_cpu_bound_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+    uint64_t room = grid->size[0] - row->place[0];
+    row->begin = grid->offset[0] + row->place[0];
+    row->end = row->begin + (row->left < room ? row->left : room);
+}
+
+GANTRY_CPU_INLINE_ void gantry_cpu_leave_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+    row->left -= row->end - row->begin;
+    gantry_cpu_carry_(grid->size, row);
+}
+
+GANTRY_CPU_INLINE_ gantry_item gantry_cpu_range_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
+                                                      uint64_t id) {
+    return (gantry_item){{id, grid->offset[1] + row->place[1], grid->offset[2] + row->place[2]},
+                         {grid->size[0], grid->size[1], grid->size[2]}};
+}
+
+GANTRY_CPU_INLINE_ void gantry_cpu_bound_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+    row->begin = grid->offset[0] + row->place[0] * grid->group_size[0];
+    row->end = row->begin + grid->group_size[0];
+}
+
+GANTRY_CPU_INLINE_ void gantry_cpu_leave_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+    if (++row->local_id[1] < grid->group_size[1]) return;
+    row->local_id[1] = 0;
+    if (++row->local_id[2] < grid->group_size[2]) return;
+    row->local_id[2] = 0;
+    row->left--;
+    if (++row->place[0] == grid->group_count[0]) gantry_cpu_carry_(grid->group_count, row);
+}
+
+GANTRY_CPU_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
+                                                            uint64_t id, uint32_t local_id, void *scratch) {
+    return (gantry_group_item){
+        .id = {id, grid->offset[1] + row->place[1] * grid->group_size[1] + row->local_id[1],
+               grid->offset[2] + row->place[2] * grid->group_size[2] + row->local_id[2]},
+        .size = {grid->size[0], grid->size[1], grid->size[2]},
+        .group_id = {row->place[0], row->place[1], row->place[2]},
+        .group_count = {grid->group_count[0], grid->group_count[1], grid->group_count[2]},
+        .local_id = {local_id, row->local_id[1], row->local_id[2]},
+        .group_size = {grid->group_size[0], grid->group_size[1], grid->group_size[2]},
+        .gantry_scratch_ = scratch,
+        .gantry_scratch_bytes_ = grid->scratch_bytes,
+    };
+}
+
+GANTRY_CPU_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *group, uint32_t index) {
+    const gantry_cpu_grid *grid = group->grid;
+    gantry_cpu_row row = {.place = {group->id[0], group->id[1], group->id[2]}};
+    if (index >= grid->group_size[0]) {
+        row.local_id[1] = index / grid->group_size[0] % grid->group_size[1];
+        row.local_id[2] = index / grid->group_size[0] / grid->group_size[1];
+        index %= grid->group_size[0];
+    }
+    gantry_cpu_bound_group_row_(grid, &row);
+    gantry_group_item item = gantry_cpu_group_item_(grid, &row, row.begin + index, index, group->scratch);
+    item.gantry_state_ = group;
+    return item;
+}

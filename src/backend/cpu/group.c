@@ -1,0 +1,213 @@
+#include "backend/cpu/group.h"
+
+#include "base/numbers.h"
+
+enum {
+    LIBRARY_STACK_BYTES = 32 << 10, /* for this file, the maths library and what a sanitizer intercepts */
+    PAGE_BYTES = 4096,
+    CANARY_WORDS = 8,
+    POLLS_PER_YIELD = 16,
+    MAX_SUB_GROUP_SIZE = 64
+};
+
+static const uint64_t canary_word = 0x9e3779b97f4a7c15;
+
+/* Atomics take no item, so this is how a poll finds its group. NULL while the thread runs plain loops. */
+static _Thread_local gantry_cpu_group *running_group;
+
+/* ---- On a fiber -------------------------------------------------------------------------------------------------- */
+
+GANTRY_CPU_ON_FIBER static inline bool has_overflowed(const gantry_cpu_fiber *fiber) {
+    uint64_t damage = 0;
+    for (int i = 0; i < CANARY_WORDS; i++) damage |= fiber->canary[i] ^ canary_word;
+    return damage != 0 || (uintptr_t)__builtin_frame_address(0) < (uintptr_t)fiber->canary;
+}
+
+/* Goes straight on to the next ready item, and to the scheduler only after the last: one switch for each item and
+ * barrier. Every call on the way from the kernel is a tail call, so the switch also resumes straight into the kernel.
+ */
+GANTRY_CPU_ON_FIBER static uint64_t suspend(gantry_cpu_group *group, gantry_cpu_fiber_state state) {
+    gantry_cpu_fiber *fiber = group->running, *next = fiber + 1, *end = group->fibers + group->item_count;
+    fiber->state = state;
+    group->counts[state]++;
+    if (has_overflowed(fiber)) {
+        group->state = GANTRY_CPU_GROUP_OVERFLOWED;
+        next = end;
+    }
+    while (next < end && next->state != GANTRY_CPU_FIBER_READY) next++;
+    if (next == end) return gantry_cpu_context_switch(&fiber->context, group->scheduler, 0);
+
+    /* Each stack is on a page of its own, which the hardware doesn't foresee. */
+    if (end - next > 3) __builtin_prefetch(next[3].context, 1);
+    group->running = next;
+    return gantry_cpu_context_switch(&fiber->context, next->context, next->value);
+}
+
+GANTRY_CPU_ON_FIBER static void run_fiber(uint64_t address) {
+    gantry_cpu_group *group = (gantry_cpu_group *)(uintptr_t)address;
+    group->run_item(&group->view, (uint32_t)(group->running - group->fibers));
+    suspend(group, GANTRY_CPU_FIBER_RETURNED);
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t reduce(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
+                                           gantry_cpu_combine *combine) {
+    gantry_cpu_group *group = (gantry_cpu_group *)view;
+    group->running->value = value;
+    group->running->combine = combine;
+    return suspend(group, (gantry_cpu_fiber_state)scope);
+}
+
+/* The operator that stands for a shuffle: an item gives up its own value for another's. */
+static uint64_t take_other(uint64_t own, uint64_t other) {
+    (void)own;
+    return other;
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t shuffle(gantry_cpu_group_view *view, uint64_t value, uint32_t lane) {
+    ((gantry_cpu_group *)view)->running->lane = lane;
+    return reduce(view, GANTRY_CPU_SUB_GROUP, value, take_other);
+}
+
+GANTRY_CPU_ON_FIBER static void poll_memory(void) {
+    gantry_cpu_group *group = running_group;
+    if (group && ++group->polls % POLLS_PER_YIELD == 0) suspend(group, GANTRY_CPU_FIBER_READY);
+}
+
+const gantry_cpu_services gantry_cpu_group_services = {.reduce = reduce, .shuffle = shuffle, .poll = poll_memory};
+
+/* ---- Collectives ------------------------------------------------------------------------------------------------- */
+/* Items that have returned count as arrived, and bring no value. */
+
+typedef struct collective {
+    gantry_cpu_combine *combine;
+    uint64_t value;
+} collective;
+
+/* Combines in the order of the items, not of their arrival, so the bits are always the same. False if the items are at
+ * different collectives. At least one item has not returned. */
+static bool combine_values(const gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, collective *result) {
+    while (fiber->state == GANTRY_CPU_FIBER_RETURNED) fiber++;
+    gantry_cpu_combine *combine = fiber->combine;
+    uint64_t value = fiber->value;
+    while (++fiber < end) {
+        if (fiber->state == GANTRY_CPU_FIBER_RETURNED) continue;
+        if (fiber->combine != combine) return false;
+        if (combine) value = combine(value, fiber->value);
+    }
+    *result = (collective){combine, value};
+    return true;
+}
+
+static void release(gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, uint64_t value) {
+    for (; fiber < end; fiber++) {
+        if (fiber->state == GANTRY_CPU_FIBER_RETURNED) continue;
+        fiber->state = GANTRY_CPU_FIBER_READY;
+        fiber->value = value;
+    }
+}
+
+/* A lane that doesn't exist gives the item its own value. */
+static void release_shuffle(gantry_cpu_fiber *lanes, uint32_t lane_count) {
+    uint64_t values[MAX_SUB_GROUP_SIZE];
+    for (uint32_t i = 0; i < lane_count; i++) values[i] = lanes[i].value;
+    for (uint32_t i = 0; i < lane_count; i++)
+        release(&lanes[i], &lanes[i + 1], values[lanes[i].lane < lane_count ? lanes[i].lane : i]);
+}
+
+/* Gives the number of items released. */
+static uint32_t settle_sub_group(gantry_cpu_fiber *lanes, uint32_t lane_count) {
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < lane_count; i++) {
+        if (lanes[i].state == GANTRY_CPU_FIBER_RETURNED) continue;
+        if (lanes[i].state != GANTRY_CPU_FIBER_AT_SUB_GROUP) return 0;
+        waiting++;
+    }
+    collective result;
+    if (waiting == 0 || !combine_values(lanes, lanes + lane_count, &result)) return 0;
+    if (result.combine == take_other)
+        release_shuffle(lanes, lane_count);
+    else
+        release(lanes, lanes + lane_count, result.value);
+    return waiting;
+}
+
+static bool settle_sub_groups(gantry_cpu_group *group) {
+    uint32_t released = 0;
+    for (uint32_t first = 0; first < group->item_count; first += group->sub_group_size) {
+        uint32_t lane_count = (uint32_t)gantry_min(group->sub_group_size, group->item_count - first);
+        released += settle_sub_group(group->fibers + first, lane_count);
+    }
+    group->counts[GANTRY_CPU_FIBER_AT_SUB_GROUP] -= released;
+    return released != 0;
+}
+
+/* Releases the items that can go on, and gives the group's next state. */
+static gantry_cpu_group_state settle(gantry_cpu_group *group) {
+    uint32_t *counts = group->counts, live = group->item_count - counts[GANTRY_CPU_FIBER_RETURNED];
+    if (live == 0) return GANTRY_CPU_GROUP_FINISHED;
+    if (counts[GANTRY_CPU_FIBER_AT_SUB_GROUP] && settle_sub_groups(group)) return GANTRY_CPU_GROUP_READY;
+    if (counts[GANTRY_CPU_FIBER_READY]) return GANTRY_CPU_GROUP_READY;
+
+    bool at_group = counts[GANTRY_CPU_FIBER_AT_GROUP] == live, at_grid = counts[GANTRY_CPU_FIBER_AT_GRID] == live;
+    gantry_cpu_fiber *end = group->fibers + group->item_count;
+    collective result;
+    if (!(at_group || at_grid) || !combine_values(group->fibers, end, &result)) return GANTRY_CPU_GROUP_DIVERGED;
+    if (at_grid) {
+        group->combine = result.combine;
+        group->value = result.value;
+        return GANTRY_CPU_GROUP_AT_GRID;
+    }
+    release(group->fibers, end, result.value);
+    counts[GANTRY_CPU_FIBER_AT_GROUP] = 0;
+    return GANTRY_CPU_GROUP_READY;
+}
+
+/* ---- Scheduling -------------------------------------------------------------------------------------------------- */
+
+/* Only the top of each stack is in use. An odd number of pages and of cache lines spreads those tops over all the sets
+ * of the TLB and the caches. */
+uint64_t gantry_cpu_stack_stride(uint64_t frame_bytes) {
+    enum { STAGGER_BYTES = 5 * 64 };
+    return (gantry_round_up(frame_bytes + LIBRARY_STACK_BYTES, PAGE_BYTES) | PAGE_BYTES) + STAGGER_BYTES;
+}
+
+/* An item's canary lies just above the next item's stack, so checking it touches no page that wouldn't be next anyway.
+ */
+void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t stack_stride) {
+    for (uint32_t i = 0; i < group->item_count; i++) {
+        char *stack = stacks_end - (i + 1) * stack_stride;
+        gantry_cpu_fiber *fiber = &group->fibers[i];
+        *fiber = (gantry_cpu_fiber){.context = gantry_cpu_context_make(stack, stack_stride, run_fiber),
+                                    .canary = (uint64_t *)stack,
+                                    .value = (uintptr_t)group,
+                                    .state = GANTRY_CPU_FIBER_READY};
+        for (int word = 0; word < CANARY_WORDS; word++) fiber->canary[word] = canary_word;
+    }
+    for (int state = 0; state < GANTRY_CPU_FIBER_STATE_COUNT; state++) group->counts[state] = 0;
+    group->state = GANTRY_CPU_GROUP_READY;
+}
+
+/* Gives each ready item one turn. There is at least one. */
+static void sweep(gantry_cpu_group *group) {
+    gantry_cpu_fiber *first = group->fibers;
+    while (first->state != GANTRY_CPU_FIBER_READY) first++;
+    group->counts[GANTRY_CPU_FIBER_READY] = 0;
+    group->running = first;
+    gantry_cpu_context_switch(&group->scheduler, first->context, first->value);
+}
+
+void gantry_cpu_group_run(gantry_cpu_group *group) {
+    running_group = group;
+    do {
+        sweep(group);
+        if (group->state == GANTRY_CPU_GROUP_READY) group->state = settle(group);
+    } while (group->state == GANTRY_CPU_GROUP_READY && group->counts[GANTRY_CPU_FIBER_READY] == 0);
+    running_group = NULL;
+}
+
+void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value) {
+    release(group->fibers, group->fibers + group->item_count, value);
+    group->counts[GANTRY_CPU_FIBER_AT_GRID] = 0;
+    group->combine = NULL;
+    group->state = GANTRY_CPU_GROUP_READY;
+}

@@ -1,0 +1,71 @@
+/* A group whose items are fibers. One thread runs a group from start to end, and takes its items in order. */
+#ifndef GANTRY_BACKEND_CPU_GROUP_H
+#define GANTRY_BACKEND_CPU_GROUP_H
+
+#include <stdalign.h>
+#include <stdbool.h>
+
+#include "backend/cpu/context.h"
+#include "backend/cpu/device/abi.h"
+#include "backend/cpu/thread.h"
+
+typedef enum gantry_cpu_fiber_state {
+    GANTRY_CPU_FIBER_AT_SUB_GROUP = GANTRY_CPU_SUB_GROUP,
+    GANTRY_CPU_FIBER_AT_GROUP = GANTRY_CPU_GROUP,
+    GANTRY_CPU_FIBER_AT_GRID = GANTRY_CPU_GRID,
+    GANTRY_CPU_FIBER_READY,
+    GANTRY_CPU_FIBER_RETURNED,
+    GANTRY_CPU_FIBER_STATE_COUNT
+} gantry_cpu_fiber_state;
+
+typedef struct gantry_cpu_fiber {
+    gantry_cpu_context *context;
+    uint64_t *canary;            /* at the low end of its stack */
+    uint64_t value;              /* what it brings to a collective, and then what it takes away */
+    gantry_cpu_combine *combine; /* names the collective; NULL for a barrier */
+    uint32_t lane;               /* that a shuffle reads */
+    gantry_cpu_fiber_state state;
+} gantry_cpu_fiber;
+
+typedef enum gantry_cpu_group_state {
+    GANTRY_CPU_GROUP_READY,
+    GANTRY_CPU_GROUP_AT_GRID,
+    GANTRY_CPU_GROUP_FINISHED,
+    GANTRY_CPU_GROUP_DIVERGED,
+    GANTRY_CPU_GROUP_OVERFLOWED
+} gantry_cpu_group_state;
+
+typedef struct gantry_cpu_group {
+    /* The caller sets these before it starts the group. */
+    alignas(GANTRY_CPU_LINE_BYTES) gantry_cpu_group_view view;
+    void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
+    gantry_cpu_fiber *fibers;
+    uint32_t item_count, sub_group_size;
+
+    /* At a grid barrier or reduction: the items' values combined, and with what. */
+    uint64_t value;
+    gantry_cpu_combine *combine;
+    gantry_cpu_group_state state;
+
+    uint32_t polls;
+    uint32_t counts[GANTRY_CPU_FIBER_STATE_COUNT]; /* of fibers; that of ready ones counts only those that yielded */
+    gantry_cpu_fiber *running;
+    gantry_cpu_context *scheduler;
+} gantry_cpu_group;
+
+/* The distance between the stacks of items whose own code takes `frame_bytes`. */
+uint64_t gantry_cpu_stack_stride(uint64_t frame_bytes);
+
+/* Readies every item at the start of the kernel, with stacks that descend from `stacks_end`. */
+void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t stack_stride);
+
+/* Runs a ready group until its state changes, or until an item seems to spin: then it is still ready. */
+void gantry_cpu_group_run(gantry_cpu_group *group);
+
+/* Readies a group that is at a grid barrier or reduction, whose result is `value`. */
+void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value);
+
+/* What kernels call. */
+extern const gantry_cpu_services gantry_cpu_group_services;
+
+#endif

@@ -1,0 +1,251 @@
+#include "backend/cpu/launch.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/cpu/group.h"
+#include "base/numbers.h"
+
+enum {
+    SCRATCH_ALIGNMENT = 128,
+    MARGIN_BYTES = 1 << 20, /* at each end of a workspace, to catch what overruns a stack or the scratch */
+    BULKY_BYTES = 64 << 20,
+    TOUCHED_STACK_BYTES = 4096,
+    ITEMS_PER_MEMBER = 128, /* fewer cross a grid barrier sooner on one thread than on two */
+    SPINS_PER_YIELD = 64
+};
+
+typedef enum launch_method {
+    RANGE_LOOP,
+    GROUP_LOOP,
+    GROUP_BY_GROUP, /* on fibers; each thread takes one group to its end before it starts another */
+    ALL_GROUPS      /* on fibers, all alive together */
+} launch_method;
+
+/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups and scratch: stacks
+ * overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
+typedef struct workspace_layout {
+    uint64_t stack_stride, stacks_stride, fibers_stride, scratch_stride; /* the last three are between slots */
+    uint64_t fibers, groups, scratch, bytes;
+} workspace_layout;
+
+typedef struct launch_execution {
+    const gantry_cpu_launch *launch;
+    const char *arguments;
+    gantry_cpu_team *team;
+    char *workspace;
+    workspace_layout layout;
+    uint64_t group_count;
+
+    bool going_on; /* the outcome of the last grid barrier, and its result */
+    uint64_t grid_value;
+
+    atomic_bool failed;
+    gantry_cpu_failure *failure;
+} launch_execution;
+
+gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function, const gantry_launch_plan *plan) {
+    gantry_cpu_launch launch = {.function = *function, .cooperative = plan->cooperative};
+    memcpy(launch.grid.size, plan->shape.range, sizeof launch.grid.size);
+    memcpy(launch.grid.offset, plan->header.offset, sizeof launch.grid.offset);
+    memcpy(launch.grid.group_count, plan->shape.groups, sizeof launch.grid.group_count);
+    memcpy(launch.grid.group_size, plan->shape.group_size, sizeof launch.grid.group_size);
+    launch.grid.scratch_bytes = (uint32_t)plan->shape.scratch_bytes;
+    return launch;
+}
+
+static launch_method choose_method(const gantry_cpu_launch *launch) {
+    const gantry_cpu_entry *entry = launch->function.entry;
+    if (launch->function.facts->kind == GANTRY_KERNEL_RANGE) return RANGE_LOOP;
+    if (launch->cooperative && entry->run_item) return ALL_GROUPS;
+    return entry->run_loop ? GROUP_LOOP : GROUP_BY_GROUP;
+}
+
+static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t threads) {
+    launch_method method = choose_method(launch);
+    if (method == RANGE_LOOP) return (workspace_layout){0};
+    uint64_t slots = method == ALL_GROUPS ? gantry_volume(launch->grid.group_count) : threads;
+    uint64_t fibers = method == GROUP_LOOP ? 0 : gantry_volume_32(launch->grid.group_size);
+
+    workspace_layout layout = {.stack_stride = gantry_cpu_stack_stride(launch->function.frame_bytes)};
+    /* A spare stack keeps the last item's overflow from reaching a group that another thread is running. */
+    layout.stacks_stride = (fibers + 1) * layout.stack_stride;
+    layout.fibers_stride = gantry_round_up(fibers * sizeof(gantry_cpu_fiber), GANTRY_CPU_LINE_BYTES);
+    layout.scratch_stride = gantry_round_up(launch->grid.scratch_bytes, SCRATCH_ALIGNMENT);
+    layout.fibers = gantry_round_up(MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
+    layout.groups = layout.fibers + slots * layout.fibers_stride;
+    layout.scratch = gantry_round_up(layout.groups + slots * sizeof(gantry_cpu_group), SCRATCH_ALIGNMENT);
+    layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
+    return layout;
+}
+
+uint64_t gantry_cpu_launch_workspace_bytes(const gantry_cpu_launch *launch, uint32_t threads) {
+    return lay_out(launch, threads).bytes;
+}
+
+bool gantry_cpu_launch_is_bulky(const gantry_cpu_launch *launch) {
+    if (choose_method(launch) != ALL_GROUPS) return false;
+    uint64_t item_bytes = TOUCHED_STACK_BYTES + launch->function.frame_bytes;
+    uint64_t group_bytes = gantry_volume_32(launch->grid.group_size) * item_bytes + launch->grid.scratch_bytes;
+    return gantry_volume(launch->grid.group_count) * group_bytes > BULKY_BYTES;
+}
+
+static void *get_scratch(const launch_execution *execution, uint64_t slot) {
+    return execution->workspace + execution->layout.scratch + slot * execution->layout.scratch_stride;
+}
+
+static gantry_cpu_group *get_group(const launch_execution *execution, uint64_t slot) {
+    return (gantry_cpu_group *)(execution->workspace + execution->layout.groups) + slot;
+}
+
+static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t slot, uint64_t index) {
+    const gantry_cpu_launch *launch = execution->launch;
+    const uint64_t *count = launch->grid.group_count;
+    const workspace_layout *layout = &execution->layout;
+    gantry_cpu_group *group = get_group(execution, slot);
+    *group = (gantry_cpu_group){
+        .view = {.grid = &launch->grid,
+                 .arguments = execution->arguments,
+                 .scratch = get_scratch(execution, slot),
+                 .id = {index % count[0], index / count[0] % count[1], index / count[0] / count[1]}},
+        .run_item = launch->function.entry->run_item,
+        .fibers = (gantry_cpu_fiber *)(execution->workspace + layout->fibers + slot * layout->fibers_stride),
+        .item_count = (uint32_t)gantry_volume_32(launch->grid.group_size),
+        .sub_group_size = launch->function.facts->sub_group_size,
+    };
+    gantry_cpu_group_start(group, execution->workspace + layout->fibers - slot * layout->stacks_stride,
+                           layout->stack_stride);
+    return group;
+}
+
+/* ---- Failures ---------------------------------------------------------------------------------------------------- */
+/* The first is kept. Every thread then drops its fibers where they stand. */
+
+static bool has_failed(launch_execution *execution) {
+    return atomic_load_explicit(&execution->failed, memory_order_relaxed);
+}
+
+static void fail(launch_execution *execution, gantry_reason reason, const gantry_cpu_group *group, const char *what) {
+    if (atomic_exchange(&execution->failed, true)) return;
+    const uint64_t *id = group->view.id;
+    execution->failure->reason = reason;
+    snprintf(execution->failure->message, sizeof execution->failure->message,
+             "kernel '%.200s', group (%" PRIu64 ", %" PRIu64 ", %" PRIu64 "): %s",
+             execution->launch->function.facts->name, id[0], id[1], id[2], what);
+}
+
+static void check_group(launch_execution *execution, const gantry_cpu_group *group) {
+    if (group->state != GANTRY_CPU_GROUP_DIVERGED && group->state != GANTRY_CPU_GROUP_OVERFLOWED) return;
+    char what[200];
+    if (group->state == GANTRY_CPU_GROUP_OVERFLOWED) {
+        snprintf(what, sizeof what, "item %td overflowed its stack of %" PRIu64 " KiB", group->running - group->fibers,
+                 execution->layout.stack_stride / 1024);
+        fail(execution, GANTRY_REASON_KERNEL_FAULT, group, what);
+        return;
+    }
+    snprintf(what, sizeof what,
+             "its items wait at different barriers or collectives: %" PRIu32 " for their sub-group, %" PRIu32
+             " for the group and %" PRIu32 " for the grid",
+             group->counts[GANTRY_CPU_FIBER_AT_SUB_GROUP], group->counts[GANTRY_CPU_FIBER_AT_GROUP],
+             group->counts[GANTRY_CPU_FIBER_AT_GRID]);
+    fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group, what);
+}
+
+/* ---- Running ----------------------------------------------------------------------------------------------------- */
+
+static void run_loop(void *context, uint32_t thread, uint64_t first, uint64_t count) {
+    const launch_execution *execution = context;
+    const gantry_cpu_launch *launch = execution->launch;
+    void *scratch = execution->layout.bytes ? get_scratch(execution, thread) : NULL;
+    launch->function.entry->run_loop(&launch->grid, execution->arguments, scratch, first, count);
+}
+
+/* Takes turns among the groups in these slots until none is ready. */
+static void run_slots(launch_execution *execution, uint64_t first, uint64_t end) {
+    for (uint32_t turn = 1;; turn++) {
+        bool spinning = false;
+        for (uint64_t slot = first; slot < end; slot++) {
+            gantry_cpu_group *group = get_group(execution, slot);
+            if (has_failed(execution)) return;
+            if (group->state != GANTRY_CPU_GROUP_READY) continue;
+            gantry_cpu_group_run(group);
+            check_group(execution, group);
+            spinning |= group->state == GANTRY_CPU_GROUP_READY;
+        }
+        if (!spinning) return;
+        /* What they wait for may be on a thread that needs this processor. */
+        if (turn % SPINS_PER_YIELD == 0) sched_yield();
+    }
+}
+
+static void run_group_by_group(void *context, uint32_t thread, uint64_t first, uint64_t count) {
+    launch_execution *execution = context;
+    for (uint64_t i = 0; i < count && !has_failed(execution); i++) {
+        const gantry_cpu_group *group = start_group(execution, thread, first + i);
+        run_slots(execution, thread, thread + 1);
+        if (group->state == GANTRY_CPU_GROUP_AT_GRID)
+            fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
+                 "it reached a grid barrier in a launch that is not cooperative");
+    }
+}
+
+/* Every group has finished or waits for the grid, unless the launch has failed. Values are combined in the order of the
+ * groups, so the result doesn't depend on how many threads ran them. */
+static void settle_grid(void *context) {
+    launch_execution *execution = context;
+    const gantry_cpu_group *first = get_group(execution, 0);
+    uint64_t value = first->value;
+    for (uint64_t slot = 1; slot < execution->group_count && !has_failed(execution); slot++) {
+        const gantry_cpu_group *group = get_group(execution, slot);
+        if (group->state != first->state)
+            fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group->state == GANTRY_CPU_GROUP_FINISHED ? group : first,
+                 "it returned while other groups wait at a grid barrier");
+        else if (group->combine != first->combine)
+            fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
+                 "it is at another kind of grid barrier or reduction than the first group");
+        else if (group->combine)
+            value = group->combine(value, group->value);
+    }
+    execution->grid_value = value;
+    execution->going_on = !has_failed(execution) && first->state == GANTRY_CPU_GROUP_AT_GRID;
+}
+
+static void run_member(void *context, uint32_t rank, uint32_t members) {
+    launch_execution *execution = context;
+    uint64_t first = execution->group_count * rank / members, end = execution->group_count * (rank + 1) / members;
+    for (uint64_t slot = first; slot < end; slot++) start_group(execution, slot, slot);
+    for (;;) {
+        run_slots(execution, first, end);
+        gantry_cpu_team_meet(execution->team, settle_grid, execution);
+        if (!execution->going_on) return;
+        for (uint64_t slot = first; slot < end; slot++)
+            gantry_cpu_group_pass_grid(get_group(execution, slot), execution->grid_value);
+    }
+}
+
+bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *arguments, gantry_cpu_team *team,
+                           uint32_t threads, char *workspace, gantry_cpu_failure *failure) {
+    launch_execution execution = {.launch = launch,
+                                  .arguments = arguments,
+                                  .team = team,
+                                  .workspace = workspace,
+                                  .layout = lay_out(launch, threads),
+                                  .group_count = gantry_volume(launch->grid.group_count),
+                                  .failure = failure};
+    launch_method method = choose_method(launch);
+    if (method == ALL_GROUPS) {
+        uint64_t useful = gantry_divide_up(gantry_volume(launch->grid.size), ITEMS_PER_MEMBER);
+        uint64_t members = gantry_min(gantry_min(useful, execution.group_count), threads);
+        gantry_cpu_team_gather(team, (uint32_t)members, run_member, &execution);
+    } else {
+        gantry_cpu_loop loop = {.run = method == GROUP_BY_GROUP ? run_group_by_group : run_loop,
+                                .context = &execution,
+                                .units =
+                                    method == RANGE_LOOP ? gantry_volume(launch->grid.size) : execution.group_count,
+                                .kind = (uintptr_t)launch->function.entry};
+        gantry_cpu_team_split(team, &loop);
+    }
+    return !has_failed(&execution);
+}

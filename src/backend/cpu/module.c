@@ -1,0 +1,131 @@
+#include "backend/cpu/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "backend/cpu/compiler.h"
+#include "backend/cpu/device.h"
+#include "backend/cpu/group.h"
+#include "base/file.h"
+#include "base/heap.h"
+#include "plan/profiles.h"
+
+typedef struct cpu_module {
+    gantry_cpu_device *device;
+    void *library;
+    uint32_t frame_bytes;
+} cpu_module;
+
+enum { PATH_BYTES = 256 };
+
+/* dlopen returns an earlier library that was opened by the same path, and descriptors' numbers come round again.
+ * Holding each descriptor open would run out of them. So the path also spells the file's inode, which is unique for as
+ * long as the file is mapped, in steps that lead nowhere: "./" for a one and "/" for a zero.
+ *
+ * It has the process's number in place of "self" because a debugger opens the path too. */
+static void name_descriptor(int descriptor, uint64_t inode, char path[PATH_BYTES]) {
+    char process[32] = "";
+    if (readlink("/proc/self", process, sizeof process - 1) < 0) snprintf(process, sizeof process, "self");
+    char *end = path + snprintf(path, PATH_BYTES, "/proc/%s/fd/", process);
+    for (; inode; inode >>= 1) end = stpcpy(end, inode & 1 ? "./" : "/");
+    snprintf(end, (size_t)(path + PATH_BYTES - end), "%d", descriptor);
+}
+
+static gantry_status open_through(int descriptor, const gantry_module_image *image, void **library) {
+    struct stat file;
+    if (descriptor < 0 || !gantry_file_write_descriptor(descriptor, image->data, image->size) ||
+        fstat(descriptor, &file) != 0)
+        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot load %s: %s", image->path, strerror(errno));
+
+    char path[PATH_BYTES];
+    name_descriptor(descriptor, file.st_ino, path);
+    *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return *library ? GANTRY_OK : GANTRY_FAIL(SYSTEM_ERROR, "cannot load %s: %s", image->path, dlerror());
+}
+
+static gantry_status open_library(const gantry_module_image *image, void **library) {
+    int descriptor = memfd_create("gantry program", MFD_CLOEXEC);
+    gantry_status status = open_through(descriptor, image, library);
+    if (descriptor >= 0) close(descriptor);
+    return status;
+}
+
+static gantry_status fail_damaged(const gantry_module_image *image) {
+    return GANTRY_FAIL(INVALID_PROGRAM, "the code compiled for %s is damaged", image->path);
+}
+
+static gantry_status load(const gantry_module_image *image, cpu_module *module) {
+    gantry_cpu_trailer trailer;
+    if (image->size < sizeof trailer) return fail_damaged(image);
+    memcpy(&trailer, (const char *)image->data + image->size - sizeof trailer, sizeof trailer);
+    if (trailer.frame_bytes > GANTRY_CPU_MAX_FRAME_BYTES) return fail_damaged(image);
+    module->frame_bytes = (uint32_t)trailer.frame_bytes;
+
+    GANTRY_TRY(open_library(image, &module->library));
+    gantry_cpu_services *services = dlsym(module->library, "gantry_cpu_library_");
+    if (!services) {
+        dlclose(module->library);
+        return fail_damaged(image);
+    }
+    *services = gantry_cpu_group_services;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
+    cpu_module *self = gantry_heap_allocate(1, sizeof *self);
+    if (!self) return GANTRY_FAIL_MEMORY();
+    self->device = device;
+    gantry_status status = load(image, self);
+    if (status == GANTRY_OK)
+        *module = self;
+    else
+        gantry_heap_free(self);
+    return status;
+}
+
+void gantry_cpu_module_unload(void *module) {
+    cpu_module *self = module;
+    gantry_cpu_device_drain(self->device);
+    dlclose(self->library);
+    gantry_heap_free(self);
+}
+
+static gantry_status find_entry(const cpu_module *module, const gantry_kernel_facts *facts,
+                                const gantry_cpu_entry **entry) {
+    gantry_buffer symbol = {0};
+    gantry_buffer_format(&symbol, "gantry_entry_%s", facts->symbol);
+    GANTRY_TRY(gantry_buffer_check(&symbol));
+    *entry = dlsym(module->library, symbol.data);
+    gantry_buffer_free(&symbol);
+    return *entry ? GANTRY_OK : GANTRY_FAIL(KERNEL_NOT_FOUND, "the compiled program lacks kernel '%s'", facts->name);
+}
+
+gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts, void **function) {
+    const cpu_module *owner = module;
+    const gantry_cpu_entry *entry;
+    GANTRY_TRY(find_entry(owner, facts, &entry));
+    gantry_cpu_function *self = gantry_heap_allocate(1, sizeof *self);
+    if (!self) return GANTRY_FAIL_MEMORY();
+
+    gantry_profile_estimate_resources(facts);
+    facts->sub_group_size = owner->device->sub_group_size;
+    *self = (gantry_cpu_function){entry, facts, owner->frame_bytes};
+    *function = self;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_cpu_function_probe(void *function, void *queue, const gantry_probe *probe,
+                                        gantry_probe_answer *answer) {
+    (void)function, (void)queue, (void)probe;
+    *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
+    return GANTRY_OK;
+}
+
+void gantry_cpu_function_close(void *function) {
+    gantry_heap_free(function);
+}

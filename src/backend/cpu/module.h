@@ -1,0 +1,16 @@
+/* Compiled programs, loaded into the process. */
+#ifndef GANTRY_BACKEND_CPU_MODULE_H
+#define GANTRY_BACKEND_CPU_MODULE_H
+
+#include "facts/facts.h"
+
+#include "backend/cpu/device/abi.h"
+
+/* A copy stays valid until the module is unloaded, so a queued launch doesn't need the original. */
+typedef struct gantry_cpu_function {
+    const gantry_cpu_entry *entry;
+    const gantry_kernel_facts *facts;
+    uint32_t frame_bytes;
+} gantry_cpu_function;
+
+#endif

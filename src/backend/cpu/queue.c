@@ -1,0 +1,256 @@
+/* A queue is a ring of commands and a thread that runs them. Whatever can be refused is refused before it is queued. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "backend/cpu/device.h"
+#include "backend/cpu/event.h"
+#include "backend/cpu/launch.h"
+#include "backend/cpu/transfer.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+#include "base/pages.h"
+
+typedef enum command_kind { LAUNCH, TRANSFER, COMPLETE_EVENT, FOLLOW_EVENT, REPLACE_WORKSPACE, STOP } command_kind;
+
+typedef struct queue_command {
+    command_kind kind;
+    uint32_t bytes; /* of the record in the ring */
+    union {
+        gantry_cpu_launch launch;
+        gantry_cpu_transfer transfer;
+        gantry_cpu_event *event; /* a reference of the command's own */
+        gantry_pages workspace;
+    };
+    alignas(64) char arguments[];
+} queue_command;
+
+typedef struct cpu_queue {
+    gantry_cpu_device *device;
+    gantry_cpu_listing listing;
+
+    pthread_mutex_t submitting; /* guards these three, and writing to the ring */
+    bool started;
+    pthread_t thread;
+    uint64_t workspace_bytes; /* as it will be once the ring is drained */
+
+    pthread_mutex_t reporting; /* guards these two */
+    bool failed;
+    gantry_cpu_failure failure;
+
+    /* These belong to the queue's thread. */
+    gantry_cpu_team *team;
+    gantry_pages workspace;
+    bool workspace_is_bulky;
+
+    gantry_cpu_ring commands;
+} cpu_queue;
+
+/* ---- The queue's thread ------------------------------------------------------------------------------------------ */
+
+static void run_launch(cpu_queue *queue, const queue_command *command) {
+    gantry_cpu_failure failure;
+    queue->workspace_is_bulky |= gantry_cpu_launch_is_bulky(&command->launch);
+    if (gantry_cpu_launch_run(&command->launch, command->arguments, queue->team, queue->device->threads,
+                              queue->workspace.start, &failure))
+        return;
+    pthread_mutex_lock(&queue->reporting);
+    if (!queue->failed) queue->failure = failure;
+    queue->failed = true;
+    pthread_mutex_unlock(&queue->reporting);
+}
+
+static void run_command(cpu_queue *queue, queue_command *command) {
+    switch (command->kind) {
+    case LAUNCH: run_launch(queue, command); break;
+    case TRANSFER: gantry_cpu_transfer_run(&command->transfer, queue->team); break;
+    case COMPLETE_EVENT:
+        gantry_cpu_event_complete(command->event);
+        gantry_cpu_event_release(command->event);
+        break;
+    case FOLLOW_EVENT:
+        gantry_cpu_event_wait(command->event);
+        gantry_cpu_event_release(command->event);
+        break;
+    case REPLACE_WORKSPACE:
+        gantry_pages_free(&queue->workspace);
+        queue->workspace = command->workspace;
+        break;
+    case STOP: gantry_pages_free(&queue->workspace); break;
+    }
+}
+
+static void *run_queue(void *argument) {
+    cpu_queue *queue = argument;
+    gantry_cpu_thread_reset_floating_point();
+    for (bool stopped = false; !stopped;) {
+        queue_command *command = gantry_cpu_ring_peek(&queue->commands);
+        stopped = command->kind == STOP;
+        run_command(queue, command);
+        /* Faulting the pages in costs more than most kernels, so they are kept while more work is queued. */
+        if (queue->workspace_is_bulky && gantry_cpu_ring_is_at_last(&queue->commands, command->bytes)) {
+            gantry_pages_discard(&queue->workspace);
+            queue->workspace_is_bulky = false;
+        }
+        gantry_cpu_ring_retire(&queue->commands, command->bytes);
+    }
+    return NULL;
+}
+
+/* ---- Submitting -------------------------------------------------------------------------------------------------- */
+
+/* Takes `submitting`, unless it fails. */
+static gantry_status begin_submitting(cpu_queue *queue) {
+    pthread_mutex_lock(&queue->submitting);
+    int error = queue->started ? 0 : gantry_cpu_thread_start(run_queue, queue, &queue->thread);
+    queue->started = error == 0;
+    if (!error) return GANTRY_OK;
+    pthread_mutex_unlock(&queue->submitting);
+    return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, error, "cannot start a queue's thread: %s", strerror(error));
+}
+
+static queue_command *reserve(cpu_queue *queue, command_kind kind, uint32_t argument_bytes) {
+    uint32_t bytes = (uint32_t)gantry_round_up(sizeof(queue_command) + argument_bytes, GANTRY_CPU_RECORD_STEP);
+    queue_command *command = gantry_cpu_ring_reserve(&queue->commands, bytes);
+    command->kind = kind;
+    command->bytes = bytes;
+    return command;
+}
+
+static void publish(cpu_queue *queue, const queue_command *command) {
+    gantry_cpu_ring_publish(&queue->commands, command->bytes);
+}
+
+static gantry_status submit_transfer(cpu_queue *queue, const gantry_cpu_transfer *transfer) {
+    GANTRY_TRY(begin_submitting(queue));
+    queue_command *command = reserve(queue, TRANSFER, 0);
+    command->transfer = *transfer;
+    publish(queue, command);
+    pthread_mutex_unlock(&queue->submitting);
+    return GANTRY_OK;
+}
+
+static gantry_status submit_event(cpu_queue *queue, command_kind kind, gantry_cpu_event *event) {
+    GANTRY_TRY(begin_submitting(queue));
+    queue_command *command = reserve(queue, kind, 0);
+    gantry_cpu_event_retain(event);
+    command->event = event;
+    publish(queue, command);
+    pthread_mutex_unlock(&queue->submitting);
+    return GANTRY_OK;
+}
+
+/* Earlier launches may still be using the old workspace, so the new one follows them through the ring. */
+static gantry_status provide_workspace(cpu_queue *queue, const gantry_cpu_launch *launch) {
+    uint64_t bytes = gantry_cpu_launch_workspace_bytes(launch, queue->device->threads);
+    if (bytes <= queue->workspace_bytes) return GANTRY_OK;
+    gantry_pages workspace;
+    if (bytes > PTRDIFF_MAX || !gantry_pages_reserve(bytes, &workspace))
+        return GANTRY_FAIL(OUT_OF_MEMORY,
+                           "cannot reserve %" PRIu64 " bytes of address space for the stacks and scratch "
+                           "of kernel '%s'",
+                           bytes, launch->function.facts->name);
+    queue_command *command = reserve(queue, REPLACE_WORKSPACE, 0);
+    command->workspace = workspace;
+    publish(queue, command);
+    queue->workspace_bytes = bytes;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                      const gantry_arg *args) {
+    cpu_queue *self = queue;
+    gantry_cpu_launch launch = gantry_cpu_launch_describe(function, plan);
+    const gantry_kernel_facts *facts = launch.function.facts;
+    if (facts->argument_bytes > GANTRY_CPU_MAX_RECORD_BYTES - sizeof(queue_command))
+        return GANTRY_FAIL(ARGUMENTS_TOO_LARGE, "the %" PRIu32 " bytes of arguments of kernel '%s' don't fit a queue",
+                           facts->argument_bytes, facts->name);
+
+    GANTRY_TRY(begin_submitting(self));
+    gantry_status status = provide_workspace(self, &launch);
+    if (status == GANTRY_OK) {
+        queue_command *command = reserve(self, LAUNCH, facts->argument_bytes);
+        command->launch = launch;
+        for (uint32_t i = 0; i < facts->parameter_count; i++)
+            memcpy(command->arguments + facts->parameters[i].offset, args[i].value, facts->parameters[i].size);
+        publish(self, command);
+    }
+    pthread_mutex_unlock(&self->submitting);
+    return status;
+}
+
+gantry_status gantry_cpu_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
+    return submit_transfer(queue, &(gantry_cpu_transfer){.destination = destination, .source = source, .bytes = bytes});
+}
+
+gantry_status gantry_cpu_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
+                                    uint64_t bytes) {
+    gantry_cpu_transfer fill = {.destination = destination, .bytes = bytes};
+    for (size_t at = 0; at < sizeof fill.pattern; at += pattern_bytes)
+        memcpy(fill.pattern + at, pattern, pattern_bytes);
+    return submit_transfer(queue, &fill);
+}
+
+gantry_status gantry_cpu_event_record(void *queue, void **event) {
+    gantry_cpu_event *recorded = gantry_cpu_event_create();
+    if (!recorded) return GANTRY_FAIL_MEMORY();
+    gantry_status status = submit_event(queue, COMPLETE_EVENT, recorded);
+    if (status == GANTRY_OK)
+        *event = recorded;
+    else
+        gantry_cpu_event_release(recorded);
+    return status;
+}
+
+gantry_status gantry_cpu_event_follow(void *queue, void *event) {
+    return submit_event(queue, FOLLOW_EVENT, event);
+}
+
+/* ---- Lifetime ---------------------------------------------------------------------------------------------------- */
+
+gantry_status gantry_cpu_queue_create(void *device, void **queue) {
+    gantry_cpu_device *owner = device;
+    cpu_queue *self = gantry_heap_allocate_aligned(sizeof *self, alignof(cpu_queue));
+    gantry_cpu_team *team = self ? gantry_cpu_team_create(owner->pool) : NULL;
+    if (!team) {
+        gantry_heap_free(self);
+        return GANTRY_FAIL_MEMORY();
+    }
+    memset(self, 0, offsetof(cpu_queue, commands)); /* the ring's pages stay untouched until they are needed */
+    self->device = owner;
+    self->team = team;
+    self->listing.commands = &self->commands;
+    pthread_mutex_init(&self->submitting, NULL);
+    pthread_mutex_init(&self->reporting, NULL);
+    gantry_cpu_ring_init(&self->commands);
+    gantry_cpu_device_add_queue(owner, &self->listing);
+    *queue = self;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_cpu_queue_wait(void *queue) {
+    cpu_queue *self = queue;
+    gantry_cpu_ring_drain(&self->commands);
+    gantry_status status = GANTRY_OK;
+    pthread_mutex_lock(&self->reporting);
+    if (self->failed) {
+        gantry_error_record(self->failure.reason, 0, "%s", self->failure.message);
+        status = (gantry_status)gantry_last_error()->status;
+        self->failed = false;
+    }
+    pthread_mutex_unlock(&self->reporting);
+    return status;
+}
+
+void gantry_cpu_queue_destroy(void *queue) {
+    cpu_queue *self = queue;
+    if (self->started) {
+        publish(self, reserve(self, STOP, 0));
+        pthread_join(self->thread, NULL);
+    }
+    gantry_cpu_device_remove_queue(self->device, &self->listing);
+    gantry_cpu_team_destroy(self->team);
+    gantry_cpu_ring_destroy(&self->commands);
+    pthread_mutex_destroy(&self->reporting);
+    pthread_mutex_destroy(&self->submitting);
+    gantry_heap_free(self);
+}

@@ -1,0 +1,89 @@
+#include "backend/cpu/thread.h"
+
+#include <signal.h>
+#include <time.h>
+
+#include "backend/cpu/compiler.h"
+#include "base/numbers.h"
+
+enum { STACK_BYTES = 2 * GANTRY_CPU_MAX_FRAME_BYTES };
+
+int gantry_cpu_thread_start(void *(*run)(void *), void *argument, pthread_t *thread) {
+    pthread_attr_t attributes;
+    int error = pthread_attr_init(&attributes);
+    if (error) return error;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+
+    /* A fault whose signal is blocked kills the process without running the host program's crash handler. */
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < GANTRY_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    error = pthread_create(thread, &attributes, run, argument);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+/* fesetenv would do this anywhere, but it is in libm. */
+void gantry_cpu_thread_reset_floating_point(void) {
+#if defined(__x86_64__)
+    enum { EXCEPTIONS_MASKED = 0x1f80 };
+    __builtin_ia32_ldmxcsr(EXCEPTIONS_MASKED);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, xzr");
+#endif
+}
+
+uint64_t gantry_cpu_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+void gantry_cpu_counter_init(gantry_cpu_counter *counter) {
+    *counter = (gantry_cpu_counter){0, UINT64_MAX, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+}
+
+void gantry_cpu_counter_destroy(gantry_cpu_counter *counter) {
+    pthread_cond_destroy(&counter->changed);
+    pthread_mutex_destroy(&counter->mutex);
+}
+
+/* This writes `value` and then reads `wanted`, and a sleeper does the reverse, so one of them sees the other. */
+void gantry_cpu_counter_advance(gantry_cpu_counter *counter, uint64_t step) {
+    uint64_t value = atomic_fetch_add(&counter->value, step) + step;
+    if (value < atomic_load(&counter->wanted)) return;
+    pthread_mutex_lock(&counter->mutex);
+    atomic_store(&counter->wanted, UINT64_MAX);
+    pthread_mutex_unlock(&counter->mutex);
+    pthread_cond_broadcast(&counter->changed);
+}
+
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* No sched_yield here: on a busy machine each call gives away a whole time slice, where a sleeper is woken at once. */
+static bool spin(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
+    if (gantry_cpu_counter_read(counter) >= value) return true;
+    for (uint64_t deadline = gantry_cpu_now() + patience; gantry_cpu_now() < deadline; relax())
+        if (gantry_cpu_counter_read(counter) >= value) return true;
+    return false;
+}
+
+void gantry_cpu_counter_await(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
+    if (spin(counter, value, patience)) return;
+    pthread_mutex_lock(&counter->mutex);
+    while (gantry_cpu_counter_read(counter) < value) {
+        if (value < atomic_load(&counter->wanted)) atomic_store(&counter->wanted, value);
+        if (gantry_cpu_counter_read(counter) < value) pthread_cond_wait(&counter->changed, &counter->mutex);
+    }
+    pthread_mutex_unlock(&counter->mutex);
+}
