@@ -1,5 +1,5 @@
 # Each source folder is part of the library.
-file(GLOB sources CONFIGURE_DEPENDS */*.c backend/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c backend/*/*.c facts/*/*.c)
 add_library(gantry_objects OBJECT ${sources})
 target_include_directories(gantry_objects PRIVATE . ../include)
 set_target_properties(gantry_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -1,0 +1,31 @@
+/* The stages are in source/. Each uses only those on its own line and above it:
+ *
+ *     token, reader, lexer                           words, limits and failure; text to tokens
+ *     types, parser, declarations, tags, expression  C's types and constants, which need each other
+ *     macros, built_in, expander                     defining and expanding macros
+ *     includes, directives, preprocessor             files to one list of expanded tokens
+ *     calls, kernels, scanner                        that list to facts
+ *     emitter                                        that list to text */
+#include "facts/portable.h"
+
+#include "facts/source/emitter.h"
+#include "facts/source/scanner.h"
+
+gantry_status gantry_portable_read(const gantry_source *source, const char *const *predefined, gantry_arena *arena,
+                                   gantry_buffer *expanded, gantry_program_facts *facts) {
+    gantry_reader reader;
+    gantry_preprocessed program = {0};
+    size_t start = expanded->size;
+    *facts = (gantry_program_facts){0};
+    bool ok = gantry_reader_start(&reader) && gantry_preprocess(&reader, source, predefined, &program) &&
+              gantry_scan(&reader, gantry_tokens(&program.tokens), arena, facts) &&
+              gantry_emit(&reader, &program, expanded);
+    if (!ok) {
+        *facts = (gantry_program_facts){0};
+        gantry_buffer_truncate(expanded, start);
+    }
+    gantry_buffer_free(&program.tokens);
+    gantry_buffer_free(&program.pragmas);
+    gantry_reader_free(&reader);
+    return reader.status;
+}

@@ -1,0 +1,36 @@
+/* The call graph: which parts of the kernel language each function can reach.
+ *
+ * Any mention of a function counts as a call, and a variable at file scope mentions what its initializer does, so a
+ * call through a pointer is followed too. */
+#ifndef GANTRY_FACTS_SOURCE_CALLS_H
+#define GANTRY_FACTS_SOURCE_CALLS_H
+
+#include "facts/source/declarations.h"
+
+/* A name at file scope. */
+typedef struct gantry_node {
+    const gantry_token *definition; /* its name there, if the program gives it a body */
+    gantry_kernel_marks marks;      /* from all its declarations so far */
+
+    uint32_t uses;                  /* GANTRY_USES_*, once the graph is solved */
+    const gantry_token *group_call; /* likewise: where it reaches a function that takes a group item, or NULL */
+
+    const gantry_word *name;
+    struct gantry_mention *mentions;
+    struct gantry_node *next, *next_pending;
+    bool is_pending;
+} gantry_node;
+
+/* Set `reader`, and zero the rest. */
+typedef struct gantry_calls {
+    gantry_reader *reader;
+    gantry_node *nodes;
+} gantry_calls;
+
+/* Gives NULL if memory runs out. */
+gantry_node *gantry_calls_node(gantry_calls *calls, gantry_word *name);
+
+void gantry_calls_add(gantry_calls *calls, gantry_node *caller, const gantry_token *callee);
+void gantry_calls_solve(gantry_calls *calls);
+
+#endif
