@@ -3,7 +3,13 @@
 #include "harness/check.h"
 
 /* Each is a file in checks/. What the others rest on comes first, so the first failure is the one to read. */
-#define TOPICS(X) X(devices)
+/* clang-format off */
+#define TOPICS(X) \
+    X(devices) X(memory) X(queues) X(structs) X(programs) X(arguments) \
+    X(ids) X(limits) X(group_sizes) X(scratch) X(maths) X(atomics) \
+    X(cooperative) X(collectives) X(clusters) X(process) \
+    X(cuda_programs) X(cuda_launches)
+/* clang-format on */
 
 #define DECLARE_TOPIC(topic) extern const check_entry conformance_##topic##_checks[];
 TOPICS(DECLARE_TOPIC)

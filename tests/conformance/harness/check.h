@@ -81,7 +81,7 @@ void check_release(const void *object);
 gantry_device *check_second_handle(void); /* of the device under test */
 gantry_queue *check_new_queue(gantry_device *device);
 gantry_event *check_event(gantry_queue *queue);
-const char *check_format(const char *format, ...) CHECK_PRINTF(1);
+char *check_format(const char *format, ...) CHECK_PRINTF(1);
 
 /* Zeroed host memory; memory of one kind, not cleared; zeroed device memory; a copy on the device. */
 void *check_host_memory(size_t bytes);

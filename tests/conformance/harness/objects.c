@@ -40,7 +40,7 @@ gantry_event *check_event(gantry_queue *queue) {
     return check_own(event, release_event);
 }
 
-const char *check_format(const char *format, ...) {
+char *check_format(const char *format, ...) {
     char *text;
     va_list arguments;
     va_start(arguments, format);

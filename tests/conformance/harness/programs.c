@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-#define SOURCES(X) X(basics, c)
+/* clang-format off */
+#define SOURCES(X) \
+    X(arguments, c) X(atomics, c) X(basics, c) X(collectives, c) X(cooperative, c) X(ids, c) \
+    X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) \
+    X(clusters, cu) X(grid_sync, cu) X(native, cu) X(handwritten, ptx)
+/* clang-format on */
 
 #define DECLARE_SOURCE(stem, extension) extern const char conformance_##stem##_##extension[];
 SOURCES(DECLARE_SOURCE)

@@ -1,0 +1,147 @@
+/* Allocations, copies and fills. */
+#include "harness/check.h"
+
+#include <string.h>
+
+/* The kinds are numbered from 0, and only the last is optional. */
+static uint32_t kind_count(void) {
+    return check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY ? 3 : 2;
+}
+
+static uint8_t *host_pattern(size_t bytes, uint32_t seed) {
+    uint8_t *pattern = check_host_memory(bytes);
+    for (size_t i = 0; i < bytes; i++) pattern[i] = (uint8_t)((i + seed) % 251 + 1);
+    return pattern;
+}
+
+static void expect_bytes(const uint8_t *actual, const uint8_t *expected, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        if (actual[i] != expected[i]) FAIL("byte %zu is %d, not %d", i, actual[i], expected[i]);
+}
+
+static void alignment(void) {
+    static const size_t sizes[] = {1, 3, 257, 4097, 1 << 20};
+    for (uint32_t kind = 0; kind < kind_count(); kind++) {
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            check_case("%zu bytes of kind %" PRIu32, sizes[i], kind);
+            EXPECT_EQUAL((uintptr_t)check_memory(kind, sizes[i]) % 256, 0);
+        }
+    }
+}
+
+static void zero_bytes(void) {
+    for (uint32_t kind = 0; kind < kind_count(); kind++) {
+        void *memory = &memory;
+        EXPECT_OK(gantry_memory_allocate(check_device(), kind, 0, &memory));
+        EXPECT(memory == NULL);
+    }
+    EXPECT_OK(gantry_memory_free(check_device(), NULL));
+
+    uint32_t one = 1, *word = check_zeros(sizeof *word);
+    EXPECT_OK(gantry_queue_copy(check_queue(), word, &one, 0));
+    EXPECT_OK(gantry_queue_fill(check_queue(), word, &one, sizeof one, 0));
+    EXPECT_EQUAL(check_read_word(word), 0);
+}
+
+static void refused_allocations(void) {
+    void *memory = &memory;
+    EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_DEVICE, UINT64_C(1) << 60, &memory),
+                 "out_of_memory");
+    EXPECT(memory == NULL);
+    EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_DEVICE, UINT64_MAX, &memory), "out_of_memory");
+    EXPECT_ERROR(gantry_memory_allocate(check_device(), (gantry_memory_kind)3, 8, &memory), "invalid_argument");
+    if (!(check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY))
+        EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_SHARED, 8, &memory), "unsupported");
+    EXPECT_EQUAL(check_read_word(check_zeros(sizeof(uint32_t))), 0);
+}
+
+static void kernels_reach_every_kind(void) {
+    enum { COUNT = 1000 };
+    gantry_kernel *add = check_load_kernel("basics.c", "add");
+    for (uint32_t kind = GANTRY_MEMORY_PINNED; kind < kind_count(); kind++) {
+        check_case("kind %" PRIu32, kind);
+        uint32_t *data = check_memory(kind, COUNT * sizeof *data);
+        for (uint32_t i = 0; i < COUNT; i++) data[i] = i;
+        RUN(add, GANTRY_RANGE(COUNT), GANTRY_ARGS(data, 5u));
+        EXPECT_OK(gantry_queue_wait(check_queue()));
+        for (uint32_t i = 0; i < COUNT; i++) EXPECT_EQUAL(data[i], i + 5);
+    }
+}
+
+/* One past the last kind stands for ordinary host memory. */
+static uint8_t *memory_of(uint32_t kind, size_t bytes) {
+    return kind < kind_count() ? check_memory(kind, bytes) : check_host_memory(bytes);
+}
+
+static void copies_between_all_kinds(void) {
+    enum { BYTES = 70001, FROM = 3, TO = 6, COPIED = BYTES - 10 };
+    const uint8_t *data = host_pattern(BYTES, 0), *background = host_pattern(BYTES, 100);
+    uint8_t *expected = host_pattern(BYTES, 100);
+    memcpy(expected + TO, data + FROM, COPIED);
+
+    for (uint32_t from = 0; from <= kind_count(); from++) {
+        for (uint32_t to = 0; to <= kind_count(); to++) {
+            check_case("from kind %" PRIu32 " to kind %" PRIu32, from, to);
+            uint8_t *source = memory_of(from, BYTES), *destination = memory_of(to, BYTES);
+            EXPECT_OK(gantry_queue_copy(check_queue(), source, data, BYTES));
+            EXPECT_OK(gantry_queue_copy(check_queue(), destination, background, BYTES));
+            EXPECT_OK(gantry_queue_copy(check_queue(), destination + TO, source + FROM, COPIED));
+            expect_bytes(check_read(destination, BYTES), expected, BYTES);
+        }
+    }
+}
+
+/* Starts one pattern into the memory, so the destination has no more alignment than is asked for. */
+static void fill_and_compare(uint8_t *memory, uint32_t pattern_bytes, size_t repeats) {
+    size_t filled = repeats * pattern_bytes, bytes = filled + 2 * (size_t)pattern_bytes;
+    uint8_t *expected = host_pattern(bytes, 100), pattern[16];
+    EXPECT_OK(gantry_queue_copy(check_queue(), memory, host_pattern(bytes, 100), bytes));
+    for (uint32_t i = 0; i < pattern_bytes; i++) pattern[i] = (uint8_t)(0xE0 + i);
+    for (size_t i = 0; i < filled; i++) expected[pattern_bytes + i] = pattern[i % pattern_bytes];
+
+    EXPECT_OK(gantry_queue_fill(check_queue(), memory + pattern_bytes, pattern, pattern_bytes, filled));
+    memset(pattern, 0, sizeof pattern);
+    expect_bytes(check_read(memory, bytes), expected, bytes);
+}
+
+static void fills(void) {
+    enum { MOST_REPEATS = 70001 };
+    static const size_t repeats[] = {1, 3, MOST_REPEATS};
+    for (uint32_t kind = 0; kind < kind_count(); kind++) {
+        uint8_t *memory = check_memory(kind, (size_t)(MOST_REPEATS + 2) * 16);
+        for (uint32_t pattern_bytes = 1; pattern_bytes <= 16; pattern_bytes *= 2) {
+            for (size_t i = 0; i < COUNT_OF(repeats); i++) {
+                check_case("%zu times %" PRIu32 " bytes, in kind %" PRIu32, repeats[i], pattern_bytes, kind);
+                fill_and_compare(memory, pattern_bytes, repeats[i]);
+            }
+        }
+    }
+}
+
+static void refused_copies_and_fills(void) {
+    enum { BYTES = 96 };
+    gantry_queue *queue = check_queue();
+    const uint8_t *pattern = host_pattern(32, 0);
+    uint8_t *memory = check_zeros(BYTES);
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, pattern, 0, BYTES), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, pattern, 3, BYTES), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, pattern, 32, BYTES), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, pattern, 4, 6), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory + 2, pattern, 4, 8), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, NULL, 4, 8), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_fill(queue, NULL, pattern, 4, 8), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_copy(queue, memory, NULL, 8), "invalid_argument");
+    EXPECT_ERROR(gantry_queue_copy(queue, NULL, memory, 8), "invalid_argument");
+    expect_bytes(check_read(memory, BYTES), check_host_memory(BYTES), BYTES);
+}
+
+const check_entry conformance_memory_checks[] = {
+    CHECK(memory, alignment),
+    CHECK(memory, zero_bytes),
+    CHECK(memory, refused_allocations),
+    CHECK(memory, kernels_reach_every_kind),
+    CHECK(memory, copies_between_all_kinds),
+    CHECK(memory, fills),
+    CHECK(memory, refused_copies_and_fills),
+    {0},
+};
