@@ -19,6 +19,7 @@ static _Thread_local gantry_cpu_group *running_group;
 
 GANTRY_CPU_ON_FIBER static inline bool has_overflowed(const gantry_cpu_fiber *fiber) {
     uint64_t damage = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < CANARY_WORDS; i++) damage |= fiber->canary[i] ^ canary_word;
     return damage != 0 || (uintptr_t)__builtin_frame_address(0) < (uintptr_t)fiber->canary;
 }

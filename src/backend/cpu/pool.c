@@ -9,11 +9,17 @@
 #include "base/numbers.h"
 
 enum {
-    CHUNKS_PER_SHARE = 32,
-    CHUNK_STEP = 64,          /* units; keeps whole vectors and cache lines in one chunk */
-    QUICK_NANOSECONDS = 8000, /* a loop this short is over before help would pay */
-    QUICK_LOOPS = 61
+    QUICK_NANOSECONDS = 5000,  /* a loop this short is over before help would pay */
+    CHUNK_NANOSECONDS = 10000, /* long enough to hide the cost of taking a chunk */
+    MAX_CHUNKS_PER_SHARE = 32,
+    CHUNK_STEP = 64, /* units; keeps whole vectors and cache lines in one chunk */
+    REMEMBERED_LOOPS = 61
 };
+
+/* How long a loop would have taken one thread when it last ran. It is only a hint: arguments change. */
+typedef struct loop_cost {
+    uint64_t key, nanoseconds;
+} loop_cost;
 
 typedef struct pool_worker {
     /* NULL while idle; then a team that wants it, and may still withdraw; then the worker itself, once it accepts. */
@@ -47,7 +53,7 @@ struct gantry_cpu_team {
 
     gantry_cpu_loop loop;
     uint64_t first_unit, chunk_units, chunk_count;
-    uint64_t quick_loops[QUICK_LOOPS]; /* keys of loops that were quick when last run */
+    loop_cost costs[REMEMBERED_LOOPS];
 
     gantry_cpu_member *member;
     void *member_context;
@@ -178,22 +184,22 @@ static void help_with_loop(gantry_cpu_team *team, uint32_t thread) {
         while (run_chunk(team, thread, (thread + i) % threads)) continue;
 }
 
-static void deal_shares(gantry_cpu_team *team, const gantry_cpu_loop *loop, uint64_t first_unit) {
+static void deal_shares(gantry_cpu_team *team, const gantry_cpu_loop *loop, uint64_t first_unit, uint64_t nanoseconds) {
     uint64_t threads = team->pool->threads, units = loop->units - first_unit;
+    uint64_t chunks_per_share = gantry_min(nanoseconds / threads / CHUNK_NANOSECONDS + 1, MAX_CHUNKS_PER_SHARE);
     team->help = help_with_loop;
     team->loop = *loop;
     team->first_unit = first_unit;
-    team->chunk_units = gantry_divide_up(units, threads * CHUNKS_PER_SHARE);
+    team->chunk_units = gantry_divide_up(units, threads * chunks_per_share);
     if (team->chunk_units > CHUNK_STEP) team->chunk_units = gantry_round_up(team->chunk_units, CHUNK_STEP);
     team->chunk_count = gantry_divide_up(units, team->chunk_units);
     for (uint64_t i = 0; i < threads; i++)
         atomic_store_explicit(&team->shares[i].next_chunk, i * team->chunk_count / threads, memory_order_relaxed);
 }
 
-/* Tells whether the leader would have been quick alone. It takes the shares in order, so the lowest unfinished unit is
- * always running or next to run, and a group may wait for an earlier one, as in a single-pass scan. */
-static bool run_with_help(gantry_cpu_team *team, const gantry_cpu_loop *loop, uint64_t first_unit) {
-    deal_shares(team, loop, first_unit);
+/* Gives the nanoseconds that the leader would have taken alone. It takes the shares in order, so the lowest unfinished
+ * unit is always running or next to run, and a group may wait for an earlier one, as in a single-pass scan. */
+static uint64_t lead_loop(gantry_cpu_team *team) {
     uint32_t wanted = (uint32_t)gantry_min(team->pool->threads, team->chunk_count) - 1;
     recruit(team, wanted);
 
@@ -205,7 +211,9 @@ static bool run_with_help(gantry_cpu_team *team, const gantry_cpu_loop *loop, ui
     uint64_t elapsed = gantry_cpu_now() - start;
     withdraw_open_offers(team);
     await_workers(team);
-    return (double)elapsed * (double)loop->units < (double)done * QUICK_NANOSECONDS;
+    /* If the leader had to wait, its own units were not typical of the rest. */
+    if (gantry_cpu_now() - start > 2 * elapsed + CHUNK_NANOSECONDS) return UINT64_MAX;
+    return done ? gantry_saturating_multiply(elapsed, team->loop.units) / done : UINT64_MAX;
 }
 
 /* The same loop may take far longer with other arguments, so this looks at the clock between ever larger steps. */
@@ -225,14 +233,15 @@ void gantry_cpu_team_split(gantry_cpu_team *team, const gantry_cpu_loop *loop) {
         return;
     }
     uint64_t key = loop->kind ^ loop->units << 20;
-    uint64_t *remembered = &team->quick_loops[key % QUICK_LOOPS];
-    uint64_t done = *remembered == key ? run_while_quick(loop) : 0;
-    if (done == loop->units) return;
-
-    if (run_with_help(team, loop, done))
-        *remembered = key;
-    else if (*remembered == key)
-        *remembered = 0;
+    loop_cost *cost = &team->costs[key % REMEMBERED_LOOPS];
+    uint64_t expected = cost->key == key ? cost->nanoseconds : UINT64_MAX, done = 0;
+    if (expected < QUICK_NANOSECONDS) {
+        done = run_while_quick(loop);
+        if (done == loop->units) return;
+        expected = UINT64_MAX;
+    }
+    deal_shares(team, loop, done, expected);
+    *cost = (loop_cost){key, lead_loop(team)};
 }
 
 /* ---- Gatherings -------------------------------------------------------------------------------------------------- */

@@ -1,5 +1,6 @@
 #include "backend/cpu/thread.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <time.h>
 
@@ -7,6 +8,9 @@
 #include "base/numbers.h"
 
 enum { STACK_BYTES = 2 * GANTRY_CPU_MAX_FRAME_BYTES };
+
+/* Nanoseconds. */
+enum { SPIN_BEFORE_YIELD = 1000, COSTLY_YIELD = 500000, REST_FROM_YIELDING = 200000000 };
 
 int gantry_cpu_thread_start(void *(*run)(void *), void *argument, pthread_t *thread) {
     pthread_attr_t attributes;
@@ -70,11 +74,24 @@ static void relax(void) {
 #endif
 }
 
-/* No sched_yield here: on a busy machine each call gives away a whole time slice, where a sleeper is woken at once. */
+/* With the user's thread there are more threads than processors, so a spinner may be holding up the very thread that it
+ * waits for. But on a busy machine a yield gives a stranger a whole time slice, where a sleeper would have been woken
+ * at once. So a thread that has paid that price does without for a while. */
+static void yield_if_cheap(uint64_t now) {
+    static _Thread_local uint64_t resting_until;
+    if (now < resting_until) return;
+    sched_yield();
+    uint64_t later = gantry_cpu_now();
+    if (later - now > COSTLY_YIELD) resting_until = later + REST_FROM_YIELDING;
+}
+
 static bool spin(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
     if (gantry_cpu_counter_read(counter) >= value) return true;
-    for (uint64_t deadline = gantry_cpu_now() + patience; gantry_cpu_now() < deadline; relax())
+    for (uint64_t start = gantry_cpu_now(), now = start; now - start < patience; now = gantry_cpu_now()) {
+        if (now - start > SPIN_BEFORE_YIELD) yield_if_cheap(now);
+        relax();
         if (gantry_cpu_counter_read(counter) >= value) return true;
+    }
     return false;
 }
 
