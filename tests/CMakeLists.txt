@@ -12,6 +12,6 @@ foreach(source IN LISTS unit_sources)
   gantry_add_test(unit.${name} unit_${name})
 endforeach()
 
-foreach(folder cli cuda drivers nvcc vendor_abi)
+foreach(folder cli cuda drivers interface nvcc vendor_abi)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,58 @@
+# A front for CMake, which does the work.
+#
+#     make          the library, the command, the examples and the tests
+#     make test     runs the tests, then names each that was skipped, with its reason
+#     make demo     runs the solver on the best device present
+#     make bench    runs the benchmarks
+#     make lint     checks the format, then runs clang-tidy and shellcheck
+#     make format   formats the sources
+#     make clean    removes the build folder
+
+BUILD ?= build
+# Such as -DGANTRY_WERROR=ON. CMake remembers them in the build folder.
+CMAKE_OPTIONS ?=
+# A folder of Matrix Market files, for the solver's tests and benchmarks.
+MATRICES ?=
+CTEST_ARGS ?=
+BENCH_ARGS ?=
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+# scripts/install-packages puts a CUDA toolkit here on a machine that has none.
+installed_cuda := $(shell scripts/install-packages --prefix)/cuda
+ifneq ($(wildcard $(installed_cuda)/bin/nvcc),)
+export CUDA_HOME ?= $(wildcard $(installed_cuda)/targets/*)
+export PATH := $(PATH):$(installed_cuda)/bin
+endif
+
+# With this make's flags cleared, CMake's own make sets its parallelism without a warning.
+cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
+
+.PHONY: all configure test demo bench lint format clean
+.NOTPARALLEL:
+
+all: configure
+	@$(cmake_build)
+
+configure:
+	@cmake -S . -B "$(BUILD)" --log-level=WARNING $(if $(MATRICES),"-DGANTRY_MATRIX_DIR=$(abspath $(MATRICES))") \
+	    $(CMAKE_OPTIONS)
+
+test: all
+	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS); \
+	    status=$$?; scripts/report-skips "$(BUILD)" && exit $$status
+
+demo: configure
+	@$(cmake_build) --target solver
+	"$(BUILD)/examples/solver"
+
+bench: all
+	"$(BUILD)/bench/bench" $(BENCH_ARGS)
+
+lint: configure
+	@scripts/lint "$(BUILD)" $(JOBS)
+
+format:
+	@scripts/format
+
+clean:
+	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then rm -r "$(BUILD)"; fi

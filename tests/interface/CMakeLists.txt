@@ -1,0 +1,18 @@
+# What a program that uses Gantry sees of it: the headers and the shared library.
+set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror "-I${PROJECT_SOURCE_DIR}/include")
+
+gantry_add_test(interface.c11 "${CMAKE_C_COMPILER}" -std=c11 ${strict} "${CMAKE_CURRENT_SOURCE_DIR}/user.c")
+
+find_program(GANTRY_CXX NAMES c++ g++ clang++)
+if(GANTRY_CXX)
+  gantry_add_test(interface.cxx17 "${GANTRY_CXX}" -std=c++17 ${strict} "${CMAKE_CURRENT_SOURCE_DIR}/user.cpp")
+else()
+  gantry_skip_uninstalled(interface.cxx17 "a C++ compiler")
+endif()
+
+# A sanitized library needs the sanitizers' own libraries, and exports their marks.
+if(NOT GANTRY_SANITIZE)
+  gantry_add_test(interface.shared_library "${CMAKE_COMMAND}" "-DLIBRARY=$<TARGET_FILE:gantry>"
+    "-DHEADER=${PROJECT_SOURCE_DIR}/include/gantry.h" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/shared_library.cmake")
+endif()
