@@ -62,7 +62,7 @@ static void residency(void) {
     check_require_cooperative();
     gantry_kernel *kernel = check_load_kernel("cooperative.c", "exchange_with_scratch");
     uint64_t most = check_max_scratch(kernel);
-    expect_residency_in_clusters(kernel, check_scale(8, 256), most < 229376 ? most : 229376);
+    expect_residency_in_clusters(kernel, 256, most < 229376 ? most : 229376);
     expect_residency_in_clusters(kernel, check_scale(2, 256), check_scale(32768, 4));
 }
 

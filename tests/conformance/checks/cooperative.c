@@ -80,7 +80,7 @@ static void as_many_as_fit(void) {
     plan = PLAN(kernel, GANTRY_MAX_GROUPS, .flags = GANTRY_LAUNCH_COOPERATIVE);
     EXPECT_EQUAL(plan.groups[0], RESIDENT_GROUPS(kernel, GANTRY_MAX_GROUPS, .flags = GANTRY_LAUNCH_COOPERATIVE));
     EXPECT_EQUAL(plan.groups[0], RESIDENT_GROUPS(kernel, .group_size = {plan.group_size[0]}));
-    EXPECT_PLAN_REFUSED("invalid_argument", MODEL(.barriers = 1), GANTRY_MAX_GROUPS);
+    EXPECT_PLAN_REFUSED("missing_cooperative", MODEL(.barriers = 1), GANTRY_MAX_GROUPS);
 }
 
 static void any_shape(void) {

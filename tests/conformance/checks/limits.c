@@ -25,20 +25,16 @@ static void expect_well_formed(const gantry_extent_limit *limit, uint32_t dimens
     }
 }
 
-/* One group, or as many items as it has, in each dimension. */
-static gantry_extent least_extent(gantry_extent_kind kind, uint32_t dimensions, const gantry_launch_desc *launch) {
-    gantry_extent extent = {kind, dimensions, {1, 1, 1}};
-    if (kind == GANTRY_EXTENT_RANGE && launch->group_size[0]) extent.size[0] = launch->group_size[0];
-    return extent;
-}
-
 static void expect_exact_limit(gantry_extent_kind kind, gantry_kernel *kernel, gantry_launch_desc *launch) {
     limit_query *query = kind == GANTRY_EXTENT_RANGE ? gantry_kernel_max_range : gantry_kernel_max_groups;
+    /* Only a range kernel's range can be less than one whole group. */
+    bool whole_groups = kind == GANTRY_EXTENT_RANGE && check_kernel_info(kernel).kind != GANTRY_KERNEL_RANGE;
+    uint64_t least_width = whole_groups ? launch->group_size[0] : 1;
     for (uint32_t dimensions = 1; dimensions <= 3; dimensions++) {
         gantry_extent_limit limit = kernel_limit(query, kernel, launch, dimensions);
         expect_well_formed(&limit, dimensions);
         for (uint32_t d = 0; d < dimensions; d++) {
-            launch->extent = least_extent(kind, dimensions, launch);
+            launch->extent = (gantry_extent){kind, dimensions, {least_width, 1, 1}};
             launch->extent.size[d] = limit.size[d];
             check_case_launch(launch);
             check_plan(HERE, kernel, launch);
