@@ -163,6 +163,9 @@ static uint64_t resident_bytes(void) {
 }
 
 TEST(a_large_cooperative_launch_gives_its_memory_back) {
+#ifdef __SANITIZE_THREAD__
+    test_skip("ThreadSanitizer keeps its shadow of the memory");
+#endif
     cpu_fixture fixture = open_fixture("cpu:h100", "2", GROUP_KERNEL("*data = gantry_grid_reduce_add_u32(item, 1);"));
     uint64_t before = resident_bytes();
     EXPECT_OK(RUN(fixture, GANTRY_GROUPS(200), GANTRY_ARGS(fixture.data, 0U), .group_size = {256}, COOPERATIVE));
