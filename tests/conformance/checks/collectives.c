@@ -47,6 +47,7 @@ static void sub_group_layout(void) {
             .group_size = {launch->size[0], launch->size[1], launch->size[2]});
         const uint32_t *widths = check_read(on_device, 5 * items * sizeof *widths), *counts = widths + items;
         const uint32_t *ids = counts + items, *lanes = ids + items, *next_places = lanes + items;
+        EXPECT(size > 0 && width > 0);
         for (size_t i = 0; i < items; i++) {
             size_t place = i % size, lane = place % width;
             EXPECT_EQUAL(widths[i], width);

@@ -124,31 +124,48 @@ static void free_waits_for_queued_work(void) {
     EXPECT(*result != 0);
 }
 
+typedef struct second_handle {
+    gantry_device *device;
+    uint32_t *word; /* pinned, and zero at first */
+} second_handle;
+
+/* The allocation keeps the device alive, so this works after the device's own release. */
+static void free_word(void *handle) {
+    gantry_memory_free(((second_handle *)handle)->device, ((second_handle *)handle)->word);
+}
+
+static second_handle *open_second_handle(void) {
+    second_handle *second = check_host_memory(sizeof *second);
+    second->device = check_second_handle();
+    EXPECT_OK(gantry_memory_allocate(second->device, GANTRY_MEMORY_PINNED, sizeof(uint32_t), (void **)&second->word));
+    *second->word = 0;
+    return check_own(second, free_word);
+}
+
 /* Every rotation of the order, both ways, with a launch still queued. The event is all that is left to wait on. */
 static void release_in_any_order(void) {
     enum { HANDLES = 4 };
-    uint32_t expected = slow_result(), *result = pinned_zero();
+    uint32_t expected = slow_result();
     for (int order = 0; order < 2 * HANDLES; order++) {
         check_case("order %d", order);
-        gantry_device *device = check_second_handle();
-        gantry_queue *queue = check_new_queue(device);
-        gantry_program *program = check_program(device, "basics.c", NULL);
+        second_handle *second = open_second_handle();
+        gantry_queue *queue = check_new_queue(second->device);
+        gantry_program *program = check_program(second->device, "basics.c", NULL);
         gantry_kernel *kernel = check_kernel(program, "write_slowly");
-        const void *handles[HANDLES] = {device, queue, program, kernel};
+        const void *handles[HANDLES] = {second->device, queue, program, kernel};
 
-        *result = 0;
-        start_slow_write(queue, kernel, result);
+        start_slow_write(queue, kernel, second->word);
         gantry_event *done = check_event(queue);
         int step = order < HANDLES ? 1 : HANDLES - 1;
         for (int i = 0; i < HANDLES; i++) check_release(handles[(order + i * step) % HANDLES]);
         EXPECT_OK(gantry_event_wait(done));
-        EXPECT_EQUAL(*result, expected);
-        check_release(done);
+        EXPECT_EQUAL(*second->word, expected);
     }
 }
 
 static void retained_handles_stay_usable(void) {
-    gantry_device *device = check_second_handle();
+    second_handle *second = open_second_handle();
+    gantry_device *device = second->device;
     gantry_device_retain(device);
     gantry_device_release(device);
     gantry_program *program = check_program(device, "basics.c", NULL);
@@ -164,13 +181,12 @@ static void retained_handles_stay_usable(void) {
     /* The children alone now keep these two alive. */
     check_release(program);
     check_release(device);
-    uint32_t *result = pinned_zero();
-    EXPECT_OK(gantry_launch(queue, add, LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(result, 4u))));
+    EXPECT_OK(gantry_launch(queue, add, LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(second->word, 4u))));
     gantry_event *done = check_event(queue);
     gantry_event_retain(done);
     gantry_event_release(done);
     EXPECT_OK(gantry_event_wait(done));
-    EXPECT_EQUAL(*result, 4);
+    EXPECT_EQUAL(*second->word, 4);
     EXPECT_TEXT(check_kernel_info(add).name, "add");
 }
 

@@ -72,7 +72,7 @@ void check_mention_of(const char *file, int line, uint64_t number);
 
 /* ---- Objects, which last until the check ends -------------------------------------------------------------------- */
 
-/* Calls `release` when the check ends, latest first. Returns `object`. */
+/* Calls `release` when the check ends, latest first, so an object may be owned again for a further step. Returns it. */
 void *check_own(void *object, void (*release)(void *object));
 
 /* Releases something now that would have lasted. */
