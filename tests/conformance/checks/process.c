@@ -91,7 +91,11 @@ static _Noreturn void misuse_in_child(gantry_kernel *add, gantry_event *event, u
     gantry_event_release(event);
     gantry_kernel_release(add);
     gantry_queue_release(queue);
+#ifdef __SANITIZE_ADDRESS__
+    _exit(EXIT_SUCCESS); /* the leak check at exit looks for the parent's threads, and says so */
+#else
     exit(EXIT_SUCCESS);
+#endif
 }
 
 static void close_file(void *file) {
