@@ -1,4 +1,4 @@
-/* The hidden argument of a portable kernel's entry points. The library and every device's compiler both read this
+/* The hidden first argument of a portable kernel's entry points. The library and every device's compiler both read this
  * file, the latter after <gantry/kernel.h>, so it includes nothing. */
 #ifndef GANTRY_COMPILE_LAUNCH_HEADER_H
 #define GANTRY_COMPILE_LAUNCH_HEADER_H

@@ -26,7 +26,7 @@ static uint64_t max_groups_along(const gantry_plan_context *context, const gantr
     uint64_t last_id = UINT64_MAX;
     if (!gantry_layout_can_fold(context, request)) {
         groups = gantry_min(groups, gantry_max_hardware_groups(context->limits, d, size));
-        if (context->facts->kind == GANTRY_KERNEL_RANGE) last_id = UINT32_MAX;
+        if (context->facts->kind == GANTRY_KERNEL_RANGE) last_id = UINT32_MAX - size;
     }
     groups = gantry_min(groups, (last_id - gantry_min(last_id, request->offset[d])) / size);
     return groups - groups % cluster;

@@ -19,7 +19,8 @@ bool gantry_layout_can_fold(const gantry_plan_context *context, const gantry_req
 /* Whether a range kernel's ids, those of masked items included, can be computed in 32 bits. */
 static bool ids_are_narrow(const gantry_request *request, const gantry_plan *shape) {
     for (int d = 0; d < 3; d++) {
-        uint64_t groups = gantry_round_up(shape->groups[d], shape->items_per_thread[d]);
+        /* With one group more, where a thread's loop ends. */
+        uint64_t groups = gantry_saturating_add(gantry_round_up(shape->groups[d], shape->items_per_thread[d]), 1);
         uint64_t end = gantry_saturating_multiply(groups, shape->group_size[d]);
         if (gantry_saturating_add(request->offset[d], end) > UINT32_MAX) return false;
     }

@@ -62,7 +62,7 @@ static gantry_status check_needs(const gantry_plan_context *context, const gantr
 static gantry_status check_argument_bytes(const gantry_plan_context *context) {
     const gantry_kernel_facts *facts = context->facts;
     uint64_t total = facts->argument_bytes;
-    if (facts->kind != GANTRY_KERNEL_NATIVE) total = gantry_round_up(total, 8) + sizeof(gantry_launch_header);
+    if (facts->kind != GANTRY_KERNEL_NATIVE) total += sizeof(gantry_launch_header);
     if (total <= context->limits->max_argument_bytes) return GANTRY_OK;
     return GANTRY_FAIL(ARGUMENTS_TOO_LARGE,
                        "kernel '%s' takes %" PRIu32 " bytes of arguments, %" PRIu64

@@ -4,17 +4,10 @@
 #define GANTRY_PLAN_PLAN_H
 
 #include "facts/facts.h"
+#include "plan/entry.h"
 #include "plan/limits.h"
 
 #include "compile/launch_header.h"
-
-/* A GPU compiles each portable kernel behind several entry points, and the plan names one. */
-typedef enum gantry_entry {
-    GANTRY_ENTRY_DIRECT, /* the hardware's grid is the launch's; a native kernel has only this one */
-    GANTRY_ENTRY_FOLDED, /* groups are laid along dimension 0, in one pass or more */
-    GANTRY_ENTRY_LINE,   /* range kernels only: DIRECT for one dimension */
-    GANTRY_ENTRY_COUNT
-} gantry_entry;
 
 typedef struct gantry_launch_plan {
     gantry_plan shape; /* what gantry_plan_launch shows; residency is set only where the goal needs it */

@@ -1,0 +1,166 @@
+#include "backend/cuda/compiler.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "backend/cuda/nvrtc.h"
+#include "base/file.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+
+extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_entry[], gantry_embedded_cuda_c_library[];
+
+enum { DEFAULT_ARCHITECTURE = 90, MAX_ARCHITECTURES = 128 };
+
+/* Options, each followed by a NUL. Portable kernels are C, so they take what C++20 took over from it, and their
+ * helpers need no mark. Gantry's own unused helpers would each draw warning 177. */
+static const char portable_options[] = "--std=c++20\0--device-as-default-execution-space\0--diag-suppress=177";
+
+/* NVRTC has no C library, but has built in what kernels use of these. One text stands in for them all. */
+static const char *const stand_in_headers[] = {"assert.h",  "cassert",  "cfloat",         "climits",
+                                               "cmath",     "cstddef",  "cstdint",        "cstdio",
+                                               "cstdlib",   "float.h",  "limits.h",       "math.h",
+                                               "stdbool.h", "stddef.h", "stdint.h",       "stdio.h",
+                                               "stdlib.h",  "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h"};
+
+static gantry_status identify(gantry_buffer *identity) {
+    const gantry_nvrtc_files *files;
+    GANTRY_TRY(gantry_nvrtc_find(&files));
+    struct stat status = {0};
+    stat(files->library, &status);
+    gantry_buffer_format(identity, "gantry %s nvrtc %s %jd %jd.%ld %s\n", gantry_version(), files->library,
+                         (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                         files->headers);
+    gantry_buffer_append(identity, portable_options, sizeof portable_options);
+    gantry_buffer_append_text(identity, gantry_embedded_cuda_c_library);
+    return gantry_buffer_check(identity);
+}
+
+static void add_option(gantry_buffer *options, const char *flag, const char *value) {
+    gantry_buffer_format(options, "%s%s%c", flag, value, '\0');
+}
+
+/* A cubin where NVRTC knows the architecture, since an older driver can't finish newer PTX. Else PTX for the newest
+ * that it does know. */
+static void add_architecture(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
+                             gantry_buffer *options) {
+    for (const char *const *option = request->options; *option; option++)
+        if (strncmp(*option, "-arch", 5) == 0 || strncmp(*option, "--gpu-architecture", 18) == 0) return;
+
+    long wanted =
+        request->architecture ? strtol(request->architecture + strlen("sm_"), NULL, 10) : DEFAULT_ARCHITECTURE;
+    int known[MAX_ARCHITECTURES], count = 0, nearest = 0;
+    if (nvrtc->nvrtcGetNumSupportedArchs(&count) || count > MAX_ARCHITECTURES || nvrtc->nvrtcGetSupportedArchs(known))
+        count = 0;
+    for (int i = 0; i < count; i++)
+        if (known[i] <= wanted && known[i] > nearest) nearest = known[i];
+    if (nearest && nearest < wanted)
+        gantry_buffer_format(options, "--gpu-architecture=compute_%d%c", nearest, '\0');
+    else
+        gantry_buffer_format(options, "--gpu-architecture=sm_%ld%c", wanted, '\0');
+}
+
+static void add_search_path(const gantry_source *source, const gantry_nvrtc_files *files, gantry_buffer *options) {
+    size_t length = gantry_path_directory_length(source->path);
+    gantry_buffer_format(options, "-I%.*s.%c", (int)length, source->path, '\0');
+    for (const char *const *folder = source->include_directories; *folder; folder++) add_option(options, "-I", *folder);
+    if (!files->headers[0]) return;
+    add_option(options, "-I", files->headers);
+    gantry_buffer_format(options, "-I%s/cccl%c", files->headers, '\0');
+}
+
+static gantry_status list_options(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
+                                  gantry_buffer *options) {
+    const gantry_nvrtc_files *files;
+    GANTRY_TRY(gantry_nvrtc_find(&files));
+    add_architecture(nvrtc, request, options);
+    if (request->format == GANTRY_FORMAT_PORTABLE)
+        gantry_buffer_append(options, portable_options, sizeof portable_options);
+    else
+        add_search_path(request->source, files, options);
+    for (const char *const *define = request->source->defines; *define; define++) add_option(options, "-D", *define);
+    if (request->flags & GANTRY_PROGRAM_FAST_MATH) add_option(options, "--use_fast_math", "");
+    if (request->flags & GANTRY_PROGRAM_NO_FMA) add_option(options, "--fmad=false", "");
+    for (const char *const *option = request->options; *option; option++) add_option(options, "", *option);
+    return gantry_buffer_check(options);
+}
+
+static nvrtcResult run(const gantry_nvrtc_functions *nvrtc, nvrtcProgram program, const gantry_buffer *options) {
+    int count = 0;
+    for (size_t i = 0; i < options->size; i++) count += options->data[i] == '\0';
+    const char **words = gantry_heap_allocate((size_t)count, sizeof *words), *word = options->data;
+    if (!words) return NVRTC_ERROR_OUT_OF_MEMORY;
+    for (int i = 0; i < count; i++, word += strlen(word) + 1) words[i] = word;
+    nvrtcResult result = nvrtc->nvrtcCompileProgram(program, count, words);
+    gantry_heap_free(words);
+    return result;
+}
+
+static nvrtcResult fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
+                         nvrtcResult (*get)(nvrtcProgram, char *), bool is_text, gantry_buffer *part) {
+    size_t size = 0;
+    nvrtcResult result = get_size(program, &size);
+    if (result || size == 0) return result;
+    char *room = gantry_buffer_extend(part, size);
+    if (!room) return NVRTC_ERROR_OUT_OF_MEMORY;
+    result = get(program, room);
+    if (!result && is_text) gantry_buffer_truncate(part, strlen(room));
+    return result;
+}
+
+static nvrtcResult compile_program(const gantry_nvrtc_functions *nvrtc, nvrtcProgram program, const char *instance,
+                                   const gantry_buffer *options, gantry_buffer *parts) {
+    nvrtcResult result = instance ? nvrtc->nvrtcAddNameExpression(program, instance) : NVRTC_SUCCESS;
+    if (!result) result = run(nvrtc, program, options);
+    fetch(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, true, &parts[GANTRY_PART_LOG]);
+    if (!result)
+        result = fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, true, &parts[GANTRY_PART_ASSEMBLY]);
+    if (!result)
+        result = fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, false, &parts[GANTRY_PART_BINARY]);
+    if (result || !instance) return result;
+
+    const char *symbol;
+    result = nvrtc->nvrtcGetLoweredName(program, instance, &symbol);
+    if (!result) gantry_buffer_append_text(&parts[GANTRY_PART_SYMBOL], symbol);
+    return parts[GANTRY_PART_SYMBOL].failed ? NVRTC_ERROR_OUT_OF_MEMORY : result;
+}
+
+static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
+                                  const gantry_buffer *options, gantry_compiled *compiled) {
+    const gantry_source *source = request->source;
+    if (strlen(source->data) != source->size)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
+    const char *headers[GANTRY_COUNT_OF(stand_in_headers)];
+    for (size_t i = 0; i < GANTRY_COUNT_OF(headers); i++) headers[i] = gantry_embedded_cuda_c_library;
+
+    nvrtcProgram program;
+    nvrtcResult result = nvrtc->nvrtcCreateProgram(&program, source->data, source->path, GANTRY_COUNT_OF(headers),
+                                                   headers, stand_in_headers);
+    if (!result) {
+        result = compile_program(nvrtc, program, request->instance, options, compiled->parts);
+        nvrtc->nvrtcDestroyProgram(&program);
+    }
+    if (result == NVRTC_SUCCESS) return GANTRY_OK;
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) return GANTRY_FAIL_MEMORY();
+    const gantry_buffer *log = &compiled->parts[GANTRY_PART_LOG];
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s doesn't compile:\n%s", source->path,
+                                 log->size ? log->data : nvrtc->nvrtcGetErrorString(result));
+}
+
+static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+    const gantry_nvrtc_functions *nvrtc;
+    GANTRY_TRY(gantry_nvrtc_load(&nvrtc));
+    gantry_buffer options = {0};
+    gantry_status status = list_options(nvrtc, request, &options);
+    if (status == GANTRY_OK) status = compile_with(nvrtc, request, &options, compiled);
+    gantry_buffer_free(&options);
+    return status;
+}
+
+const gantry_compiler gantry_cuda_compiler = {.identify = identify,
+                                              .compile = compile,
+                                              .prelude = gantry_embedded_cuda_prelude,
+                                              .entry = gantry_embedded_cuda_entry,
+                                              .epilogue = "} /* namespace gantry_user */\n",
+                                              .target_macro = "GANTRY_TARGET_CUDA"};

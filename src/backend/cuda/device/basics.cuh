@@ -1,0 +1,57 @@
+/* What C has and NVRTC lacks, and the parts of the kernel language that need no help from other items. */
+
+#define _Static_assert static_assert
+#define _Alignas alignas
+#define _Alignof alignof
+#define _Bool bool
+#define restrict __restrict__
+#define INFINITY __builtin_huge_valf()
+#define HUGE_VALF __builtin_huge_valf()
+#define HUGE_VAL __builtin_huge_val()
+#define NAN __builtin_nanf("")
+#ifndef offsetof
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
+#endif
+
+#define GANTRY_INLINE_ static __device__ __forceinline__
+
+/* What an item remembers between calls. Its address never leaves the kernel, so it ends up in registers. */
+struct gantry_item_state {
+    char *grid;                                 /* the launch's grid state */
+    uint32_t group_reductions, grid_reductions; /* so far; each uses the other half of its buffer than the last */
+};
+
+extern __shared__ __align__(128) unsigned char gantry_scratch_memory[];
+
+GANTRY_FUNCTION void *gantry_scratch(gantry_group_item) {
+    return gantry_scratch_memory;
+}
+
+GANTRY_FUNCTION uint64_t gantry_scratch_size(gantry_group_item item) {
+    return item.gantry_scratch_bytes_;
+}
+
+/* An item's place in its group, and the group's size, counting dimension 0 fastest. */
+GANTRY_INLINE_ uint32_t gantry_rank(const gantry_group_item &item) {
+    return item.local_id[0] + item.group_size[0] * (item.local_id[1] + item.group_size[1] * item.local_id[2]);
+}
+
+GANTRY_INLINE_ uint32_t gantry_items(const gantry_group_item &item) {
+    return item.group_size[0] * item.group_size[1] * item.group_size[2];
+}
+
+GANTRY_FUNCTION uint32_t gantry_sub_group_size(gantry_group_item) {
+    return 32;
+}
+
+GANTRY_FUNCTION uint32_t gantry_sub_group_count(gantry_group_item item) {
+    return (gantry_items(item) + 31) / 32;
+}
+
+GANTRY_FUNCTION uint32_t gantry_sub_group_id(gantry_group_item item) {
+    return gantry_rank(item) / 32;
+}
+
+GANTRY_FUNCTION uint32_t gantry_sub_group_lane(gantry_group_item item) {
+    return gantry_rank(item) % 32;
+}

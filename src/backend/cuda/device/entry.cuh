@@ -1,0 +1,26 @@
+/* One kernel's entry points; compile/unit.h describes the macros. */
+
+#if GANTRY_ENTRY_MAX_ITEMS && GANTRY_ENTRY_MAX_ITEMS <= 1024
+#define GANTRY_BOUNDS_ __launch_bounds__(GANTRY_ENTRY_MAX_ITEMS)
+#else
+#define GANTRY_BOUNDS_
+#endif
+
+#define GANTRY_ENTRY_(kind, Item, each)                                                                  \
+    extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(                                   \
+        const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) {                              \
+        each(gantry_launch,                                                                              \
+             [&](const Item &gantry_each) { GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS); }); \
+    }
+
+#if GANTRY_ENTRY_IS_RANGE
+GANTRY_ENTRY_(direct, gantry_item, gantry_range_direct)
+GANTRY_ENTRY_(folded, gantry_item, gantry_range_folded)
+GANTRY_ENTRY_(line, gantry_item, gantry_range_line)
+#else
+GANTRY_ENTRY_(direct, gantry_group_item, gantry_group_direct)
+GANTRY_ENTRY_(folded, gantry_group_item, gantry_group_folded)
+#endif
+
+#undef GANTRY_ENTRY_
+#undef GANTRY_BOUNDS_

@@ -1,0 +1,81 @@
+/* Turning the hardware's indices into items, for each kind of entry point. `run` calls the user's kernel. */
+
+/* A thread runs items that are a group's width apart, so that each of a sub-group's accesses stays contiguous. */
+template <typename Run> GANTRY_INLINE_ void gantry_range_line(const gantry_launch_header &launch, Run run) {
+    uint32_t size = (uint32_t)launch.size[0], first = blockIdx.x * launch.items_per_thread * blockDim.x;
+    uint32_t end = min(size, first + launch.items_per_thread * blockDim.x);
+#pragma unroll 1
+    for (uint32_t x = first + threadIdx.x; x < end; x += blockDim.x)
+        run(gantry_item{{(uint32_t)launch.offset[0] + x, 0, 0}, {size, 1, 1}});
+}
+
+template <typename Run> GANTRY_INLINE_ void gantry_range_direct(const gantry_launch_header &launch, Run run) {
+    uint32_t width = (uint32_t)launch.size[0], height = (uint32_t)launch.size[1], depth = (uint32_t)launch.size[2];
+    uint32_t x = blockIdx.x * blockDim.x + threadIdx.x, z = blockIdx.z * blockDim.z + threadIdx.z;
+    if (x >= width || z >= depth) return;
+    uint32_t first = blockIdx.y * launch.items_per_thread * blockDim.y;
+    uint32_t end = min(height, first + launch.items_per_thread * blockDim.y);
+#pragma unroll 1
+    for (uint32_t y = first + threadIdx.y; y < end; y += blockDim.y)
+        run(gantry_item{
+            {(uint32_t)launch.offset[0] + x, (uint32_t)launch.offset[1] + y, (uint32_t)launch.offset[2] + z},
+            {width, height, depth}});
+}
+
+GANTRY_INLINE_ void gantry_unfold(const gantry_launch_header &launch, uint64_t group[3]) {
+    group[0] = launch.first_group + blockIdx.x;
+    group[1] = group[2] = 0;
+#pragma unroll
+    for (int d = 0; d < 2; d++) {
+        if (group[d] < launch.group_count[d]) break;
+        group[d + 1] = group[d] / launch.group_count[d];
+        group[d] -= group[d + 1] * launch.group_count[d];
+    }
+}
+
+/* Bounds are compared as what is left of the range, since a masked item's index could pass 2^64. */
+template <typename Run> GANTRY_INLINE_ void gantry_range_folded(const gantry_launch_header &launch, Run run) {
+    uint64_t group[3];
+    gantry_unfold(launch, group);
+    uint32_t span = launch.items_per_thread * blockDim.x;
+    uint64_t x = group[0] * span, y = group[1] * blockDim.y, z = group[2] * blockDim.z;
+    if (x >= launch.size[0] || threadIdx.y >= launch.size[1] - y || threadIdx.z >= launch.size[2] - z) return;
+    uint32_t end = (uint32_t)min((uint64_t)span, launch.size[0] - x);
+#pragma unroll 1
+    for (uint32_t i = threadIdx.x; i < end; i += blockDim.x)
+        run(gantry_item{
+            {launch.offset[0] + x + i, launch.offset[1] + y + threadIdx.y, launch.offset[2] + z + threadIdx.z},
+            {launch.size[0], launch.size[1], launch.size[2]}});
+}
+
+template <typename Run>
+GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const uint64_t group[3], Run run) {
+    gantry_item_state state = {(char *)__cvta_global_to_generic(launch.grid_state), 0, 0};
+    gantry_group_item item = {.local_id = {threadIdx.x, threadIdx.y, threadIdx.z},
+                              .group_size = {blockDim.x, blockDim.y, blockDim.z},
+                              .gantry_state_ = &state,
+                              .gantry_scratch_bytes_ = launch.scratch_bytes,
+                              .gantry_method_ = launch.barrier_method};
+#pragma unroll
+    for (int d = 0; d < 3; d++) {
+        item.id[d] = launch.offset[d] + group[d] * item.group_size[d] + item.local_id[d];
+        item.size[d] = launch.size[d];
+        item.group_id[d] = group[d];
+        item.group_count[d] = launch.group_count[d];
+    }
+    run(item);
+}
+
+template <typename Run> GANTRY_INLINE_ void gantry_group_direct(const gantry_launch_header &launch, Run run) {
+    const uint64_t group[3] = {blockIdx.x, blockIdx.y, blockIdx.z};
+    gantry_run_group(launch, group, run);
+}
+
+template <typename Run> GANTRY_INLINE_ void gantry_group_folded(const gantry_launch_header &launch, Run run) {
+    uint64_t group[3];
+    gantry_unfold(launch, group);
+    gantry_run_group(launch, group, run);
+}
+
+/* The user's names hide CUDA's many built-in ones, such as float4 and norm, instead of clashing with them. */
+namespace gantry_user {

@@ -1,0 +1,58 @@
+#include <alloca.h>
+
+#include "backend/cuda/grid_state.h"
+
+void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],
+                           uint64_t scratch_bytes, const uint32_t *cluster_size, bool cooperative) {
+    CUlaunchConfig *launch = &config->launch;
+    *launch = (CUlaunchConfig){
+        1, 1, 1, group_size[0], group_size[1], group_size[2], (unsigned)scratch_bytes, stream, config->attributes, 0};
+    if (cooperative)
+        launch->attrs[launch->numAttrs++] = (CUlaunchAttribute){CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1}};
+    if (!cluster_size) return;
+    launch->gridDimX = cluster_size[0];
+    launch->gridDimY = cluster_size[1];
+    launch->gridDimZ = cluster_size[2];
+    launch->attrs[launch->numAttrs++] = (CUlaunchAttribute){
+        CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, {.clusterDim = {cluster_size[0], cluster_size[1], cluster_size[2]}}};
+}
+
+/* The driver takes the context from the stream, which saves switching to ours and back. A default stream has none of
+ * its own, and a driver that does want the context current refuses the launch before it queues anything. */
+static CUresult submit(const gantry_cuda_queue *queue, const CUlaunchConfig *config, CUfunction entry,
+                       void **arguments) {
+    if ((uintptr_t)queue->stream > (uintptr_t)CU_STREAM_PER_THREAD) {
+        CUresult result = gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL);
+        if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_INVALID_HANDLE) return result;
+    }
+    return GANTRY_CUDA_IN(queue->device->context, gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL));
+}
+
+gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                       const gantry_arg *args) {
+    gantry_cuda_queue *self = queue;
+    const gantry_cuda_function *kernel = function;
+    const gantry_plan *shape = &plan->shape;
+    gantry_launch_header header = plan->header;
+    if (plan->needs_grid_state) GANTRY_TRY(gantry_cuda_grid_state_find(self, &header.grid_state));
+
+    /* The planner has bounded the arguments' size, and so their number. */
+    uint32_t count = kernel->facts->parameter_count;
+    void **arguments = alloca((count + 1) * sizeof *arguments);
+    arguments[0] = &header;
+    for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;
+    if (kernel->facts->kind == GANTRY_KERNEL_NATIVE) arguments++;
+
+    gantry_cuda_config config;
+    gantry_cuda_configure(&config, self->stream, shape->group_size, shape->scratch_bytes,
+                          plan->clustered ? shape->cluster_size : NULL, plan->cooperative);
+    for (uint64_t pass = 0; pass < shape->passes; pass++) {
+        uint64_t groups[3];
+        gantry_plan_get_pass(plan, pass, groups, &header.first_group);
+        config.launch.gridDimX = (unsigned)groups[0];
+        config.launch.gridDimY = (unsigned)groups[1];
+        config.launch.gridDimZ = (unsigned)groups[2];
+        GANTRY_TRY(gantry_cuda_check(submit(self, &config.launch, kernel->entries[plan->entry], arguments), "launch"));
+    }
+    return GANTRY_OK;
+}

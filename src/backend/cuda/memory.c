@@ -1,0 +1,88 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/cuda/objects.h"
+#include "base/numbers.h"
+
+static CUresult allocate(gantry_memory_kind kind, uint64_t bytes, void **pointer) {
+    if (kind == GANTRY_MEMORY_PINNED)
+        return gantry_cu.cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+    CUdeviceptr address = 0;
+    CUresult result = kind == GANTRY_MEMORY_SHARED ? gantry_cu.cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL)
+                                                   : gantry_cu.cuMemAlloc_v2(&address, bytes);
+    *pointer = (void *)address;
+    return result;
+}
+
+gantry_status gantry_cuda_memory_allocate(void *device, gantry_memory_kind kind, uint64_t bytes, void **pointer) {
+    gantry_cuda_device *self = device;
+    CUresult result = GANTRY_CUDA_IN(self->context, allocate(kind, bytes, pointer));
+    if (result == CUDA_SUCCESS) return GANTRY_OK;
+    char action[64];
+    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
+    /* The size is the only value that can be invalid: it is past the address space. */
+    return gantry_cuda_check(result == CUDA_ERROR_INVALID_VALUE ? CUDA_ERROR_OUT_OF_MEMORY : result, action);
+}
+
+static CUresult wait_and_free(gantry_memory_kind kind, void *pointer) {
+    CUresult waited = gantry_cu.cuCtxSynchronize();
+    CUresult freed =
+        kind == GANTRY_MEMORY_PINNED ? gantry_cu.cuMemFreeHost(pointer) : gantry_cu.cuMemFree_v2((CUdeviceptr)pointer);
+    return waited ? waited : freed;
+}
+
+gantry_status gantry_cuda_memory_free(void *device, gantry_memory_kind kind, void *pointer) {
+    gantry_cuda_device *self = device;
+    CUresult result = GANTRY_CUDA_IN(self->context, wait_and_free(kind, pointer));
+    /* A driver that has shut down, as it may before a global destructor runs, has freed everything. */
+    return result == CUDA_ERROR_DEINITIALIZED ? GANTRY_OK : gantry_cuda_check(result, "free memory");
+}
+
+gantry_status gantry_cuda_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
+    gantry_cuda_queue *self = queue;
+    CUresult result =
+        GANTRY_CUDA_IN(self->device->context,
+                       gantry_cu.cuMemcpyAsync((CUdeviceptr)destination, (CUdeviceptr)source, bytes, self->stream));
+    return gantry_cuda_check(result, "queue a copy");
+}
+
+/* The driver fills with one word at most. Strided fills are slow, so they write only a start, which copies double. */
+static CUresult fill_words(CUstream stream, CUdeviceptr destination, const uint32_t *words, uint32_t pattern_bytes,
+                           uint64_t bytes) {
+    enum { START_BYTES = 1 << 20 };
+    uint64_t done = gantry_min(bytes, START_BYTES);
+    CUresult result = CUDA_SUCCESS;
+    for (size_t i = 0; !result && i < pattern_bytes / 4; i++)
+        result =
+            gantry_cu.cuMemsetD2D32Async(destination + 4 * i, pattern_bytes, words[i], 1, done / pattern_bytes, stream);
+    for (; !result && done < bytes; done *= 2)
+        result = gantry_cu.cuMemcpyAsync(destination + done, destination, gantry_min(done, bytes - done), stream);
+    return result;
+}
+
+static CUresult fill(CUstream stream, CUdeviceptr destination, const void *pattern, uint32_t pattern_bytes,
+                     uint64_t bytes) {
+    union {
+        uint8_t byte;
+        uint16_t half;
+        uint32_t words[4];
+    } value;
+    memcpy(&value, pattern, pattern_bytes);
+    while (pattern_bytes > 4 && memcmp(pattern, (const char *)pattern + pattern_bytes / 2, pattern_bytes / 2) == 0)
+        pattern_bytes /= 2;
+    switch (pattern_bytes) {
+    case 1: return gantry_cu.cuMemsetD8Async(destination, value.byte, bytes, stream);
+    case 2: return gantry_cu.cuMemsetD16Async(destination, value.half, bytes / 2, stream);
+    case 4: return gantry_cu.cuMemsetD32Async(destination, value.words[0], bytes / 4, stream);
+    default: return fill_words(stream, destination, value.words, pattern_bytes, bytes);
+    }
+}
+
+gantry_status gantry_cuda_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
+                                     uint64_t bytes) {
+    gantry_cuda_queue *self = queue;
+    CUresult result = GANTRY_CUDA_IN(self->device->context,
+                                     fill(self->stream, (CUdeviceptr)destination, pattern, pattern_bytes, bytes));
+    return gantry_cuda_check(result, "queue a fill");
+}

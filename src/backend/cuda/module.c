@@ -1,0 +1,126 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "backend/cuda/objects.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+
+static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_module_image *image, CUresult result,
+                                  const char *log) {
+    const gantry_program_facts *facts = image->facts;
+    if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+        return GANTRY_FAIL_WITH_CODE(UNSUPPORTED, result,
+                                     "%s: PTX %" PRIu32 ".%" PRIu32 " is too new for the driver, which is "
+                                     "for %s; give a cubin or source, or update the driver",
+                                     image->path, facts->ptx_version / 10, facts->ptx_version % 10,
+                                     device->facts.driver);
+    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU && facts->architecture)
+        return GANTRY_FAIL_WITH_CODE(UNSUPPORTED, result, "%s is for sm_%" PRIu32 ", but %s is %s", image->path,
+                                     facts->architecture, device->facts.name, device->facts.architecture);
+    if (gantry_cuda_check(result, "load it") != GANTRY_ERROR_PROGRAM)
+        return gantry_cuda_check(result, "load a program");
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: the driver, for %s, %s%s%s", image->path,
+                                 device->facts.driver, gantry_last_error()->message, *log ? "\n" : "", log);
+}
+
+gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
+    gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
+    if (!loaded) return GANTRY_FAIL_MEMORY();
+    loaded->device = device;
+
+    /* The driver's PTX compiler takes no byte-order mark. */
+    const char *data = image->data;
+    if (image->format == GANTRY_FORMAT_PTX && strncmp(data, "\xEF\xBB\xBF", 3) == 0) data += 3;
+    char log[4096] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)};
+    CUresult result =
+        GANTRY_CUDA_IN(loaded->device->context,
+                       gantry_cu.cuModuleLoadDataEx(&loaded->handle, data, GANTRY_COUNT_OF(options), options, values));
+    if (result != CUDA_SUCCESS) {
+        gantry_heap_free(loaded);
+        return fail_to_load(device, image, result, log);
+    }
+    *module = loaded;
+    return GANTRY_OK;
+}
+
+static CUresult wait_and_unload(CUmodule module) {
+    gantry_cu.cuCtxSynchronize();
+    return gantry_cu.cuModuleUnload(module);
+}
+
+void gantry_cuda_module_unload(void *module) {
+    gantry_cuda_module *self = module;
+    GANTRY_CUDA_IN(self->device->context, wait_and_unload(self->handle));
+    gantry_heap_free(self);
+}
+
+/* Any scratch and any cluster that fits may be launched, so both are allowed once, here, and no launch changes state
+ * that another thread could see. */
+static CUresult allow_everything(const gantry_limits *limits, CUfunction function, int static_bytes) {
+    CUresult result = gantry_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                   (int)limits->max_local_bytes - static_bytes);
+    if (result || !limits->max_cluster_groups) return result;
+    return gantry_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+}
+
+static CUresult open_entry(const gantry_cuda_module *module, const char *symbol, gantry_entry entry,
+                           gantry_kernel_facts *facts, CUfunction *function) {
+    int registers = 0, static_bytes = 0, max_items = 0;
+    CUresult result = gantry_cu.cuModuleGetFunction(function, module->handle, symbol);
+    if (!result) result = gantry_cu.cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, *function);
+    if (!result) result = gantry_cu.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *function);
+    if (!result) result = gantry_cu.cuFuncGetAttribute(&max_items, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function);
+    if (!result) result = allow_everything(&module->device->facts.limits, *function, static_bytes);
+    if (result) return result;
+
+    if (entry == GANTRY_ENTRY_DIRECT) {
+        facts->registers = 0;
+        facts->static_local_bytes = (uint64_t)static_bytes;
+        facts->driver_group_items = (uint32_t)max_items;
+    }
+    if (gantry_entry_can_be_cooperative(facts->kind, entry))
+        facts->registers = (uint32_t)gantry_max(facts->registers, (uint64_t)registers);
+    facts->static_local_bytes = gantry_max(facts->static_local_bytes, (uint64_t)static_bytes);
+    facts->driver_group_items = (uint32_t)gantry_min(facts->driver_group_items, (uint64_t)max_items);
+    return CUDA_SUCCESS;
+}
+
+static CUresult open_entries(const gantry_cuda_module *module, gantry_kernel_facts *facts, CUfunction *entries) {
+    if (facts->kind == GANTRY_KERNEL_NATIVE)
+        return open_entry(module, facts->symbol, GANTRY_ENTRY_DIRECT, facts, entries);
+    facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
+    CUresult result = CUDA_SUCCESS;
+    for (gantry_entry entry = 0; !result && entry < gantry_entry_count(facts->kind); entry++) {
+        gantry_buffer symbol = {0};
+        gantry_buffer_format(&symbol, "gantry_%s_%s", gantry_entry_name(entry), facts->symbol);
+        result =
+            symbol.failed ? CUDA_ERROR_OUT_OF_MEMORY : open_entry(module, symbol.data, entry, facts, &entries[entry]);
+        gantry_buffer_free(&symbol);
+    }
+    return result;
+}
+
+gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts, void **function) {
+    gantry_cuda_module *self = module;
+    gantry_cuda_function *opened = gantry_heap_allocate(1, sizeof *opened);
+    if (!opened) return GANTRY_FAIL_MEMORY();
+    opened->device = self->device;
+    opened->facts = facts;
+    CUresult result = GANTRY_CUDA_IN(self->device->context, open_entries(self, facts, opened->entries));
+    if (result == CUDA_SUCCESS)
+        *function = opened;
+    else
+        gantry_heap_free(opened);
+    return gantry_cuda_check(result, "open a kernel");
+}
+
+gantry_status gantry_cuda_function_get_native(void *function, void **native) {
+    *native = ((gantry_cuda_function *)function)->entries[GANTRY_ENTRY_DIRECT];
+    return GANTRY_OK;
+}
+
+void gantry_cuda_function_close(void *function) {
+    gantry_heap_free(function);
+}

@@ -1,0 +1,55 @@
+/* The CUDA back end's objects, and what its files share. */
+#ifndef GANTRY_BACKEND_CUDA_OBJECTS_H
+#define GANTRY_BACKEND_CUDA_OBJECTS_H
+
+#include <pthread.h>
+
+#include "backend/backend.h"
+#include "backend/cuda/driver.h"
+
+GANTRY_BACKEND_DECLARE(gantry_cuda)
+
+typedef struct gantry_cuda_grid_state gantry_cuda_grid_state;
+
+typedef struct gantry_cuda_device {
+    CUdevice handle;
+    CUcontext context; /* the primary one */
+    gantry_device_facts facts;
+
+    pthread_mutex_t lock;                /* guards what follows, and each queue's grid states */
+    gantry_cuda_grid_state *grid_states; /* all that were made, in use or not */
+} gantry_cuda_device;
+
+typedef struct gantry_cuda_queue {
+    gantry_cuda_device *device;
+    CUstream stream;
+    bool owns_stream;
+    uint32_t compute_units;
+
+    gantry_cuda_grid_state *grid_state; /* for launches that run now */
+    CUdeviceptr captured_grid_state;    /* for those in the latest capture, whose graph owns it */
+    cuuint64_t capture_id;
+} gantry_cuda_queue;
+
+typedef struct gantry_cuda_module {
+    gantry_cuda_device *device;
+    CUmodule handle;
+} gantry_cuda_module;
+
+typedef struct gantry_cuda_function {
+    gantry_cuda_device *device;
+    const gantry_kernel_facts *facts;
+    CUfunction entries[GANTRY_ENTRY_COUNT];
+} gantry_cuda_function;
+
+/* A launch's configuration, with room for its attributes. It points into itself. */
+typedef struct gantry_cuda_config {
+    CUlaunchConfig launch;
+    CUlaunchAttribute attributes[2];
+} gantry_cuda_config;
+
+/* `cluster_size` is NULL without clusters. The grid is one cluster. */
+void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],
+                           uint64_t scratch_bytes, const uint32_t *cluster_size, bool cooperative);
+
+#endif

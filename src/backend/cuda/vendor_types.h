@@ -1,0 +1,65 @@
+/* The types that Gantry uses of the CUDA driver and NVRTC, so that it builds without the vendor's headers.
+ * tests/vendor_abi compares each with the real one. */
+#ifndef GANTRY_BACKEND_CUDA_VENDOR_TYPES_H
+#define GANTRY_BACKEND_CUDA_VENDOR_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "backend/cuda/vendor_lists.h"
+
+#define GANTRY_CUDA_CONSTANT(name, value) name = (value),
+enum { GANTRY_CUDA_CONSTANTS(GANTRY_CUDA_CONSTANT) };
+#undef GANTRY_CUDA_CONSTANT
+
+typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute, CUjit_option, CUlaunchAttributeID,
+    CUstreamCaptureMode, CUstreamCaptureStatus, CUdevResourceType, nvrtcResult;
+typedef unsigned long long CUdeviceptr;
+typedef uint64_t cuuint64_t;
+typedef void (*CUhostFn)(void *);
+
+typedef struct CUctx_st *CUcontext;
+typedef struct CUgreenCtx_st *CUgreenCtx;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphNode_st *CUgraphNode;
+typedef struct CUuserObject_st *CUuserObject;
+typedef struct _nvrtcProgram *nvrtcProgram;
+
+/* Handles up to this one stand for a default stream of whichever context is current. */
+#define CU_STREAM_PER_THREAD ((CUstream)0x2)
+
+typedef struct CUlaunchAttribute {
+    CUlaunchAttributeID id;
+    union {
+        uint64_t room[8];
+        int cooperative;
+        struct {
+            unsigned x, y, z;
+        } clusterDim;
+    } value;
+} CUlaunchAttribute;
+
+typedef struct CUlaunchConfig {
+    unsigned gridDimX, gridDimY, gridDimZ;
+    unsigned blockDimX, blockDimY, blockDimZ;
+    unsigned sharedMemBytes;
+    CUstream hStream;
+    CUlaunchAttribute *attrs;
+    unsigned numAttrs;
+} CUlaunchConfig;
+
+/* Only the driver writes this, and it has grown between versions, so it has room to spare. */
+typedef struct CUdevResource {
+    CUdevResourceType type;
+    unsigned char hidden[92];
+    struct {
+        unsigned smCount;
+    } sm;
+    uint64_t room[51];
+} CUdevResource;
+
+#endif

@@ -1,0 +1,34 @@
+/* A GPU compiles each portable kernel behind several entry points, and the plan names one. */
+#ifndef GANTRY_PLAN_ENTRY_H
+#define GANTRY_PLAN_ENTRY_H
+
+#include <gantry.h>
+
+#include <stdbool.h>
+
+typedef enum gantry_entry {
+    GANTRY_ENTRY_DIRECT, /* the hardware's grid is the launch's; a range kernel's ids are 32-bit */
+    GANTRY_ENTRY_FOLDED, /* groups are laid along dimension 0, in one pass or more; ids are 64-bit */
+    GANTRY_ENTRY_LINE,   /* DIRECT for a range of one dimension */
+    GANTRY_ENTRY_COUNT
+} gantry_entry;
+
+/* Each kind of kernel has the first so many. */
+static inline gantry_entry gantry_entry_count(gantry_kernel_kind kind) {
+    return kind == GANTRY_KERNEL_RANGE   ? GANTRY_ENTRY_COUNT
+           : kind == GANTRY_KERNEL_GROUP ? GANTRY_ENTRY_LINE
+                                         : GANTRY_ENTRY_FOLDED;
+}
+
+/* As in the symbol gantry_<name>_<kernel>. */
+static inline const char *gantry_entry_name(gantry_entry entry) {
+    static const char *const names[GANTRY_ENTRY_COUNT] = {"direct", "folded", "line"};
+    return names[entry];
+}
+
+/* Residency is the lowest over these. Resident groups are too few to fold, but a range kernel's ids can be too wide. */
+static inline bool gantry_entry_can_be_cooperative(gantry_kernel_kind kind, gantry_entry entry) {
+    return entry == GANTRY_ENTRY_DIRECT || kind == GANTRY_KERNEL_RANGE;
+}
+
+#endif
