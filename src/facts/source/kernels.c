@@ -124,6 +124,8 @@ static bool describe_parameter(const describer *state, const gantry_parameter *p
 /* Reads up to `most` sizes from the parentheses after `mark`, leaving the others as they are. */
 static bool read_sizes(gantry_parser parser, gantry_token *mark, uint32_t *sizes, size_t most) {
     parser.at = mark + 1;
+    /* One prototype can lend its mark to any number of kernels. */
+    if (!gantry_reader_spend(parser.reader, mark, parser.at->span, 0)) return false;
     for (size_t i = 0; i < most && gantry_parser_accept(&parser, i == 0 ? '(' : ','); i++) {
         int64_t size;
         if (!gantry_evaluate_constant(&parser, &size) || size < 1 || size > UINT32_MAX) break;

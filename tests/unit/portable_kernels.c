@@ -1,0 +1,261 @@
+#include "portable_support.h"
+
+#include <stdio.h>
+
+static const gantry_kernel_facts *only_kernel(const char *text) {
+    EXPECT_OK(read_text(text));
+    EXPECT_EQUAL(last.facts.kernel_count, 1);
+    return &last.facts.kernels[0];
+}
+
+static const gantry_parameter_facts *only_parameter(const char *declaration) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "typedef float row[4]; struct pair { int a, b; }; enum mode { A };\n"
+             "GANTRY_KERNEL void k(gantry_item item, %s) {}",
+             declaration);
+    const gantry_kernel_facts *kernel = only_kernel(text);
+    EXPECT_EQUAL(kernel->parameter_count, 1);
+    return &kernel->parameters[0];
+}
+
+static void expect_value(const char *declaration, gantry_type type, uint32_t size, const char *head) {
+    const gantry_parameter_facts *parameter = only_parameter(declaration);
+    EXPECT_TEXT(parameter->head, head);
+    EXPECT_TEXT(parameter->tail, "");
+    EXPECT_TEXT(parameter->name, "x");
+    EXPECT_EQUAL(parameter->type, type);
+    EXPECT_EQUAL(parameter->size, size);
+    EXPECT(!parameter->element_type && !parameter->element_size && !parameter->read_only);
+}
+
+static void expect_pointer(const char *declaration, gantry_type element, uint32_t size, gantry_fact read_only) {
+    const gantry_parameter_facts *parameter = only_parameter(declaration);
+    if (parameter->type != GANTRY_TYPE_POINTER || parameter->size != 8 || parameter->element_type != element ||
+        parameter->element_size != size || parameter->read_only != read_only)
+        FAIL("%s is misread", declaration);
+}
+
+static void expect_text_around_name(const char *declaration, const char *head, const char *tail) {
+    const gantry_parameter_facts *parameter = only_parameter(declaration);
+    EXPECT_TEXT(parameter->head, head);
+    EXPECT_TEXT(parameter->tail, tail);
+}
+
+/* The uses of a group kernel with this body, in a file that has a helper which uses scratch. */
+static uint32_t uses_of(const char *body) {
+    char text[1024];
+    snprintf(text, sizeof text,
+             "#define UNUSED gantry_grid_barrier(item)\n"
+             "GANTRY_FUNCTION void *helper(gantry_group_item item) { return gantry_scratch(item); }\n"
+             "typedef struct { int helper; } pair;\n"
+             "GANTRY_KERNEL void k(gantry_group_item item, pair p) {\n%s\n}",
+             body);
+    return only_kernel(text)->uses;
+}
+
+TEST(saxpy) {
+    const gantry_kernel_facts *kernel =
+        only_kernel("#include <gantry/kernel.h>\n"
+                    "GANTRY_KERNEL void saxpy(gantry_item item, float a, GANTRY_GLOBAL const float *x, uint16_t n) {}");
+    EXPECT_TEXT(kernel->name, "saxpy");
+    EXPECT_TEXT(kernel->symbol, "saxpy");
+    EXPECT_EQUAL(kernel->kind, GANTRY_KERNEL_RANGE);
+    EXPECT_EQUAL(kernel->parameter_count, 3);
+    EXPECT_EQUAL(kernel->parameters[1].offset, 8);
+    EXPECT_EQUAL(kernel->parameters[2].offset, 16);
+    EXPECT_EQUAL(kernel->argument_bytes, 18);
+    EXPECT_EQUAL(kernel->uses_scratch, GANTRY_FACT_NO);
+    EXPECT_EQUAL(kernel->uses_grid_barrier, GANTRY_FACT_NO);
+    EXPECT(!kernel->uses && !kernel->registers && !kernel->bound_group_items && !kernel->required_group_size[1]);
+}
+
+TEST(values) {
+    expect_value("bool x", GANTRY_TYPE_UNSIGNED, 1, "bool");
+    expect_value("char x", GANTRY_TYPE_SIGNED, 1, "char");
+    expect_value("const unsigned long x", GANTRY_TYPE_UNSIGNED, 8, "const unsigned long");
+    expect_value("enum mode x", GANTRY_TYPE_SIGNED, 4, "enum mode");
+    expect_value("struct pair x", GANTRY_TYPE_STRUCT, 8, "struct pair");
+    expect_value("register double (x)", GANTRY_TYPE_FLOAT, 8, "double");
+    expect_value("__attribute__((unused)) int x __attribute__((unused))", GANTRY_TYPE_SIGNED, 4, "int");
+    EXPECT_TEXT(only_parameter("int")->name, "");
+}
+
+TEST(pointers) {
+    expect_pointer("GANTRY_GLOBAL const float *restrict x", GANTRY_TYPE_FLOAT, 4, GANTRY_FACT_YES);
+    expect_pointer("uint8_t *const x", GANTRY_TYPE_UNSIGNED, 1, GANTRY_FACT_NO);
+    expect_pointer("const int **x", GANTRY_TYPE_POINTER, 8, GANTRY_FACT_NO);
+    expect_pointer("struct pair const x[]", GANTRY_TYPE_STRUCT, 8, GANTRY_FACT_YES);
+    expect_pointer("double x[2][3][4]", GANTRY_TYPE_FLOAT, 8, GANTRY_FACT_NO);
+    expect_pointer("const row x", GANTRY_TYPE_FLOAT, 4, GANTRY_FACT_YES);
+    expect_pointer("const row *x", GANTRY_TYPE_FLOAT, 4, GANTRY_FACT_YES);
+    expect_pointer("void *x", GANTRY_TYPE_UNKNOWN, 0, GANTRY_FACT_NO);
+    expect_pointer("float4 *x", GANTRY_TYPE_UNKNOWN, 0, GANTRY_FACT_UNKNOWN);
+    expect_text_around_name("GANTRY_GLOBAL const float *restrict x", "GANTRY_GLOBAL const float * restrict", "");
+    expect_text_around_name("float x[n][3]", "float", "[][ 3 ]");
+    expect_text_around_name("float (*x)[3]", "float ( *", ") [ 3 ]");
+}
+
+TEST(kernels_come_in_the_order_of_their_definitions) {
+    EXPECT_OK(read_text("typedef const struct gantry_group_item group;\n"
+                        "GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(64) void last(group, int), never(gantry_item);\n"
+                        "#define FILL(T) GANTRY_KERNEL void fill_##T(gantry_item item, T value) {}\n"
+                        "FILL(short) FILL(double)\n"
+                        "GANTRY_KERNEL void last(group item, int n) {}"));
+    EXPECT_EQUAL(last.facts.kernel_count, 3);
+    EXPECT_TEXT(last.facts.kernels[0].name, "fill_short");
+    EXPECT_EQUAL(last.facts.kernels[1].argument_bytes, 8);
+    EXPECT_EQUAL(last.facts.kernels[2].kind, GANTRY_KERNEL_GROUP);
+    EXPECT_EQUAL(last.facts.kernels[2].bound_group_items, 64);
+}
+
+TEST(a_file_may_have_no_kernels) {
+    EXPECT_OK(read_text("/* GANTRY_KERNEL void a(gantry_item item) {} */ void b(gantry_item item) {}"));
+    EXPECT_EQUAL(last.facts.kernel_count, 0);
+}
+
+TEST(required_group_size) {
+    const uint32_t *size = only_kernel("enum { W = 8 };\nGANTRY_KERNEL GANTRY_REQUIRED_GROUP_SIZE(W * 4, sizeof(short))"
+                                       "void k(gantry_group_item item) {}")
+                               ->required_group_size;
+    EXPECT(size[0] == 32 && size[1] == 2 && size[2] == 1);
+    EXPECT_REFUSED("GANTRY_KERNEL\nGANTRY_REQUIRED_GROUP_SIZE(0) void k(gantry_item i) {}", "k.c:2: ", "one to three");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_GROUP_SIZE(1, 1, 1, 1) void k(gantry_item i) {}", "one to three");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(n) void k(gantry_item i) {}", "one integer constant");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(8) GANTRY_REQUIRED_GROUP_SIZE(4, 4) void k(gantry_item i) {}",
+                   "requires groups of 16 items, but can have at most 8");
+}
+
+TEST(each_part_of_the_language_has_its_uses) {
+    EXPECT_EQUAL(uses_of("gantry_scratch_size(item); gantry_sub_group_lane(item);"), 0);
+    EXPECT_EQUAL(uses_of("gantry_scratch(item);"), GANTRY_USES_SCRATCH);
+    EXPECT_EQUAL(last.facts.kernels[0].uses_scratch, GANTRY_FACT_YES);
+    EXPECT_EQUAL(uses_of("gantry_atomic_add_u32(0, 1);"), GANTRY_USES_ATOMICS);
+    EXPECT_EQUAL(uses_of("gantry_sub_group_barrier(item);"), GANTRY_USES_SUB_GROUP);
+    EXPECT_EQUAL(uses_of("gantry_sub_group_shuffle_f32(item, 0, 0);"), GANTRY_USES_SUB_GROUP);
+    EXPECT_EQUAL(uses_of("gantry_sub_group_reduce_min_i64(item, 0);"), GANTRY_USES_SUB_GROUP);
+    EXPECT_EQUAL(uses_of("gantry_group_barrier(item);"), GANTRY_USES_GROUP_BARRIER);
+    EXPECT_EQUAL(uses_of("gantry_group_reduce_add_f64(item, 0);"),
+                 GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GROUP_REDUCTION);
+    EXPECT_EQUAL(uses_of("gantry_grid_barrier(item);"), GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER);
+    EXPECT_EQUAL(uses_of("gantry_grid_reduce_max_u32(item, 0);"), GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER |
+                                                                      GANTRY_USES_GROUP_REDUCTION |
+                                                                      GANTRY_USES_GRID_REDUCTION);
+    EXPECT_EQUAL(last.facts.kernels[0].uses_grid_barrier, GANTRY_FACT_YES);
+}
+
+TEST(uses_follow_calls_and_stay_with_their_kernel) {
+    EXPECT_OK(read_text("GANTRY_FUNCTION void odd(gantry_group_item), even(gantry_group_item);\n"
+                        "GANTRY_KERNEL void a(gantry_group_item i) { even(i); }\n"
+                        "GANTRY_KERNEL void neighbour(gantry_group_item i) { neighbour(i); }\n"
+                        "GANTRY_FUNCTION void odd(gantry_group_item i) { even(i); gantry_scratch(i); }\n"
+                        "GANTRY_FUNCTION void even(gantry_group_item i) { odd(i); gantry_group_barrier(i); }\n"
+                        "void (*const table[])(gantry_group_item) = {odd};\n"
+                        "GANTRY_KERNEL void b(gantry_group_item i) { table[0](i); }"));
+    EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER);
+    EXPECT_EQUAL(last.facts.kernels[1].uses, 0);
+    EXPECT_EQUAL(last.facts.kernels[2].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER);
+}
+
+TEST(a_call_counts_wherever_it_stands) {
+    static const char *const bodies[] = {"int a = 1, *b = helper(item);",
+                                         "{ int helper; } helper(item);",
+                                         "for (int helper;;) {} helper(item);",
+                                         "for (int helper;;) if (1) ; else ; helper(item);",
+                                         "for (void *a = helper(item);;) ;",
+                                         "for (;;helper(item)) ;",
+                                         "if (0) ; else if (helper(item)) ;",
+                                         "do ; while (helper(item));",
+                                         "switch (1) { case 1 ? 2 : 3: default: helper(item); }",
+                                         "again: return (void)helper(item);",
+                                         "pair q = {.helper = !helper(item)};",
+                                         "a * helper(item);",
+                                         "(helper)(item);",
+                                         "int helper; { void *helper(gantry_group_item); helper(item); }",
+                                         "({ int helper; }); helper(item);",
+                                         "__typeof__(p) *a = helper(item);",
+                                         "struct { int helper; } a; helper(item);",
+                                         NULL};
+    for (const char *const *body = bodies; *body; body++)
+        if (uses_of(*body) != GANTRY_USES_SCRATCH) FAIL("the call is missed in: %s", *body);
+}
+
+TEST(a_name_that_is_not_the_helper_does_not_count) {
+    static const char *const bodies[] = {"/* helper(item); */ \"gantry_scratch(item)\";",
+                                         "#if 0\nhelper(item);\n#endif",
+                                         "p.helper = (&p)->helper;",
+                                         "pair q = {.helper = 1};",
+                                         "offsetof(pair, helper);",
+                                         "int a, helper = 1; { a = helper; }",
+                                         "pair *helper; helper++;",
+                                         "half helper = 1; helper++;",
+                                         "for (int helper = 0; helper < 1; helper++) if (1) helper++; else helper--;",
+                                         "for (int helper;;) do helper++; while (helper);",
+                                         "enum { helper }; int a = helper;",
+                                         "helper: goto helper;",
+                                         "struct helper { int a; }; sizeof(struct helper);",
+                                         "int a = ({ int helper = 1; helper; });",
+                                         NULL};
+    for (const char *const *body = bodies; *body; body++)
+        if (uses_of(*body) != 0) FAIL("a call is seen in: %s", *body);
+    EXPECT_EQUAL(only_kernel("void f(gantry_group_item i) { gantry_scratch(i); }\n"
+                             "GANTRY_KERNEL void k(gantry_item item, int f) { f++; }")
+                     ->uses,
+                 0);
+}
+
+TEST(bad_kernels_are_refused) {
+    EXPECT_REFUSED("\nGANTRY_KERNEL void k(float *x) {}", "k.c:2: the first parameter of kernel 'k' must be");
+    EXPECT_REFUSED("GANTRY_KERNEL void k() {}", "first parameter");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item *item) {}", "first parameter");
+    EXPECT_REFUSED("GANTRY_KERNEL int k(gantry_item item) {}", "k.c:1: kernel 'k' must return void");
+    EXPECT_REFUSED("GANTRY_KERNEL void *k(gantry_item item) {}", "must return void");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i) {}\nGANTRY_KERNEL void k(gantry_item i) {}",
+                   "k.c:2: kernel 'k' is defined twice; the first is at k.c:1");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i,\n...) {}", "k.c:2: cannot read the parameter", "'...'");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i, int a int b) {}", "cannot read the parameter");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i int b) {}", "expected ',' or ')'");
+    EXPECT_REFUSED("GANTRY_KERNEL k(gantry_item i) {}", "k.c:1: cannot read this kernel");
+    EXPECT_REFUSED("struct s { char a[1U << 31]; }; GANTRY_KERNEL void k(gantry_item i, struct s a, struct s b) {}",
+                   "4 GiB");
+}
+
+TEST(a_range_kernel_has_no_group) {
+    EXPECT_REFUSED("void f(void) {\ngantry_group_barrier(0); }\nGANTRY_KERNEL void k(gantry_item item) { f(); }",
+                   "k.c:2: kernel 'k' reaches gantry_group_barrier", "gantry_group_item");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item item) { gantry_scratch_size(item); }", "gantry_scratch_size");
+    EXPECT_EQUAL(only_kernel("GANTRY_KERNEL void k(gantry_item item) { gantry_atomic_or_u32(0, 1); }")->uses,
+                 GANTRY_USES_ATOMICS);
+}
+
+TEST(only_a_pointer_can_be_local) {
+    EXPECT_REFUSED("void f(void) {\nGANTRY_LOCAL float tile[256]; }", "k.c:2: 'tile'", "gantry_scratch");
+    EXPECT_REFUSED("void f(void) { GANTRY_LOCAL float *a, b; }", "'b'");
+    EXPECT_REFUSED("void f(void) { if (1) { float *GANTRY_LOCAL a; } }", "'a'");
+    EXPECT_REFUSED("typedef GANTRY_LOCAL int shared; shared a;", "'a'");
+    EXPECT_REFUSED("struct s { GANTRY_LOCAL int a; };", "'a'");
+    EXPECT_REFUSED("void f(GANTRY_LOCAL int a) {}", "'a'");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_group_item i, GANTRY_LOCAL int *a) {}", "k.c:1: parameter 'a'",
+                   "gantry_scratch");
+    EXPECT_OK(read_text("typedef GANTRY_LOCAL int shared;\n"
+                        "GANTRY_LOCAL int *f(GANTRY_LOCAL int a[]) { shared *b[2], (*c)[4]; }"));
+}
+
+TEST(unbalanced_brackets_are_refused) {
+    EXPECT_REFUSED("void f(void)\n{\n{}\n", "k.c:2: unbalanced brackets: this '{' is never closed");
+    EXPECT_REFUSED("void f(void) {}\n}", "k.c:2: unbalanced brackets: this '}' closes nothing");
+    EXPECT_REFUSED("void f(void) {\ng(;\n}", "k.c:2: unbalanced brackets: this '('", "'}' at k.c:3");
+}
+
+TEST(what_is_not_understood_is_left_to_the_compiler) {
+    only_kernel("template <int N> int f() { return N; } @ 1 + ;; int a = 2\n"
+                "GANTRY_KERNEL void k(gantry_item item) { int = else; float b[; ]; for for }");
+    only_kernel("struct s { int a; }\nGANTRY_KERNEL void k(gantry_item item) {}");
+}
+
+TEST(implied_specifiers_are_dropped) {
+    EXPECT_TOKENS("static inline GANTRY_FUNCTION int f(void) { static const int a; } static int b;\n"
+                  "GANTRY_KERNEL static void inline k(gantry_item i) {} static inline int g(void);",
+                  "GANTRY_FUNCTION int f(void) { static const int a; } static int b; "
+                  "GANTRY_KERNEL void k(gantry_item i) {} static inline int g(void);");
+}
