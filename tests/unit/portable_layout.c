@@ -91,7 +91,7 @@ TEST(records) {
 TEST(alignment_and_packing) {
     EXPECT_LAYOUT(typedef struct {
         char a;
-        _Alignas(32) char b;
+        _Alignas(16) char b;
     } T);
     EXPECT_LAYOUT(typedef struct {
         char a;

@@ -58,7 +58,7 @@ bool gantry_expander_next_unexpanded(gantry_expander *expander, gantry_token *to
         pop_expansion(expander);
     if (expander->innermost) {
         *token = gantry_tokens(&expander->innermost->tokens)[expander->innermost->next++];
-    } else if (expander->list) {
+    } else if (!expander->read) {
         *token = *expander->list;
         if (token->kind != GANTRY_TOKEN_END) expander->list++;
     } else if (!expander->read(expander->context, token)) {

@@ -7,7 +7,7 @@
 /* Set `reader` and one kind of input, and zero the rest. */
 typedef struct gantry_expander {
     gantry_reader *reader;
-    const gantry_token *list; /* up to a GANTRY_TOKEN_END; or NULL, to call `read` */
+    const gantry_token *list; /* up to a GANTRY_TOKEN_END; used if `read` is NULL */
     bool (*read)(void *context, gantry_token *token);
     void *context;
 
