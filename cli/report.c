@@ -34,7 +34,7 @@ void report_triple(const char *label, const uint32_t sizes[3]) {
 }
 
 static bool has_extent(const gantry_plan *plan) {
-    return plan->dimensions > 0 && (plan->range[0] || plan->range[1] || plan->range[2]);
+    return plan->range[0] || plan->range[1] || plan->range[2];
 }
 
 static bool is_single(const uint32_t sizes[3]) {

@@ -142,7 +142,7 @@ static bool inspect(const command_options *options, json_writer *json) {
 
 const command inspect_command = {
     .name = "inspect",
-    .summary = "Show the kernels in a file, with their parameters and needs; it takes no GPU",
+    .summary = "Show the kernels in a file, with their parameters and needs, without a GPU",
     .usage = "  gantry inspect FILE [OPTION]...\n",
     .examples = "  gantry inspect saxpy.c\n"
                 "  gantry inspect tile.c -D TILE=32 -I include\n"

@@ -30,9 +30,8 @@ static bool show_limits(gantry_kernel *kernel, const gantry_launch_desc *launch,
         report_limits_json(json, "max_range", range);
         json_number(json, "max_total_items", range[2].total);
     } else {
-        uint32_t shown = plan->dimensions ? plan->dimensions - 1 : 2;
-        report_limit("most groups", &groups[shown]);
-        report_limit("largest range", &range[shown]);
+        report_limit("most groups", &groups[plan->dimensions - 1]);
+        report_limit("largest range", &range[plan->dimensions - 1]);
     }
     return true;
 }
@@ -71,7 +70,7 @@ const command plan_command = {
              "  gantry plan --registers N --static-bytes N --barriers N [OPTION]...\n\n"
              "With neither --range nor --groups it shows only how many groups can be resident.\n",
     .examples = "  gantry plan saxpy.c saxpy --range 1e9 --device cpu:h100\n"
-                "  gantry plan solver.c solve --cooperative --groups max --group-size 256\n"
+                "  gantry plan waves.c step --cooperative --groups max --group-size 256\n"
                 "  gantry plan --registers 64 --static-bytes 0 --barriers 1 --scratch 48K --device cpu:h100\n",
     .option_sets = OPTIONS_DEVICE | OPTIONS_SOURCE | OPTIONS_BUILD | OPTIONS_LAUNCH | OPTIONS_MODEL,
     .max_operands = 2,
