@@ -30,6 +30,11 @@ foreach(device cpu cuda:0)
   endforeach()
 endforeach()
 
+# No answer in double precision is this close, so the host's check must fail.
+gantry_add_test(examples.cpu.solver.missed_tolerance sh -c
+  "! text=$(GANTRY_DEVICE=cpu \"$0\" --poisson 20 --tolerance 1e-30 2>&1) && echo \"$text\" | grep 'is not under 2e-30'"
+  $<TARGET_FILE:solver>)
+
 gantry_add_test_program(example_sparse_test tests/sparse.c)
 target_link_libraries(example_sparse_test PRIVATE example_sparse)
 gantry_add_test(examples.sparse example_sparse_test)

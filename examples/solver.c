@@ -10,7 +10,7 @@
 #include "check.h"
 #include "sparse/matrix.h"
 
-enum { DEFAULT_POISSON_SIDE = 128, MAX_BUFFERS = 16 };
+enum { DEFAULT_POISSON_SIDE = 200, MAX_BUFFERS = 16 };
 
 typedef struct solver_settings {
     const char *path; /* NULL for a Poisson problem */

@@ -69,10 +69,12 @@ static bool word_is(const file_reader *reader, int index, const char *text) {
 }
 
 static bool read_banner(file_reader *reader) {
-    if (!next_line(reader) || reader->word_count != 5 || !word_is(reader, 0, "%%MatrixMarket") ||
+    if (!next_line(reader) || reader->word_count < 5 || !word_is(reader, 0, "%%MatrixMarket") ||
         !word_is(reader, 1, "matrix"))
         return FAIL_AT_LINE(reader, "expected plain text that starts like '%s'",
                             "%%MatrixMarket matrix coordinate real symmetric");
+    if (reader->word_count > 5)
+        return FAIL_AT_LINE(reader, "a line break (LF or CRLF) must follow '%s'", reader->words[4]);
     if (!word_is(reader, 2, "coordinate"))
         return FAIL_AT_LINE(reader, "the format must be coordinate, not '%s'", reader->words[2]);
     reader->pattern = word_is(reader, 3, "pattern");

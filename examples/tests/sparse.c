@@ -61,6 +61,7 @@ TEST(faults_name_their_line) {
     expect_refused("%%MatrixMarket matrix array real general\n", "a.mtx:1: the format must be coordinate, not 'array'");
     expect_refused("%%MatrixMarket matrix coordinate complex general\n", "not 'complex'");
     expect_refused("%%MatrixMarket matrix coordinate real skew-symmetric\n", "not 'skew-symmetric'");
+    expect_refused("%%MatrixMarket matrix coordinate real general\r1 1 0\r", "a.mtx:1: a line break (LF or CRLF)");
     expect_refused(GENERAL "% no sizes\n", "a.mtx:2: expected the numbers of rows");
     expect_refused(GENERAL "\n2 3 0\n", "a.mtx:3: the matrix must be square, not 2 by 3");
     expect_refused(GENERAL "2 2 1\n0 1 1\n", "a.mtx:3: the row must be a whole number from 1 to 2, not '0'");
