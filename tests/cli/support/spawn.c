@@ -78,6 +78,8 @@ command_result spawn_gantry_with_output(const char *line, const char *output_pat
     EXPECT(waitpid(child, &status, 0) == child);
     command_result result = {WEXITSTATUS(status), read_capture("stdout", output), read_capture("stderr", errors)};
     if (!WIFEXITED(status)) FAIL("gantry %s: ended by signal %d\n%s", line, WTERMSIG(status), errors);
+    /* A sanitizer exits with 1, which a test may be expecting. */
+    if (strstr(errors, "Sanitizer") || strstr(errors, ": runtime error: ")) FAIL("gantry %s:\n%s", line, errors);
     return result;
 }
 
