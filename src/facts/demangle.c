@@ -84,14 +84,24 @@ static bool read_substitution(demangler *state) {
            emit_bytes(state, state->name + state->substitutions[index].start, state->substitutions[index].length);
 }
 
+static size_t read_length(demangler *state) {
+    size_t length = 0;
+    while (is_digit(*state->at) && length <= MAX_NAME_BYTES) length = 10 * length + (size_t)(*state->at++ - '0');
+    return length;
+}
+
+static bool skip(demangler *state, size_t length) {
+    if (length == 0 || strnlen(state->at, length) < length) return false;
+    state->at += length;
+    return true;
+}
+
 /* One more part of the qualified name that began at `start`. */
 static bool read_identifier(demangler *state, size_t start) {
     accept(state, "L"); /* static */
-    size_t length = 0;
-    while (is_digit(*state->at) && length <= MAX_NAME_BYTES) length = 10 * length + (size_t)(*state->at++ - '0');
+    size_t length = read_length(state);
     const char *identifier = state->at;
-    if (length == 0 || strnlen(identifier, length) < length) return false;
-    state->at += length;
+    if (!skip(state, length)) return false;
 
     /* An anonymous namespace, and the one in which nvcc puts what is static: the user names neither. */
     if (strncmp(identifier, "_GLOBAL__N", 10) == 0 || strncmp(identifier, "_INTERNAL_", 10) == 0) return true;
@@ -190,14 +200,20 @@ static bool read_arguments(demangler *state, size_t list_start) {
     return true;
 }
 
+static bool read_symbol(demangler *state) {
+    /* Under -rdc, a static kernel's symbol starts with __nv_static_<length>_<the file's id>_. */
+    if (accept(state, "__nv_static_") && !skip(state, read_length(state) + 2)) return false;
+
+    /* Parameter types must follow the name. B would start an ABI tag. */
+    return accept(state, "_Z") && read_name(state) && state->length > 0 && *state->at && *state->at != 'B';
+}
+
 gantry_status gantry_kernel_facts_set_symbol(gantry_kernel_facts *kernel, gantry_arena *arena, const char *symbol,
                                              size_t length) {
     kernel->name = kernel->symbol = gantry_arena_copy(arena, symbol, length);
     if (!kernel->symbol) return GANTRY_FAIL_MEMORY();
 
-    /* A function's parameter types follow its name. B would start an ABI tag. */
     demangler state = {.at = kernel->symbol};
-    if (accept(&state, "_Z") && read_name(&state) && state.length > 0 && *state.at && *state.at != 'B')
-        kernel->name = gantry_arena_copy(arena, state.name, state.length);
+    if (read_symbol(&state)) kernel->name = gantry_arena_copy(arena, state.name, state.length);
     return kernel->name ? GANTRY_OK : GANTRY_FAIL_MEMORY();
 }
