@@ -86,6 +86,7 @@ static bool read_options(survey *state, const char *const *options) {
             value = *++options;
         else
             value += strspn(value, "= ");
+        if (strchr(value, '"')) return false; /* some compilers remove the quotes, and some don't */
         if (path_options[i].kind == OPTION_FOLDER ? !add_folder(state, value)
                                                   : !add_path(state, &state->forced, value, strlen(value)))
             return false;
@@ -142,10 +143,8 @@ static bool look_for(survey *state, const char *includer, const char *name, size
 static bool follow_includes(survey *state, const char *path, const char *data, size_t size) {
     gantry_skimmer skimmer;
     bool known = gantry_skimmer_begin(&skimmer, data, size) == GANTRY_OK;
-    for (gantry_skim_token token; known && (token = gantry_skimmer_next(&skimmer)).kind != GANTRY_SKIM_END;) {
-        if (token.kind == GANTRY_SKIM_COMPUTED) known = false;
-        if (token.kind == GANTRY_SKIM_HEADER) known = look_for(state, path, token.text, token.length);
-    }
+    for (gantry_skim_token token; known && (token = gantry_skimmer_next_header(&skimmer)).kind != GANTRY_SKIM_END;)
+        known = token.kind == GANTRY_SKIM_HEADER && look_for(state, path, token.text, token.length);
     gantry_skimmer_free(&skimmer);
     return known;
 }

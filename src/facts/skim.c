@@ -1,9 +1,15 @@
 #include "facts/skim.h"
 
+#include "base/numbers.h"
+
 enum { MAX_RAW_DELIMITER_BYTES = 16 };
 
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
+}
+
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
 
 static bool is_word_part(char c) {
@@ -24,9 +30,12 @@ gantry_status gantry_skimmer_begin(gantry_skimmer *skimmer, const char *data, si
     if (!copy) return GANTRY_FAIL_MEMORY();
     size_t length = 0;
     for (size_t i = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size;) {
-        size_t skipped = data[i] == '\\' ? measure_continuation(data + i, size - i) : 0;
-        if (!skipped) copy[length++] = (char)(data[i] == '\0' ? ' ' : data[i] == '\r' ? '\n' : data[i]);
-        i += skipped ? skipped : 1;
+        size_t step = (size_t)gantry_min(strcspn(data + i, "\\\r"), size - i);
+        memcpy(copy + length, data + i, step);
+        length += step;
+        if (step == 0 && data[i] == '\\') step = measure_continuation(data + i, size - i);
+        if (step == 0) copy[length++] = (char)(data[i] == '\0' ? ' ' : data[i] == '\r' ? '\n' : data[i]);
+        i += step ? step : 1;
     }
     gantry_buffer_truncate(&skimmer->text, length);
     skimmer->cursor = copy;
@@ -44,7 +53,7 @@ static const char *skip_past(const char *at, const char *mark) {
 /* Blanks and comments, as far as the end of the line. */
 static const char *skip_blanks(const char *at) {
     for (;;) {
-        if (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v')
+        if (is_blank(*at))
             at++;
         else if (at[0] == '/' && at[1] == '*')
             at = skip_past(at + 2, "*/");
@@ -132,6 +141,25 @@ gantry_skim_token gantry_skimmer_next(gantry_skimmer *skimmer) {
     if (at_line_start && at[0] == '%' && at[1] == ':') return take_directive(skimmer, at + 2);
     if (is_word_part(*at)) return take_word(skimmer, at);
     return take(skimmer, GANTRY_SKIM_OTHER, at, *at == '"' || *at == '\'' ? skip_literal(at) : at + 1);
+}
+
+/* Moves to the next token that could be a directive, a comment, a literal or __has_include. */
+static void skip_plain_code(gantry_skimmer *skimmer) {
+    const char *from = skimmer->cursor, *to = from + strcspn(from, "#%/\"'_");
+    while (to > from && is_word_part(to[-1])) to--;
+    const char *before_blanks = to;
+    while (before_blanks > from && is_blank(before_blanks[-1])) before_blanks--;
+    if (before_blanks > from) skimmer->at_line_start = before_blanks[-1] == '\n';
+    skimmer->cursor = to;
+}
+
+gantry_skim_token gantry_skimmer_next_header(gantry_skimmer *skimmer) {
+    while (!skimmer->expects_header) {
+        skip_plain_code(skimmer);
+        gantry_skim_token token = gantry_skimmer_next(skimmer);
+        if (token.kind == GANTRY_SKIM_END) return token;
+    }
+    return take_header(skimmer);
 }
 
 void gantry_skimmer_free(gantry_skimmer *skimmer) {

@@ -27,12 +27,15 @@ typedef struct gantry_skimmer {
     bool at_line_start, expects_header;
 } gantry_skimmer;
 
-/* Free the skimmer whether or not this succeeds. */
+/* A NUL must follow `data`, at `size` or later. Free the skimmer whether or not this succeeds. */
 gantry_status gantry_skimmer_begin(gantry_skimmer *skimmer, const char *data, size_t size);
 
 /* Skips comments. Each #include, #include_next, #import, #embed and __has_include( is followed by a header token or
  * a computed one. */
 gantry_skim_token gantry_skimmer_next(gantry_skimmer *skimmer);
+
+/* The next header or computed token, or the end. Much quicker than taking every token. */
+gantry_skim_token gantry_skimmer_next_header(gantry_skimmer *skimmer);
 
 void gantry_skimmer_free(gantry_skimmer *skimmer);
 
