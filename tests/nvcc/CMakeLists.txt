@@ -1,0 +1,21 @@
+# The readers of PTX and cubins, against what nvcc really writes.
+if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.4)
+  gantry_skip_uninstalled(nvcc.readers "nvcc 12.4 or later")
+  return()
+endif()
+
+# Makes NAME.ptx and NAME.cubin, and NAME.log with ptxas's own account of each kernel's resources.
+function(compile_kernels name)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu")
+  add_custom_command(OUTPUT ${name}.ptx ${name}.cubin ${name}.log DEPENDS "${source}" VERBATIM
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${ARGN} -ptx "${source}" -o ${name}.ptx
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${ARGN} -cubin -Xptxas -v ${name}.ptx -o ${name}.cubin 2> ${name}.log)
+  target_sources(nvcc_readers PRIVATE ${name}.cubin)
+endfunction()
+
+gantry_add_test_program(nvcc_readers readers.c)
+target_compile_definitions(nvcc_readers PRIVATE NVCC_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+compile_kernels(plain -arch=sm_90 -lineinfo)
+compile_kernels(debug -arch=sm_80 -G)
+compile_kernels(relocatable -arch=sm_90 -rdc=true)
+gantry_add_test(nvcc.readers nvcc_readers)
