@@ -106,7 +106,7 @@ static void fill_and_compare(uint8_t *memory, uint32_t pattern_bytes, size_t rep
 
 static void fills(void) {
     for (uint32_t kind = 0; kind < kind_count(); kind++) {
-        /* A wide pattern may be filled as rows, of which a driver takes 65,535. Shared memory is slow to move. */
+        /* The longest passes 65,535 repeats and 1 MiB, where a back end may change method. Shared memory is slow. */
         const size_t repeats[] = {1, 3, kind == GANTRY_MEMORY_SHARED ? 1001 : 70001};
         uint8_t *memory = check_memory(kind, (repeats[2] + 2) * 16);
         for (uint32_t pattern_bytes = 1; pattern_bytes <= 16; pattern_bytes *= 2) {
