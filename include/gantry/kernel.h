@@ -58,7 +58,6 @@ typedef struct gantry_group_item {
     GANTRY_LOCAL void *gantry_scratch_; /* this field and the rest are the device's own */
     GANTRY_GLOBAL void *gantry_state_;
     uint32_t gantry_scratch_bytes_;
-    uint32_t gantry_method_;
 } gantry_group_item;
 
 /* Gantry's own names, which the lists below declare for each type. */
@@ -96,6 +95,12 @@ GANTRY_FUNCTION uint32_t gantry_sub_group_lane(gantry_group_item item);
     GANTRY_DECLARE_REDUCTIONS_(group, suffix, T)                                                         \
     GANTRY_DECLARE_REDUCTIONS_(grid, suffix, T)
 GANTRY_TYPES_(GANTRY_DECLARE_COLLECTIVES_)
+
+/* Replaces each of an item's `count` private values with its sum over the launch. On a GPU, up to four cost about as
+ * much as one. `count` is positive and the same for every item. */
+#define GANTRY_DECLARE_SUMS_(suffix, T) \
+    GANTRY_FUNCTION void gantry_grid_reduce_add_each_##suffix(gantry_group_item item, T *values, uint32_t count);
+GANTRY_TYPES_(GANTRY_DECLARE_SUMS_)
 
 /* Atomics work on global memory and on scratch, in either kind of kernel, and return the old value. A load acquires
  * and a store releases; the others order nothing but their own location. */

@@ -12,9 +12,10 @@ enum {
 enum {
     GANTRY_BARRIER_SHARDS = 32,
     GANTRY_BARRIER_STRIDE = 256, /* bytes between two words that groups watch, to spread them over the cache's banks */
-    /* The grid state is the counter, the shards, the flags and a result, then two partial results for each group. */
+    GANTRY_REDUCTION_BATCH = 4,  /* values that one meeting reduces */
+    /* The grid state is the counter, the shards, the flags and the results, then two batches for each group. */
     GANTRY_GRID_STATE_FIXED_BYTES = (2 + 2 * GANTRY_BARRIER_SHARDS) * GANTRY_BARRIER_STRIDE,
-    GANTRY_GRID_STATE_GROUP_BYTES = 16,
+    GANTRY_GRID_STATE_GROUP_BYTES = 2 * GANTRY_REDUCTION_BATCH * 8,
     /* Static local memory for group reductions: two partial results for each of up to 32 sub-groups. */
     GANTRY_REDUCTION_LOCAL_BYTES = 512
 };

@@ -84,3 +84,9 @@ GANTRY_TYPES_(GANTRY_CPU_DEFINE_SHUFFLE_)
 GANTRY_TYPES_(GANTRY_CPU_DEFINE_EXTREMES_)
 GANTRY_INTEGER_TYPES_(GANTRY_CPU_DEFINE_INTEGER_SUMS_)
 GANTRY_FLOAT_TYPES_(GANTRY_CPU_DEFINE_FLOAT_SUMS_)
+
+#define GANTRY_CPU_DEFINE_EACH_(suffix, T)                                                                            \
+    GANTRY_CPU_INLINE_ void gantry_grid_reduce_add_each_##suffix(gantry_group_item item, T *values, uint32_t count) { \
+        for (uint32_t i = 0; i < count; i++) values[i] = gantry_grid_reduce_add_##suffix(item, values[i]);            \
+    }
+GANTRY_TYPES_(GANTRY_CPU_DEFINE_EACH_)

@@ -2,9 +2,7 @@
 #if GANTRY_PROGRAM_USES_ & GANTRY_USES_ATOMICS_
 
 template <typename To, typename From> GANTRY_INLINE_ To gantry_bits(From from) {
-    To to;
-    memcpy(&to, &from, sizeof to);
-    return to;
+    return __builtin_bit_cast(To, from);
 }
 
 GANTRY_INLINE_ unsigned gantry_load_acquire(const unsigned *pointer) {

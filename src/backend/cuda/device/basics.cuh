@@ -17,8 +17,9 @@
 
 /* What an item remembers between calls. Its address never leaves the kernel, so it ends up in registers. */
 struct gantry_item_state {
-    char *grid;                                 /* the launch's grid state */
-    uint32_t group_reductions, grid_reductions; /* so far; each uses the other half of its buffer than the last */
+    char *grid;                     /* the launch's grid state; null unless it is cooperative */
+    bool tree;                      /* the grid barrier's method */
+    uint32_t group_half, grid_half; /* each reduction uses the other half of its buffer than the last did */
 };
 
 extern __shared__ __align__(128) unsigned char gantry_scratch_memory[];
@@ -32,26 +33,26 @@ GANTRY_FUNCTION uint64_t gantry_scratch_size(gantry_group_item item) {
 }
 
 /* An item's place in its group, and the group's size, counting dimension 0 fastest. */
-GANTRY_INLINE_ uint32_t gantry_rank(const gantry_group_item &item) {
-    return item.local_id[0] + item.group_size[0] * (item.local_id[1] + item.group_size[1] * item.local_id[2]);
+GANTRY_INLINE_ uint32_t gantry_rank() {
+    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
-GANTRY_INLINE_ uint32_t gantry_items(const gantry_group_item &item) {
-    return item.group_size[0] * item.group_size[1] * item.group_size[2];
+GANTRY_INLINE_ uint32_t gantry_items() {
+    return blockDim.x * blockDim.y * blockDim.z;
 }
 
 GANTRY_FUNCTION uint32_t gantry_sub_group_size(gantry_group_item) {
     return 32;
 }
 
-GANTRY_FUNCTION uint32_t gantry_sub_group_count(gantry_group_item item) {
-    return (gantry_items(item) + 31) / 32;
+GANTRY_FUNCTION uint32_t gantry_sub_group_count(gantry_group_item) {
+    return (gantry_items() + 31) / 32;
 }
 
-GANTRY_FUNCTION uint32_t gantry_sub_group_id(gantry_group_item item) {
-    return gantry_rank(item) / 32;
+GANTRY_FUNCTION uint32_t gantry_sub_group_id(gantry_group_item) {
+    return gantry_rank() / 32;
 }
 
-GANTRY_FUNCTION uint32_t gantry_sub_group_lane(gantry_group_item item) {
-    return gantry_rank(item) % 32;
+GANTRY_FUNCTION uint32_t gantry_sub_group_lane(gantry_group_item) {
+    return gantry_rank() % 32;
 }

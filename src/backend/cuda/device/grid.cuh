@@ -12,8 +12,8 @@ enum {
     GANTRY_RESULT_ = GANTRY_FLAGS_ + GANTRY_BARRIER_SHARDS
 };
 
-GANTRY_INLINE_ unsigned *gantry_word(const gantry_group_item &item, uint32_t index) {
-    return (unsigned *)(((gantry_item_state *)item.gantry_state_)->grid + index * GANTRY_BARRIER_STRIDE);
+GANTRY_INLINE_ unsigned *gantry_word(const gantry_item_state *state, uint32_t index) {
+    return (unsigned *)(state->grid + index * GANTRY_BARRIER_STRIDE);
 }
 
 /* A cooperative launch is never folded. */
@@ -35,15 +35,6 @@ GANTRY_INLINE_ unsigned gantry_peek(const unsigned *word) {
     return value;
 }
 
-/* Adds one of `count` arrivals, releasing the group's writes. Gives the word as it was, and whether this was the last.
- */
-GANTRY_INLINE_ unsigned gantry_arrive(unsigned *word, bool first, uint32_t count, bool *last) {
-    unsigned share = first ? 0x80000000u - (count - 1) : 1, old;
-    asm volatile("atom.add.release.gpu.global.u32 %0, [%1], %2;" : "=r"(old) : "l"(word), "r"(share) : "memory");
-    *last = !gantry_same_phase(old, old + share);
-    return old;
-}
-
 /* Acquires what was released before a flip that this thread has seen. Polling with acquiring loads instead would
  * empty the unit's cache at each try. */
 GANTRY_INLINE_ void gantry_acquire(const unsigned *word) {
@@ -58,97 +49,105 @@ GANTRY_INLINE_ void gantry_acquire(const unsigned *word) {
 GANTRY_INLINE_ void gantry_await_flip(const unsigned *word, unsigned old) {
     while (gantry_same_phase(gantry_peek(word), old)) {
     }
-    gantry_acquire(word);
 }
 
-/* One item of each group calls this. The last to arrive needn't ask again. */
-GANTRY_INLINE_ void gantry_meet_at_counter(const gantry_group_item &item) {
-    unsigned *counter = gantry_word(item, GANTRY_COUNTER_);
-    bool last;
-    unsigned old = gantry_arrive(counter, gantry_group_rank() == 0, gantry_groups(), &last);
-    if (last)
-        gantry_acquire(counter);
-    else
-        gantry_await_flip(counter, old);
+GANTRY_INLINE_ bool gantry_is_root(const gantry_item_state *state) {
+    return state->tree && gantry_group_rank() == 0;
 }
 
-/* Every item calls this, and group 0 calls `while_all_wait` once all have arrived. There are at least as many groups
- * as shards, so every shard and every flag flips once, and all keep one phase. */
-template <typename Action>
-GANTRY_INLINE_ void gantry_meet_at_tree(const gantry_group_item &item, Action while_all_wait) {
-    uint32_t rank = gantry_rank(item), group = gantry_group_rank(), shard = group % GANTRY_BARRIER_SHARDS;
-    uint32_t count = (gantry_groups() - shard + GANTRY_BARRIER_SHARDS - 1) / GANTRY_BARRIER_SHARDS;
-    unsigned old =
-        group == 0 && rank < GANTRY_BARRIER_SHARDS ? gantry_peek(gantry_word(item, GANTRY_FLAGS_ + rank)) : 0;
-    if (rank == 0) {
-        bool last;
-        unsigned shard_old = gantry_arrive(gantry_word(item, GANTRY_SHARDS_ + shard), group == shard, count, &last);
-        if (group != 0) gantry_await_flip(gantry_word(item, GANTRY_FLAGS_ + shard), shard_old);
+/* A group's first item arrives for it, releasing its writes, and waits. At the counter, the last to arrive needn't ask
+ * again. In the tree, groups arrive at a shard and wait at its flag, but for the root, which raises the flags. A tree
+ * has at least as many groups as shards, so every shard and flag flips each time, and all keep one phase. */
+GANTRY_INLINE_ void gantry_arrive(const gantry_item_state *state) {
+    uint32_t group = gantry_group_rank(), shard = state->tree ? group % GANTRY_BARRIER_SHARDS : 0;
+    uint32_t count = state->tree ? (gantry_groups() - 1 - shard) / GANTRY_BARRIER_SHARDS + 1 : gantry_groups();
+    unsigned *arrivals = gantry_word(state, state->tree ? GANTRY_SHARDS_ + shard : GANTRY_COUNTER_);
+    unsigned *watched = gantry_word(state, state->tree ? GANTRY_FLAGS_ + shard : GANTRY_COUNTER_);
+    unsigned share = group == shard ? 0x80000000u - (count - 1) : 1, old;
+    asm volatile("atom.add.release.gpu.global.u32 %0, [%1], %2;" : "=r"(old) : "l"(arrivals), "r"(share) : "memory");
+    if (state->tree ? group != 0 : gantry_same_phase(old, old + share)) gantry_await_flip(watched, old);
+    gantry_acquire(watched);
+}
+
+/* Returns when every group has arrived, and in a tree, but for the root, when the root has let them go. The group has
+ * passed a barrier of its own since its last writes. Gives the root the phase that is ending. */
+GANTRY_INLINE_ unsigned gantry_gather(const gantry_item_state *state) {
+    /* No state means a launch that isn't cooperative, of a kernel that was declared not to come here. */
+    if (!state->grid) __trap();
+    uint32_t rank = gantry_rank();
+    bool watches = gantry_is_root(state) && rank < GANTRY_BARRIER_SHARDS;
+    unsigned old = watches ? gantry_peek(gantry_word(state, GANTRY_FLAGS_ + rank)) : 0;
+    if (rank == 0) gantry_arrive(state);
+#pragma unroll 1
+    for (uint32_t i = rank; watches && i < GANTRY_BARRIER_SHARDS; i += gantry_items()) {
+        gantry_await_flip(gantry_word(state, GANTRY_SHARDS_ + i), old);
+        gantry_acquire(gantry_word(state, GANTRY_SHARDS_ + i));
     }
-    if (group != 0) return;
-
-#pragma unroll 1
-    for (uint32_t i = rank; i < GANTRY_BARRIER_SHARDS; i += gantry_items(item))
-        gantry_await_flip(gantry_word(item, GANTRY_SHARDS_ + i), old);
     __syncthreads();
-    while_all_wait();
+    return old;
+}
+
+GANTRY_INLINE_ void gantry_raise_flags(const gantry_item_state *state, unsigned old) {
 #pragma unroll 1
-    for (uint32_t i = rank; i < GANTRY_BARRIER_SHARDS; i += gantry_items(item))
-        asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(gantry_word(item, GANTRY_FLAGS_ + i)), "r"(~old)
+    for (uint32_t i = gantry_rank(); i < GANTRY_BARRIER_SHARDS; i += gantry_items())
+        asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(gantry_word(state, GANTRY_FLAGS_ + i)), "r"(~old)
                      : "memory");
 }
 
-GANTRY_FUNCTION void gantry_grid_barrier(gantry_group_item item) {
-    /* No state means a launch that isn't cooperative, of a kernel that was declared not to come here. */
-    if (!((gantry_item_state *)item.gantry_state_)->grid) __trap();
+GANTRY_INLINE_ void gantry_grid_barrier(gantry_group_item item) {
+    const gantry_item_state *state = (gantry_item_state *)item.gantry_state_;
     __syncthreads();
-    if (item.gantry_method_ == GANTRY_BARRIER_TREE)
-        gantry_meet_at_tree(item, [] {});
-    else if (gantry_rank(item) == 0)
-        gantry_meet_at_counter(item);
-    __syncthreads();
+    unsigned old = gantry_gather(state);
+    if (gantry_is_root(state)) gantry_raise_flags(state, old);
 }
 
 #endif
 #if GANTRY_PROGRAM_USES_ & GANTRY_USES_GRID_REDUCTION_
 
+/* Each group leaves its partial results before it arrives. At a counter, each then reduces them all for itself; in a
+ * tree, the root does so for all. `count` is at most GANTRY_REDUCTION_BATCH. */
 template <typename T, typename Combine>
-GANTRY_INLINE_ T gantry_reduce_partials(const gantry_group_item &item, const T *partials, Combine combine) {
-    uint32_t rank = gantry_rank(item), items = gantry_items(item), groups = gantry_groups();
-    T value = __ldcg(&partials[min(rank, groups - 1)]);
-#pragma unroll 4
-    for (uint32_t i = rank + items; i < groups; i += items) value = combine(value, __ldcg(&partials[i]));
-    return gantry_reduce_first(item, min(items, groups), value, combine);
-}
-
-/* Each group leaves its partial result before it arrives. With few groups, each then reduces them all for itself; with
- * many, group 0 does so for all. */
-template <typename T, typename Combine>
-GANTRY_INLINE_ T gantry_reduce_grid(const gantry_group_item &item, T value, Combine combine) {
-    gantry_item_state *state = (gantry_item_state *)item.gantry_state_;
+GANTRY_INLINE_ void gantry_reduce_batch(gantry_item_state *state, T *values, uint32_t count, Combine combine) {
     if (!state->grid) __trap();
-    T *partials = (T *)((uint64_t *)(state->grid + GANTRY_GRID_STATE_FIXED_BYTES) +
-                        state->grid_reductions++ % 2 * gantry_groups());
-    bool leader = gantry_rank(item) == 0;
-    value = gantry_reduce_group(item, value, combine);
-    if (leader) __stcg(&partials[gantry_group_rank()], value);
-
-    if (item.gantry_method_ == GANTRY_BARRIER_COUNTER) {
-        if (leader) gantry_meet_at_counter(item);
-        __syncthreads();
-        return gantry_reduce_partials(item, partials, combine);
+    uint32_t rank = gantry_rank(), items = gantry_items(), groups = gantry_groups();
+    T *results = (T *)gantry_word(state, GANTRY_RESULT_);
+    T *partials = (T *)(state->grid + GANTRY_GRID_STATE_FIXED_BYTES +
+                        (state->grid_half ^= 1) * groups * (GANTRY_GRID_STATE_GROUP_BYTES / 2));
+    for (uint32_t j = 0; j < count; j++) {
+        values[j] = gantry_reduce_group(state, values[j], combine);
+        if (rank == 0) __stcg(&partials[gantry_group_rank() * count + j], values[j]);
     }
-    T *result = (T *)gantry_word(item, GANTRY_RESULT_);
-    gantry_meet_at_tree(item, [&] {
-        T total = gantry_reduce_partials(item, partials, combine);
-        if (leader) __stcg(result, total);
-        __syncthreads();
-    });
+    unsigned old = gantry_gather(state);
+    if (state->tree && !gantry_is_root(state)) {
+        for (uint32_t j = 0; j < count; j++) values[j] = __ldcg(&results[j]);
+        return;
+    }
+
+    if (rank < groups)
+        for (uint32_t j = 0; j < count; j++) values[j] = __ldcg(&partials[rank * count + j]);
+#pragma unroll 2
+    for (uint32_t i = rank + items; i < groups; i += items)
+        for (uint32_t j = 0; j < count; j++) values[j] = combine(values[j], __ldcg(&partials[i * count + j]));
+    for (uint32_t j = 0; j < count; j++) values[j] = gantry_reduce_items(state, min(items, groups), values[j], combine);
+    if (!state->tree) return;
+    for (uint32_t j = 0; rank == 0 && j < count; j++) __stcg(&results[j], values[j]);
     __syncthreads();
-    return __ldcg(result);
+    gantry_raise_flags(state, old);
 }
 
-#define GANTRY_GRID_REDUCTIONS_(suffix, T) GANTRY_REDUCTIONS_(grid, suffix, T)
+template <typename T, typename Combine>
+GANTRY_INLINE_ T gantry_reduce_grid(gantry_item_state *state, T value, Combine combine) {
+    gantry_reduce_batch(state, &value, 1, combine);
+    return value;
+}
+
+#define GANTRY_GRID_REDUCTIONS_(suffix, T)                                                                        \
+    GANTRY_REDUCTIONS_(grid, suffix, T)                                                                           \
+    GANTRY_INLINE_ void gantry_grid_reduce_add_each_##suffix(gantry_group_item item, T *values, uint32_t count) { \
+        for (uint32_t done = 0; done < count; done += GANTRY_REDUCTION_BATCH)                                     \
+            gantry_reduce_batch((gantry_item_state *)item.gantry_state_, values + done,                           \
+                                min(count - done, (uint32_t)GANTRY_REDUCTION_BATCH), gantry_add());               \
+    }
 GANTRY_TYPES_(GANTRY_GRID_REDUCTIONS_)
 
 #endif

@@ -49,13 +49,13 @@ template <typename Run> GANTRY_INLINE_ void gantry_range_folded(const gantry_lau
 }
 
 template <typename Run>
-GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const uint64_t group[3], Run run) {
-    gantry_item_state state = {(char *)__cvta_global_to_generic(launch.grid_state), 0, 0};
+GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const uint64_t group[3], char *grid_state,
+                                     Run run) {
+    gantry_item_state state = {grid_state, launch.barrier_method == GANTRY_BARRIER_TREE};
     gantry_group_item item = {.local_id = {threadIdx.x, threadIdx.y, threadIdx.z},
                               .group_size = {blockDim.x, blockDim.y, blockDim.z},
                               .gantry_state_ = &state,
-                              .gantry_scratch_bytes_ = launch.scratch_bytes,
-                              .gantry_method_ = launch.barrier_method};
+                              .gantry_scratch_bytes_ = launch.scratch_bytes};
 #pragma unroll
     for (int d = 0; d < 3; d++) {
         item.id[d] = launch.offset[d] + group[d] * item.group_size[d] + item.local_id[d];
@@ -68,13 +68,13 @@ GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const u
 
 template <typename Run> GANTRY_INLINE_ void gantry_group_direct(const gantry_launch_header &launch, Run run) {
     const uint64_t group[3] = {blockIdx.x, blockIdx.y, blockIdx.z};
-    gantry_run_group(launch, group, run);
+    gantry_run_group(launch, group, (char *)launch.grid_state, run);
 }
 
 template <typename Run> GANTRY_INLINE_ void gantry_group_folded(const gantry_launch_header &launch, Run run) {
     uint64_t group[3];
     gantry_unfold(launch, group);
-    gantry_run_group(launch, group, run);
+    gantry_run_group(launch, group, nullptr, run);
 }
 
 /* The user's names hide CUDA's many built-in ones, such as float4 and norm, instead of clashing with them. */
