@@ -1,0 +1,21 @@
+# Gantry declares what it uses of each vendor's interface itself. These tests hold that against the vendor's headers.
+
+# add_abi_test(VENDOR INCLUDE_DIRECTORY...) builds VENDOR.c on the vendor's headers, and VENDOR_layout.c twice: once on
+# those, and once on src/backend/VENDOR/vendor_types.h.
+function(add_abi_test vendor)
+  add_library(vendor_abi_${vendor}_own OBJECT ${vendor}_layout.c)
+  target_link_libraries(vendor_abi_${vendor}_own PRIVATE gantry_test_support)
+  target_compile_definitions(vendor_abi_${vendor}_own PRIVATE ABI_OWN)
+  gantry_add_test_program(vendor_abi_${vendor} abi.c ${vendor}.c ${vendor}_layout.c)
+  target_include_directories(vendor_abi_${vendor} SYSTEM PRIVATE ${ARGN})
+  target_link_libraries(vendor_abi_${vendor} PRIVATE vendor_abi_${vendor}_own)
+  gantry_add_test(vendor_abi.${vendor} vendor_abi_${vendor})
+endfunction()
+
+if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.5)
+  add_abi_test(cuda ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(vendor_abi_cuda PRIVATE
+    "DRIVER_LIBRARY=\"${CUDA_cuda_driver_LIBRARY}\"" "NVRTC_LIBRARY=\"${CUDA_nvrtc_LIBRARY}\"")
+else()
+  gantry_skip_uninstalled(vendor_abi.cuda "the CUDA toolkit, 12.5 or later")
+endif()
