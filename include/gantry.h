@@ -37,6 +37,7 @@ typedef struct gantry_queue gantry_queue;
 typedef struct gantry_event gantry_event;
 typedef struct gantry_program gantry_program;
 typedef struct gantry_kernel gantry_kernel;
+typedef struct gantry_graph gantry_graph;
 
 /* The version of the library that is running, such as "0.1.0". */
 GANTRY_API const char *gantry_version(void);
@@ -130,6 +131,10 @@ GANTRY_API gantry_status gantry_memory_allocate(gantry_device *device, gantry_me
 /* Blocks until the device's queued work is done, then frees. NULL is ignored. */
 GANTRY_API gantry_status gantry_memory_free(gantry_device *device, void *pointer);
 
+/* Blocks until the device's queued work is done, then gives the memory that its pool holds unused back to the system.
+ * An allocation that would otherwise fail does so by itself. */
+GANTRY_API gantry_status gantry_memory_trim(gantry_device *device);
+
 /* ---- Queues and events ------------------------------------------------------------------------------------------- */
 
 /* A queue runs its work in order, and independently of other queues. */
@@ -152,6 +157,13 @@ GANTRY_API gantry_status gantry_queue_copy(gantry_queue *queue, void *destinatio
  * `bytes` must be multiples of the pattern's size. */
 GANTRY_API gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const void *pattern,
                                            uint32_t pattern_bytes, uint64_t bytes);
+
+/* Device memory from a pool, in the queue's order: work that is queued after the allocation may use it, and work that
+ * was queued before the free still may. Another queue must first follow an event. Neither call waits for the device,
+ * and the free may be on any of its queues. Zero bytes give NULL, and freeing NULL does nothing. gantry_memory_free
+ * takes these pointers too. */
+GANTRY_API gantry_status gantry_queue_allocate(gantry_queue *queue, uint64_t bytes, void **pointer);
+GANTRY_API gantry_status gantry_queue_free(gantry_queue *queue, void *pointer);
 
 /* Blocks until all that was queued is done. Reports a kernel that failed. */
 GANTRY_API gantry_status gantry_queue_wait(gantry_queue *queue);
@@ -437,10 +449,36 @@ GANTRY_API gantry_status gantry_kernel_max_range(gantry_queue *queue, gantry_ker
                                                  const gantry_launch_desc *launch, uint32_t dimensions,
                                                  gantry_extent_limit *limit);
 
+/* ---- Graphs ------------------------------------------------------------------------------------------------------ */
+
+/* A graph is a list of launches, copies and fills that are checked and planned once, as they are added, and that each
+ * replay queues in that order. It keeps its kernels alive, but not the memory that it names. */
+GANTRY_API gantry_status gantry_graph_create(gantry_queue *queue, gantry_graph **graph);
+GANTRY_API void gantry_graph_retain(gantry_graph *graph);
+GANTRY_API void gantry_graph_release(gantry_graph *graph);
+
+/* Each takes and refuses what its counterpart on a queue does. A launch's arguments and a fill's pattern are copied.
+ * `node`, unless it is NULL, gets the launch's number, for gantry_graph_set_arg. */
+GANTRY_API gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel,
+                                                 const gantry_launch_desc *launch, uint32_t *node);
+GANTRY_API gantry_status gantry_graph_add_copy(gantry_graph *graph, void *destination, const void *source,
+                                               uint64_t bytes);
+GANTRY_API gantry_status gantry_graph_add_fill(gantry_graph *graph, void *destination, const void *pattern,
+                                               uint32_t pattern_bytes, uint64_t bytes);
+
+/* Changes one argument of a launch, for later replays. Those already queued keep the old value. */
+GANTRY_API gantry_status gantry_graph_set_arg(gantry_graph *graph, uint32_t node, uint32_t index,
+                                              const gantry_arg *arg);
+
+/* Queues all of the graph. `queue` is the one that it was created with, or, if that has the whole device, any other
+ * that has. The first replay after an addition prepares the graph, and takes longer. */
+GANTRY_API gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *graph);
+
 #ifdef __cplusplus
 }
 #endif
 
 #include <gantry/initializers.h>
+#include <gantry/tune.h>
 
 #endif

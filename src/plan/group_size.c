@@ -57,12 +57,12 @@ static void ideal_shape(const search *s, uint32_t size[3]) {
     size[0] = widest == s->range[0] ? widest : widest / size[0] * size[0];
 }
 
-/* Whether the groups that result are within the limits on grids, clusters and residency. */
-static gantry_status launches(const search *s, const uint32_t size[3], bool *result) {
-    const gantry_plan_context *context = s->context;
-    const gantry_request *request = s->request;
+gantry_status gantry_group_size_launches(const gantry_plan_context *context, const gantry_request *request,
+                                         const uint32_t size[3], bool *launches) {
     uint64_t groups[3];
-    *result = false;
+    gantry_resource broken;
+    *launches = false;
+    if (gantry_group_breaks_limit(context, request, size, &broken)) return GANTRY_OK;
     for (int d = 0; d < 3; d++) {
         groups[d] = gantry_request_groups(request, d, size[d]);
         if ((!request->padded && request->size[d] % size[d]) || groups[d] % request->cluster_size[d]) return GANTRY_OK;
@@ -77,7 +77,7 @@ static gantry_status launches(const search *s, const uint32_t size[3], bool *res
         GANTRY_TRY(gantry_residency_find(context, request, size, &residency));
         if (gantry_volume(groups) > residency.groups) return GANTRY_OK;
     }
-    *result = true;
+    *launches = true;
     return GANTRY_OK;
 }
 
@@ -110,7 +110,7 @@ typedef struct best_shape {
 static gantry_status consider(const search *s, const uint32_t size[3], best_shape *best) {
     best_shape candidate = {{size[0], size[1], size[2]}, cost(s, size), false};
     if (best->launches && candidate.cost >= best->cost) return GANTRY_OK;
-    GANTRY_TRY(launches(s, size, &candidate.launches));
+    GANTRY_TRY(gantry_group_size_launches(s->context, s->request, size, &candidate.launches));
     if (candidate.launches || (!best->launches && candidate.cost < best->cost)) *best = candidate;
     return GANTRY_OK;
 }
@@ -140,6 +140,6 @@ gantry_status gantry_group_size_choose(const gantry_plan_context *context, const
     ideal_shape(&s, group_size);
     if (request->kind != GANTRY_EXTENT_RANGE) return GANTRY_OK;
     bool ideal_launches;
-    GANTRY_TRY(launches(&s, group_size, &ideal_launches));
+    GANTRY_TRY(gantry_group_size_launches(context, request, group_size, &ideal_launches));
     return ideal_launches ? GANTRY_OK : search_all(&s, group_size);
 }

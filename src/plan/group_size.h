@@ -9,4 +9,8 @@
 gantry_status gantry_group_size_choose(const gantry_plan_context *context, const gantry_request *request,
                                        uint32_t group_size[3]);
 
+/* Whether a range's groups of this size are within the limits on groups, grids, clusters and residency. */
+gantry_status gantry_group_size_launches(const gantry_plan_context *context, const gantry_request *request,
+                                         const uint32_t size[3], bool *launches);
+
 #endif

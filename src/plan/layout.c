@@ -33,9 +33,12 @@ static bool is_line(const gantry_request *request, const gantry_plan *shape) {
     return true;
 }
 
-static void count_hardware_groups(gantry_plan *shape) {
-    for (int d = 0; d < 3; d++)
+static void coarsen(gantry_launch_plan *plan, int dimension) {
+    gantry_plan *shape = &plan->shape;
+    for (int d = 0; d < 3; d++) {
+        shape->items_per_thread[d] = d == dimension ? plan->header.items_per_thread : 1;
         shape->hardware_groups[d] = gantry_divide_up(shape->groups[d], shape->items_per_thread[d]);
+    }
 }
 
 static int first_overfull_dimension(const gantry_limits *limits, const gantry_plan *shape) {
@@ -75,7 +78,6 @@ static void fill_header(const gantry_request *request, gantry_launch_plan *plan)
     memcpy(header->offset, request->offset, sizeof header->offset);
     memcpy(header->group_count, shape->hardware_groups, sizeof header->group_count);
     header->scratch_bytes = (uint32_t)shape->scratch_bytes;
-    header->items_per_thread = (uint16_t)gantry_volume_32(shape->items_per_thread);
     header->barrier_method =
         gantry_volume(shape->groups) >= MIN_TREE_BARRIER_GROUPS ? GANTRY_BARRIER_TREE : GANTRY_BARRIER_COUNTER;
 }
@@ -86,12 +88,13 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     gantry_plan *shape = &plan->shape;
     bool ranged = facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops;
     bool line = ranged && is_line(request, shape);
-    count_hardware_groups(shape);
+    coarsen(plan, line ? 0 : 1);
 
     bool narrow = ranged && ids_are_narrow(request, shape);
     bool direct = narrow == ranged && first_overfull_dimension(context->limits, shape) < 0;
     if (!direct && !gantry_layout_can_fold(context, request)) return refuse_unfolded(context, shape);
 
+    if (!direct) coarsen(plan, 0);
     plan->entry = line ? GANTRY_ENTRY_LINE : GANTRY_ENTRY_DIRECT;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
     shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;

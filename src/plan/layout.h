@@ -4,7 +4,7 @@
 
 #include "plan/request.h"
 
-/* Completes a plan whose range, groups and group size are set. */
+/* Completes a plan whose range, groups and group size are set, as are the items per thread in its header. */
 gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
                                  gantry_launch_plan *plan);
 

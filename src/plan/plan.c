@@ -5,12 +5,15 @@
 
 #include "base/numbers.h"
 #include "plan/group_limits.h"
-#include "plan/group_size.h"
 #include "plan/layout.h"
 #include "plan/residency.h"
+#include "plan/shape.h"
 
-static void begin_plan(const gantry_plan_context *context, const gantry_request *request, gantry_launch_plan *plan) {
+static void begin_plan(const gantry_plan_context *context, const gantry_request *request,
+                       const gantry_launch_shape *chosen, gantry_launch_plan *plan) {
     gantry_plan *shape = &plan->shape;
+    memcpy(shape->group_size, chosen->group_size, sizeof shape->group_size);
+    plan->header.items_per_thread = (uint16_t)chosen->items_per_thread;
     plan->cooperative = request->cooperative;
     plan->clustered = request->clustered;
     shape->struct_size = sizeof *shape;
@@ -145,8 +148,9 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
     gantry_request request;
     *plan = (gantry_launch_plan){0};
     GANTRY_TRY(gantry_request_read(context, launch, &request));
-    GANTRY_TRY(gantry_group_size_choose(context, &request, plan->shape.group_size));
-    begin_plan(context, &request, plan);
+    gantry_launch_shape chosen;
+    GANTRY_TRY(gantry_shape_choose(context, &request, &chosen));
+    begin_plan(context, &request, &chosen, plan);
 
     gantry_residency residency;
     if (goal == GANTRY_GOAL_RESIDENCY) return find_residency(context, &request, &plan->shape, &residency);

@@ -6,6 +6,7 @@
 #include "facts/facts.h"
 #include "plan/entry.h"
 #include "plan/limits.h"
+#include "plan/tuned.h"
 
 #include "compile/launch_header.h"
 
@@ -34,7 +35,9 @@ typedef struct gantry_probe_answer {
 typedef struct gantry_plan_context {
     const gantry_limits *limits;
     const gantry_kernel_facts *facts;
-    uint32_t compute_units; /* the queue's share */
+    uint32_t compute_units;          /* the queue's share */
+    const gantry_tuned_shape *tuned; /* at most one for each size class */
+    uint32_t tuned_count;
     /* NULL where there is no driver to ask. Never asked about a group that breaks a limit. */
     gantry_status (*probe)(void *prober, const gantry_probe *probe, gantry_probe_answer *answer);
     void *prober;

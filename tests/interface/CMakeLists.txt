@@ -13,6 +13,6 @@ endif()
 # A sanitized library needs the sanitizers' own libraries, and exports their marks.
 if(NOT GANTRY_SANITIZE)
   gantry_add_test(interface.shared_library "${CMAKE_COMMAND}" "-DLIBRARY=$<TARGET_FILE:gantry>"
-    "-DHEADER=${PROJECT_SOURCE_DIR}/include/gantry.h" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
+    "-DINCLUDE=${PROJECT_SOURCE_DIR}/include" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/shared_library.cmake")
 endif()

@@ -1,7 +1,8 @@
-# The shared library exports the functions of the public header and nothing else, and needs only the C library.
+# The shared library exports the functions of the public headers and nothing else, and needs only the C library.
 cmake_minimum_required(VERSION 3.20)
 
-file(READ "${HEADER}" header)
+file(GLOB_RECURSE headers "${INCLUDE}/*.h")
+execute_process(COMMAND "${CMAKE_COMMAND}" -E cat ${headers} OUTPUT_VARIABLE header COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "\nGANTRY_API [^(]+" declared "${header}")
 list(TRANSFORM declared REPLACE ".*[ *]" "")
 

@@ -1,0 +1,54 @@
+#include "plan/shape.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+#include "plan/group_size.h"
+
+gantry_size_class gantry_size_class_of(const uint64_t range[3]) {
+    gantry_size_class size_class;
+    for (int d = 0; d < 3; d++)
+        size_class.log2_size[d] = range[d] > 1 ? (uint8_t)(64 - __builtin_clzll(range[d] - 1)) : 0;
+    return size_class;
+}
+
+/* Residency and clusters are counted in the launch's own groups, so those must be the hardware's too. */
+bool gantry_shape_can_coarsen(const gantry_plan_context *context, const gantry_request *request) {
+    return context->facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops && !request->cooperative &&
+           !request->clustered;
+}
+
+static const gantry_launch_shape *find_tuned(const gantry_plan_context *context, const gantry_request *request) {
+    if (request->kind != GANTRY_EXTENT_RANGE) return NULL;
+    gantry_size_class size_class = gantry_size_class_of(request->size);
+    for (uint32_t i = 0; i < context->tuned_count; i++)
+        if (memcmp(&context->tuned[i].size_class, &size_class, sizeof size_class) == 0) return &context->tuned[i].shape;
+    return NULL;
+}
+
+/* Tuned shapes come from files, so nothing about one is taken on trust. */
+static gantry_status tuned_suits(const gantry_plan_context *context, const gantry_request *request,
+                                 const gantry_launch_shape *tuned, bool *suits) {
+    *suits = false;
+    if (tuned->items_per_thread < 1 || tuned->items_per_thread > GANTRY_MAX_ITEMS_PER_THREAD) return GANTRY_OK;
+    for (uint32_t d = 0; d < 3; d++) {
+        uint32_t size = tuned->group_size[d], given = request->group_size[d];
+        if (size == 0 || (d >= request->dimensions && size > 1) || (given && size != given)) return GANTRY_OK;
+    }
+    return gantry_group_size_launches(context, request, tuned->group_size, suits);
+}
+
+gantry_status gantry_shape_choose(const gantry_plan_context *context, const gantry_request *request,
+                                  gantry_launch_shape *shape) {
+    const gantry_launch_shape *tuned = find_tuned(context, request);
+    bool suits = false;
+    if (tuned) GANTRY_TRY(tuned_suits(context, request, tuned, &suits));
+    if (suits) {
+        *shape = *tuned;
+    } else {
+        GANTRY_TRY(gantry_group_size_choose(context, request, shape->group_size));
+        shape->items_per_thread = 1;
+    }
+    if (!gantry_shape_can_coarsen(context, request)) shape->items_per_thread = 1;
+    return GANTRY_OK;
+}
