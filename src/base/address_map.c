@@ -1,59 +1,79 @@
+/* An AVL tree. Each function that changes a subtree returns its new root. */
 #include "base/address_map.h"
 
-#include "base/heap.h"
+#include <stddef.h>
 
-/* Open addressing with linear probing, at most half full. */
-struct gantry_address_slot {
-    const void *address;
-    uint64_t value;
-};
+typedef gantry_address_range node;
 
-static size_t home_of(const gantry_address_map *map, const void *address) {
-    return (size_t)((uintptr_t)address * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (map->capacity - 1);
+static int height_of(const node *tree) {
+    return tree ? tree->height : 0;
 }
 
-static size_t find_slot(const gantry_address_map *map, const void *address) {
-    size_t i = home_of(map, address);
-    while (map->slots[i].address && map->slots[i].address != address) i = (i + 1) & (map->capacity - 1);
-    return i;
+static node *measure(node *tree) {
+    int lower = height_of(tree->children[0]), upper = height_of(tree->children[1]);
+    tree->height = 1 + (lower > upper ? lower : upper);
+    return tree;
 }
 
-static bool grow(gantry_address_map *map) {
-    gantry_address_map larger = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
-    larger.slots = gantry_heap_allocate(larger.capacity, sizeof *larger.slots);
-    if (!larger.slots) return false;
-    for (size_t i = 0; i < map->capacity; i++)
-        if (map->slots[i].address) larger.slots[find_slot(&larger, map->slots[i].address)] = map->slots[i];
-    gantry_heap_free(map->slots);
-    *map = larger;
-    return true;
+static node *lift_child(node *tree, int side) {
+    node *child = tree->children[side];
+    tree->children[side] = child->children[!side];
+    child->children[!side] = measure(tree);
+    return measure(child);
 }
 
-bool gantry_address_map_insert(gantry_address_map *map, const void *address, uint64_t value) {
-    if (map->count >= map->capacity / 2 && !grow(map)) return false;
-    map->slots[find_slot(map, address)] = (struct gantry_address_slot){address, value};
-    map->count++;
-    return true;
+static node *balance(node *tree) {
+    int side = height_of(tree->children[1]) > height_of(tree->children[0]);
+    node *taller = tree->children[side];
+    if (!taller || taller->height - height_of(tree->children[!side]) < 2) return measure(tree);
+    node *inner = taller->children[!side];
+    if (inner && inner->height > height_of(taller->children[side])) tree->children[side] = lift_child(taller, !side);
+    return lift_child(tree, side);
 }
 
-bool gantry_address_map_remove(gantry_address_map *map, const void *address, uint64_t *value) {
-    if (!map->count) return false;
-    size_t mask = map->capacity - 1, hole = find_slot(map, address);
-    if (!map->slots[hole].address) return false;
-    *value = map->slots[hole].value;
+/* Two ranges share a start when memory was freed behind its owner's back and given out again. */
+static int side_for(const node *tree, const node *range) {
+    if (range->start == tree->start) return (uintptr_t)range > (uintptr_t)tree;
+    return (uintptr_t)range->start > (uintptr_t)tree->start;
+}
 
-    /* Move back each later entry that the hole would cut off from its home. */
-    for (size_t i = (hole + 1) & mask; map->slots[i].address; i = (i + 1) & mask) {
-        if (((i - home_of(map, map->slots[i].address)) & mask) < ((i - hole) & mask)) continue;
-        map->slots[hole] = map->slots[i];
-        hole = i;
+static node *with_range(node *tree, node *range) {
+    if (!tree) return range;
+    int side = side_for(tree, range);
+    tree->children[side] = with_range(tree->children[side], range);
+    return balance(tree);
+}
+
+static node *without_range(node *tree, const node *range) {
+    if (!tree) return NULL;
+    if (tree != range) {
+        int side = side_for(tree, range);
+        tree->children[side] = without_range(tree->children[side], range);
+        return balance(tree);
     }
-    map->slots[hole].address = NULL;
-    map->count--;
-    return true;
+    node *next = tree->children[1];
+    if (!next) return tree->children[0];
+    while (next->children[0]) next = next->children[0];
+    next->children[1] = without_range(tree->children[1], next);
+    next->children[0] = tree->children[0];
+    return balance(next);
 }
 
-void gantry_address_map_free(gantry_address_map *map) {
-    gantry_heap_free(map->slots);
-    *map = (gantry_address_map){0};
+void gantry_address_map_insert(gantry_address_map *map, gantry_address_range *range) {
+    range->children[0] = range->children[1] = NULL;
+    map->root = with_range(map->root, measure(range));
+}
+
+void gantry_address_map_remove(gantry_address_map *map, gantry_address_range *range) {
+    map->root = without_range(map->root, range);
+}
+
+gantry_address_range *gantry_address_map_find(const gantry_address_map *map, const void *address) {
+    node *last = NULL;
+    for (node *tree = map->root; tree;) {
+        int side = (uintptr_t)address >= (uintptr_t)tree->start;
+        if (side) last = tree;
+        tree = tree->children[side];
+    }
+    return last && (uintptr_t)address - (uintptr_t)last->start < last->bytes ? last : NULL;
 }

@@ -1,22 +1,27 @@
-/* A hash table from addresses to numbers. A zeroed map is empty. It takes no lock. */
+/* An ordered set of address ranges, with logarithmic time for each call. A zeroed map is empty. It takes no lock, and
+ * allocates nothing: a range is part of its owner, and stays where it is, unchanged, while it is in the map. */
 #ifndef GANTRY_BASE_ADDRESS_MAP_H
 #define GANTRY_BASE_ADDRESS_MAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
+typedef struct gantry_address_range {
+    void *start;
+    uint64_t bytes;
+    struct gantry_address_range *children[2]; /* the map's own, as is `height` */
+    int height;
+} gantry_address_range;
+
 typedef struct gantry_address_map {
-    struct gantry_address_slot *slots;
-    size_t count, capacity;
+    gantry_address_range *root;
 } gantry_address_map;
 
-/* `address` is neither NULL nor in the map. Returns false if memory runs out. */
-bool gantry_address_map_insert(gantry_address_map *map, const void *address, uint64_t value);
+void gantry_address_map_insert(gantry_address_map *map, gantry_address_range *range);
 
-/* Returns false if the address isn't there. */
-bool gantry_address_map_remove(gantry_address_map *map, const void *address, uint64_t *value);
+/* `range` is in the map. */
+void gantry_address_map_remove(gantry_address_map *map, gantry_address_range *range);
 
-void gantry_address_map_free(gantry_address_map *map);
+/* The range that starts last at or before `address`, if it holds that address; else NULL. */
+gantry_address_range *gantry_address_map_find(const gantry_address_map *map, const void *address);
 
 #endif

@@ -41,7 +41,6 @@ void gantry_device_retain(gantry_device *device) {
 void gantry_device_release(gantry_device *device) {
     if (!gantry_object_release(device)) return;
     device->backend->device_close(device->backend_device);
-    gantry_address_map_free(&device->allocations);
     pthread_mutex_destroy(&device->lock);
     gantry_heap_free(device);
 }

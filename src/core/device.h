@@ -15,7 +15,7 @@ struct gantry_device {
     gantry_device_facts facts;
 
     pthread_mutex_t lock;           /* guards `allocations` */
-    gantry_address_map allocations; /* to their gantry_memory_kind */
+    gantry_address_map allocations; /* the live ones */
 };
 
 /* Refuses two objects, named as in "the kernel", unless they are of one device. */

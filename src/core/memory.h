@@ -1,0 +1,11 @@
+/* What a device knows of the memory that it gave out. */
+#ifndef GANTRY_CORE_MEMORY_H
+#define GANTRY_CORE_MEMORY_H
+
+#include "core/device.h"
+
+/* Finds the live allocation, plain or pooled, that holds `pointer`, in logarithmic time. The span has the size that was
+ * asked for. Returns false, and records no error, if this handle of the device has none. */
+bool gantry_memory_find(gantry_device *device, const void *pointer, gantry_memory_span *span);
+
+#endif
