@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "plan/group_limits.h"
+#include "plan/layout.h"
 #include "plan/residency.h"
 
 enum {
@@ -66,16 +67,17 @@ gantry_status gantry_group_size_launches(const gantry_plan_context *context, con
     for (int d = 0; d < 3; d++) {
         groups[d] = gantry_request_groups(request, d, size[d]);
         if ((!request->padded && request->size[d] % size[d]) || groups[d] % request->cluster_size[d]) return GANTRY_OK;
-        if (context->facts->kind == GANTRY_KERNEL_NATIVE &&
+        if (!gantry_layout_can_fold(context, request) &&
             groups[d] > gantry_max_hardware_groups(context->limits, d, size[d]))
             return GANTRY_OK;
     }
-    if (request->cooperative) {
+    if (request->cooperative || request->clustered) {
+        uint64_t together = request->cooperative ? gantry_volume(groups) : gantry_volume_32(request->cluster_size);
         /* The model first, so that the driver is asked only about sizes that stand a chance. */
         gantry_residency residency = gantry_residency_model(context, request, size);
-        if (gantry_volume(groups) > gantry_max(residency.groups, 1)) return GANTRY_OK;
+        if (together > gantry_max(residency.groups, 1)) return GANTRY_OK;
         GANTRY_TRY(gantry_residency_find(context, request, size, &residency));
-        if (gantry_volume(groups) > residency.groups) return GANTRY_OK;
+        if (together > residency.groups) return GANTRY_OK;
     }
     *launches = true;
     return GANTRY_OK;
