@@ -8,8 +8,8 @@
 #ifndef GANTRY_BACKEND_BACKEND_H
 #define GANTRY_BACKEND_BACKEND_H
 
+#include "backend/command.h"
 #include "compile/compiler.h"
-#include "plan/plan.h"
 
 typedef struct gantry_device_facts {
     char name[32]; /* "cuda:0"; set even if describing fails */
@@ -86,9 +86,22 @@ typedef struct gantry_module_image {
     X(p, void, function_close, (void *function))
 /* clang-format on */
 
+/* A driver's own graphs, for queues that have the whole device. One graph is used by one thread at a time. */
+typedef struct gantry_graph_functions {
+    /* The commands are not used after the call. Leaves `graph` as it was where this driver has no graphs. */
+    gantry_status (*build)(void *device, const gantry_command *commands, uint32_t count, void **graph);
+    /* The command is a launch, and only its arguments have changed. */
+    gantry_status (*update)(void *graph, uint32_t index, const gantry_command *command);
+    /* Where the queue can't take a graph just now, it queues nothing and clears `replayed`. */
+    gantry_status (*replay)(void *queue, void *graph, bool *replayed);
+    /* Replays that were queued still run. */
+    void (*destroy)(void *graph);
+} gantry_graph_functions;
+
 #define GANTRY_BACKEND_FIELD(prefix, result, name, parameters) result(*name) parameters;
 typedef struct gantry_backend {
     const gantry_compiler *compiler;
+    const gantry_graph_functions *graphs; /* NULL where replays are plain */
     GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_FIELD, )
 } gantry_backend;
 

@@ -6,7 +6,7 @@
 
 #include "base/heap.h"
 
-static bool reserve(gantry_buffer *buffer, size_t extra) {
+bool gantry_buffer_reserve(gantry_buffer *buffer, size_t extra) {
     if (extra > SIZE_MAX / 4 - buffer->size) return false;
     size_t needed = buffer->size + extra + 1;
     if (needed <= buffer->capacity) return true;
@@ -14,13 +14,14 @@ static bool reserve(gantry_buffer *buffer, size_t extra) {
     if (capacity < needed) capacity = needed;
     char *data = gantry_heap_resize(buffer->data, capacity, 1);
     if (!data) return false;
+    data[buffer->size] = '\0';
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
 }
 
 char *gantry_buffer_extend(gantry_buffer *buffer, size_t size) {
-    if (buffer->failed || !reserve(buffer, size)) {
+    if (buffer->failed || !gantry_buffer_reserve(buffer, size)) {
         buffer->failed = true;
         return NULL;
     }

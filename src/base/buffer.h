@@ -14,6 +14,9 @@ typedef struct gantry_buffer {
     bool failed;
 } gantry_buffer;
 
+/* Makes sure that appending `extra` bytes won't fail. If it can't, the buffer stays as it was, and usable. */
+bool gantry_buffer_reserve(gantry_buffer *buffer, size_t extra);
+
 /* Adds `size` uncleared bytes and returns them, or NULL. */
 char *gantry_buffer_extend(gantry_buffer *buffer, size_t size);
 void gantry_buffer_append(gantry_buffer *buffer, const void *data, size_t size);

@@ -28,7 +28,8 @@ typedef struct gantry_launch_header {
     uint64_t grid_state;     /* the address of the memory that grid barriers and reductions work in */
     uint32_t scratch_bytes;
     uint16_t items_per_thread; /* along dimension 1 in a range kernel's direct entry, else along dimension 0 */
-    uint16_t barrier_method;
+    uint8_t barrier_method;
+    uint8_t admits_successor; /* the next launch may start when this one has, rather than as its last groups end */
 } gantry_launch_header;
 
 #endif

@@ -1,7 +1,5 @@
 #include "core/queue.h"
 
-#include <inttypes.h>
-
 #include "base/heap.h"
 
 static gantry_status make_queue(gantry_device *device, bool wrap, void *native, gantry_queue **queue) {
@@ -50,35 +48,6 @@ void gantry_queue_release(gantry_queue *queue) {
     queue->device->backend->queue_destroy(queue->backend_queue);
     gantry_device_release(queue->device);
     gantry_heap_free(queue);
-}
-
-gantry_status gantry_queue_copy(gantry_queue *queue, void *destination, const void *source, uint64_t bytes) {
-    GANTRY_REQUIRE_HANDLE(queue);
-    if (bytes == 0) return GANTRY_OK;
-    GANTRY_REQUIRE(destination);
-    GANTRY_REQUIRE(source);
-    uintptr_t to = (uintptr_t)destination, from = (uintptr_t)source;
-    if ((to > from ? to - from : from - to) < bytes)
-        return GANTRY_FAIL(INVALID_ARGUMENT, "a copy of %" PRIu64 " bytes from %p to %p overlaps itself", bytes, source,
-                           destination);
-    return queue->device->backend->queue_copy(queue->backend_queue, destination, source, bytes);
-}
-
-gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
-                                uint64_t bytes) {
-    GANTRY_REQUIRE_HANDLE(queue);
-    GANTRY_REQUIRE(pattern);
-    if (pattern_bytes == 0 || pattern_bytes > 16 || (pattern_bytes & (pattern_bytes - 1)))
-        return GANTRY_FAIL(INVALID_ARGUMENT, "a fill's pattern has 1, 2, 4, 8 or 16 bytes, not %" PRIu32,
-                           pattern_bytes);
-    if (bytes == 0) return GANTRY_OK;
-    GANTRY_REQUIRE(destination);
-    if (bytes % pattern_bytes || (uintptr_t)destination % pattern_bytes)
-        return GANTRY_FAIL(INVALID_ARGUMENT,
-                           "a fill of %" PRIu64 " bytes at %p: both must be multiples of the pattern's %" PRIu32
-                           " bytes",
-                           bytes, destination, pattern_bytes);
-    return queue->device->backend->queue_fill(queue->backend_queue, destination, pattern, pattern_bytes, bytes);
 }
 
 gantry_status gantry_queue_wait(gantry_queue *queue) {

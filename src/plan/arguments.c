@@ -19,6 +19,11 @@ static const uint32_t accepted_types[] = {
 static const char *const type_names[] = {"a value",   "an integer", "an unsigned integer", "a floating-point number",
                                          "a pointer", "a struct",   "local memory"};
 
+static bool suits(const gantry_parameter_facts *parameter, const gantry_arg *arg) {
+    return arg->type <= GANTRY_TYPE_LOCAL && accepted_types[parameter->type] >> arg->type & 1 &&
+           arg->size == parameter->size && arg->value;
+}
+
 static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
     const gantry_parameter_facts *parameter = &facts->parameters[index];
     if (arg->type > GANTRY_TYPE_LOCAL)
@@ -38,12 +43,14 @@ gantry_status gantry_plan_check_arguments(const gantry_kernel_facts *facts, cons
         return GANTRY_FAIL(ARGUMENT_MISMATCH, "kernel '%s' takes %" PRIu32 " argument%s, not %" PRIu32, facts->name,
                            facts->parameter_count, facts->parameter_count == 1 ? "" : "s", count);
     if (count && !args) return GANTRY_FAIL(INVALID_ARGUMENT, "arg_count is %" PRIu32 ", but args is NULL", count);
-    for (uint32_t i = 0; i < count; i++) {
-        const gantry_parameter_facts *parameter = &facts->parameters[i];
-        const gantry_arg *arg = &args[i];
-        if (arg->type > GANTRY_TYPE_LOCAL || !(accepted_types[parameter->type] >> arg->type & 1) ||
-            arg->size != parameter->size || !arg->value)
-            return refuse(facts, i, arg);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!suits(&facts->parameters[i], &args[i])) return refuse(facts, i, &args[i]);
     return GANTRY_OK;
+}
+
+gantry_status gantry_plan_check_argument(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
+    if (index >= facts->parameter_count)
+        return GANTRY_FAIL(ARGUMENT_MISMATCH, "argument %" PRIu32 " of kernel '%s', which takes %" PRIu32, index,
+                           facts->name, facts->parameter_count);
+    return suits(&facts->parameters[index], arg) ? GANTRY_OK : refuse(facts, index, arg);
 }

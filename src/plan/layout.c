@@ -96,10 +96,12 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
 
     if (!direct) coarsen(plan, 0);
     plan->entry = line ? GANTRY_ENTRY_LINE : GANTRY_ENTRY_DIRECT;
+    plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE && !request->cooperative;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
     shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
     shape->passes = 1;
     fill_header(request, plan);
+    plan->header.admits_successor = gantry_volume(shape->hardware_groups) <= 2 * (uint64_t)context->compute_units;
     if (!direct) fold(context, plan);
     return GANTRY_OK;
 }

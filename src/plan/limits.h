@@ -37,7 +37,8 @@ typedef struct gantry_limits {
     uint64_t max_argument_bytes;
 
     bool cooperative;
-    bool runs_loops; /* a range kernel is a loop on a CPU, whose groups are only batches */
+    bool overlaps_launches; /* a portable kernel can start, and wait, while the one before it ends */
+    bool runs_loops;        /* a range kernel is a loop on a CPU, whose groups are only batches */
     gantry_unit_limits unit;
 
     uint32_t max_cluster_groups;        /* 0 where there are no clusters */

@@ -15,6 +15,7 @@ typedef struct gantry_launch_plan {
     gantry_entry entry;
     bool cooperative;
     bool clustered;
+    bool overlaps; /* it may start before its predecessor ends, since it waits for that before it touches memory */
     bool needs_grid_state;       /* memory that is zeroed once, and that each launch leaves ready for the next */
     gantry_launch_header header; /* but for `first_group` and `grid_state` */
 } gantry_launch_plan;
@@ -57,6 +58,7 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
 
 /* Checks a launch's arguments against the kernel's parameters. */
 gantry_status gantry_plan_check_arguments(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count);
+gantry_status gantry_plan_check_argument(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg);
 
 /* The bytes of grid state that are enough for any launch on the device. */
 uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits);

@@ -5,7 +5,8 @@
 #include "backend/cuda/grid_state.h"
 #include "base/heap.h"
 
-const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler, GANTRY_BACKEND_TABLE(gantry_cuda)};
+const gantry_backend gantry_cuda_backend = {
+    .compiler = &gantry_cuda_compiler, .graphs = &gantry_cuda_graphs, GANTRY_BACKEND_TABLE(gantry_cuda)};
 
 /* Grid barriers need the memory model that came with this one. */
 enum { OLDEST_ARCHITECTURE = 70 };
@@ -61,6 +62,7 @@ static gantry_limits read_limits(reader *from, uint32_t architecture) {
                            .max_local_bytes = READ(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
                            .max_argument_bytes = gantry_cuda_driver_version() >= 12010 ? 32764 : 4096,
                            .cooperative = READ(COOPERATIVE_LAUNCH),
+                           .overlaps_launches = architecture >= 90 && gantry_cuda_driver_version() >= 12030,
                            .unit = read_unit_limits(from, architecture, lanes ? lanes : 1),
                            /* The occupancy query answers for larger clusters too, but no launch takes them. */
                            .max_cluster_groups = clusters ? 16 : 0};

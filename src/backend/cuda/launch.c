@@ -1,3 +1,5 @@
+#include "backend/cuda/launch.h"
+
 #include <alloca.h>
 
 #include "backend/cuda/grid_state.h"
@@ -19,40 +21,52 @@ void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const ui
 
 /* The driver takes the context from the stream, which saves switching to ours and back. A default stream has none of
  * its own, and a driver that does want the context current refuses the launch before it queues anything. */
-static CUresult submit(const gantry_cuda_queue *queue, const CUlaunchConfig *config, CUfunction entry,
-                       void **arguments) {
-    if ((uintptr_t)queue->stream > (uintptr_t)CU_STREAM_PER_THREAD) {
+static CUresult submit(void *context, const CUlaunchConfig *config, CUfunction entry, void **arguments) {
+    if ((uintptr_t)config->hStream > (uintptr_t)CU_STREAM_PER_THREAD) {
         CUresult result = gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL);
         if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_INVALID_HANDLE) return result;
     }
-    return GANTRY_CUDA_IN(queue->device->context, gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL));
+    return GANTRY_CUDA_IN(context, gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL));
 }
 
-gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
-                                       const gantry_arg *args) {
-    gantry_cuda_queue *self = queue;
-    const gantry_cuda_function *kernel = function;
+CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantry_launch_plan *plan,
+                               const gantry_arg *args, CUstream stream, uint64_t grid_state,
+                               gantry_cuda_pass_taker *take, void *taker) {
     const gantry_plan *shape = &plan->shape;
     gantry_launch_header header = plan->header;
-    if (plan->needs_grid_state) GANTRY_TRY(gantry_cuda_grid_state_find(self, &header.grid_state));
+    if (plan->needs_grid_state) header.grid_state = grid_state;
 
     /* The planner has bounded the arguments' size, and so their number. */
-    uint32_t count = kernel->facts->parameter_count;
+    uint32_t count = function->facts->parameter_count;
     void **arguments = alloca((count + 1) * sizeof *arguments);
     arguments[0] = &header;
     for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;
-    if (kernel->facts->kind == GANTRY_KERNEL_NATIVE) arguments++;
+    if (function->facts->kind == GANTRY_KERNEL_NATIVE) arguments++;
 
     gantry_cuda_config config;
-    gantry_cuda_configure(&config, self->stream, shape->group_size, shape->scratch_bytes,
+    gantry_cuda_configure(&config, stream, shape->group_size, shape->scratch_bytes,
                           plan->clustered ? shape->cluster_size : NULL, plan->cooperative);
-    for (uint64_t pass = 0; pass < shape->passes; pass++) {
+    if (plan->overlaps)
+        config.attributes[config.launch.numAttrs++] = (CUlaunchAttribute){
+            CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {.programmaticStreamSerializationAllowed = 1}};
+
+    CUresult result = CUDA_SUCCESS;
+    for (uint64_t pass = 0; !result && pass < shape->passes; pass++) {
         uint64_t groups[3];
         gantry_plan_get_pass(plan, pass, groups, &header.first_group);
         config.launch.gridDimX = (unsigned)groups[0];
         config.launch.gridDimY = (unsigned)groups[1];
         config.launch.gridDimZ = (unsigned)groups[2];
-        GANTRY_TRY(gantry_cuda_check(submit(self, &config.launch, kernel->entries[plan->entry], arguments), "launch"));
+        result = take(taker, &config.launch, function->entries[plan->entry], arguments);
     }
-    return GANTRY_OK;
+    return result;
+}
+
+gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                       const gantry_arg *args) {
+    gantry_cuda_queue *self = queue;
+    uint64_t grid_state = 0;
+    if (plan->needs_grid_state) GANTRY_TRY(gantry_cuda_grid_state_find(self, &grid_state));
+    return gantry_cuda_check(
+        gantry_cuda_each_pass(function, plan, args, self->stream, grid_state, submit, self->device->context), "launch");
 }

@@ -8,6 +8,7 @@
 #include "backend/cuda/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
+extern const gantry_graph_functions gantry_cuda_graphs;
 
 typedef struct gantry_cuda_grid_state gantry_cuda_grid_state;
 
@@ -45,7 +46,7 @@ typedef struct gantry_cuda_function {
 /* A launch's configuration, with room for its attributes. It points into itself. */
 typedef struct gantry_cuda_config {
     CUlaunchConfig launch;
-    CUlaunchAttribute attributes[2];
+    CUlaunchAttribute attributes[3];
 } gantry_cuda_config;
 
 /* `cluster_size` is NULL without clusters. The grid is one cluster. */

@@ -55,6 +55,7 @@
     X(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 14) \
     X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2) \
     X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
+    X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
     X(CU_JIT_ERROR_LOG_BUFFER, 5) \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
     X(CU_STREAM_NON_BLOCKING, 1) \
@@ -110,6 +111,11 @@
       (CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **, size_t *)) \
     X(REQUIRED, CUresult, cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode *)) \
     X(REQUIRED, CUresult, cuGraphDestroy, (CUgraph)) \
+    X(OPTIONAL, CUresult, cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long)) \
+    X(OPTIONAL, CUresult, cuGraphLaunch, (CUgraphExec, CUstream)) \
+    X(OPTIONAL, CUresult, cuGraphExecKernelNodeSetParams_v2, \
+      (CUgraphExec, CUgraphNode, const CUDA_KERNEL_NODE_PARAMS_v2 *)) \
+    X(OPTIONAL, CUresult, cuGraphExecDestroy, (CUgraphExec)) \
     X(REQUIRED, CUresult, cuUserObjectCreate, (CUuserObject *, void *, CUhostFn, unsigned, unsigned)) \
     X(REQUIRED, CUresult, cuUserObjectRelease, (CUuserObject, unsigned)) \
     X(REQUIRED, CUresult, cuGraphRetainUserObject, (CUgraph, CUuserObject, unsigned, unsigned)) \

@@ -25,6 +25,7 @@ typedef struct CUevent_st *CUevent;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUuserObject_st *CUuserObject;
 typedef struct _nvrtcProgram *nvrtcProgram;
@@ -36,7 +37,7 @@ typedef struct CUlaunchAttribute {
     CUlaunchAttributeID id;
     union {
         uint64_t room[8];
-        int cooperative;
+        int cooperative, programmaticStreamSerializationAllowed;
         struct {
             unsigned x, y, z;
         } clusterDim;
@@ -51,6 +52,16 @@ typedef struct CUlaunchConfig {
     CUlaunchAttribute *attrs;
     unsigned numAttrs;
 } CUlaunchConfig;
+
+typedef struct CUDA_KERNEL_NODE_PARAMS_v2 {
+    CUfunction func;
+    unsigned gridDimX, gridDimY, gridDimZ;
+    unsigned blockDimX, blockDimY, blockDimZ;
+    unsigned sharedMemBytes;
+    void **kernelParams, **extra;
+    struct CUkern_st *kern;
+    CUcontext ctx;
+} CUDA_KERNEL_NODE_PARAMS_v2;
 
 /* Only the driver writes this, and it has grown between versions, so it has room to spare. */
 typedef struct CUdevResource {

@@ -9,6 +9,7 @@
 #define GANTRY_ENTRY_(kind, Item, each)                                                                  \
     extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(                                   \
         const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) {                              \
+        gantry_follow_predecessor(gantry_launch);                                                        \
         each(gantry_launch,                                                                              \
              [&](const Item &gantry_each) { GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS); }); \
     }

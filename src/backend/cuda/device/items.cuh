@@ -1,5 +1,13 @@
 /* Turning the hardware's indices into items, for each kind of entry point. `run` calls the user's kernel. */
 
+/* A launch may start before the last one has ended, so it waits here until that one's writes are visible. */
+GANTRY_INLINE_ void gantry_follow_predecessor(const gantry_launch_header &launch) {
+#if __CUDA_ARCH__ >= 900
+    if (launch.admits_successor) asm volatile("griddepcontrol.launch_dependents;");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 /* A thread runs items that are a group's width apart, so that each of a sub-group's accesses stays contiguous. */
 template <typename Run> GANTRY_INLINE_ void gantry_range_line(const gantry_launch_header &launch, Run run) {
     uint32_t size = (uint32_t)launch.size[0], first = blockIdx.x * launch.items_per_thread * blockDim.x;

@@ -1,0 +1,223 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/heap.h"
+#include "core/planning.h"
+#include "core/transfer.h"
+
+/* A launch that was added. The arguments' values follow `args`. */
+typedef struct graph_launch {
+    gantry_kernel *kernel;
+    gantry_launch_plan plan;
+    uint32_t command; /* its place among the graph's */
+    bool changed;     /* since the back end last saw it */
+    struct graph_launch *next_changed;
+    gantry_arg args[];
+} graph_launch;
+
+struct gantry_graph {
+    gantry_object object;
+    gantry_queue *queue;
+
+    pthread_mutex_t lock;   /* guards all that follows */
+    gantry_buffer commands; /* of gantry_command */
+    gantry_buffer launches; /* of graph_launch *, by node */
+    graph_launch *changed;
+    bool prepared;
+    void *backend_graph; /* NULL where replays are plain */
+};
+
+static gantry_command *commands_of(const gantry_graph *graph) {
+    return (gantry_command *)(void *)graph->commands.data;
+}
+
+static uint32_t count_commands(const gantry_graph *graph) {
+    return (uint32_t)(graph->commands.size / sizeof(gantry_command));
+}
+
+static graph_launch **launches_of(const gantry_graph *graph) {
+    return (graph_launch **)(void *)graph->launches.data;
+}
+
+static uint32_t count_launches(const gantry_graph *graph) {
+    return (uint32_t)(graph->launches.size / sizeof(graph_launch *));
+}
+
+gantry_status gantry_graph_create(gantry_queue *queue, gantry_graph **graph) {
+    GANTRY_REQUIRE_OUTPUT(graph);
+    GANTRY_REQUIRE_HANDLE(queue);
+    gantry_graph *made = gantry_object_create(sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    pthread_mutex_init(&made->lock, NULL);
+    made->queue = queue;
+    gantry_queue_retain(queue);
+    *graph = made;
+    return GANTRY_OK;
+}
+
+static void unprepare(gantry_graph *graph) {
+    if (graph->backend_graph) graph->queue->device->backend->graphs->destroy(graph->backend_graph);
+    graph->backend_graph = NULL;
+    graph->prepared = false;
+}
+
+void gantry_graph_retain(gantry_graph *graph) {
+    gantry_object_retain(graph);
+}
+
+void gantry_graph_release(gantry_graph *graph) {
+    if (!gantry_object_release(graph)) return;
+    unprepare(graph);
+    for (uint32_t i = 0; i < count_launches(graph); i++) {
+        gantry_kernel_release(launches_of(graph)[i]->kernel);
+        gantry_heap_free(launches_of(graph)[i]);
+    }
+    gantry_buffer_free(&graph->launches);
+    gantry_buffer_free(&graph->commands);
+    gantry_queue_release(graph->queue);
+    pthread_mutex_destroy(&graph->lock);
+    gantry_heap_free(graph);
+}
+
+/* `launch` is NULL for a copy or a fill. The caller holds the lock. */
+static gantry_status append(gantry_graph *graph, const gantry_command *command, graph_launch *launch, uint32_t *node) {
+    uint32_t index = count_commands(graph);
+    if (index == UINT32_MAX || !gantry_buffer_reserve(&graph->commands, sizeof *command) ||
+        !gantry_buffer_reserve(&graph->launches, sizeof(graph_launch *)))
+        return GANTRY_FAIL_MEMORY();
+    unprepare(graph);
+    gantry_buffer_append(&graph->commands, command, sizeof *command);
+    if (!launch) return GANTRY_OK;
+    if (node) *node = count_launches(graph);
+    launch->command = index;
+    gantry_kernel_retain(launch->kernel);
+    gantry_buffer_append(&graph->launches, &launch, sizeof(graph_launch *));
+    return GANTRY_OK;
+}
+
+static gantry_status add(gantry_graph *graph, const gantry_command *command, graph_launch *launch, uint32_t *node) {
+    pthread_mutex_lock(&graph->lock);
+    gantry_status status = append(graph, command, launch, node);
+    pthread_mutex_unlock(&graph->lock);
+    return status;
+}
+
+/* The arguments have been checked, so each has its parameter's size. */
+static graph_launch *keep_launch(gantry_kernel *kernel, const gantry_launch_plan *plan, const gantry_arg *args) {
+    const gantry_kernel_facts *facts = &kernel->facts;
+    graph_launch *kept =
+        gantry_heap_allocate(1, sizeof *kept + facts->parameter_count * sizeof *args + facts->argument_bytes);
+    if (!kept) return NULL;
+    kept->kernel = kernel;
+    kept->plan = *plan;
+    unsigned char *values = (unsigned char *)&kept->args[facts->parameter_count];
+    for (uint32_t i = 0; i < facts->parameter_count; i++) {
+        kept->args[i] = args[i];
+        if (args[i].type != GANTRY_TYPE_LOCAL)
+            kept->args[i].value = memcpy(values + facts->parameters[i].offset, args[i].value, args[i].size);
+    }
+    return kept;
+}
+
+gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel, const gantry_launch_desc *launch,
+                                      uint32_t *node) {
+    GANTRY_REQUIRE_HANDLE(graph);
+    GANTRY_REQUIRE_HANDLE(kernel);
+    gantry_planning planning;
+    gantry_launch_plan plan;
+    GANTRY_TRY(gantry_planning_begin(graph->queue, kernel, launch, &planning));
+    if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to launch");
+    GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &plan));
+    GANTRY_TRY(gantry_plan_check_arguments(&kernel->facts, planning.launch.args, planning.launch.arg_count));
+
+    graph_launch *kept = keep_launch(kernel, &plan, planning.launch.args);
+    if (!kept) return GANTRY_FAIL_MEMORY();
+    gantry_command command = {plan.shape.passes ? GANTRY_COMMAND_LAUNCH : GANTRY_COMMAND_NOTHING,
+                              .launch = {kernel->function, &kept->plan, kept->args}};
+    gantry_status status = add(graph, &command, kept, node);
+    if (status != GANTRY_OK) gantry_heap_free(kept);
+    return status;
+}
+
+gantry_status gantry_graph_add_copy(gantry_graph *graph, void *destination, const void *source, uint64_t bytes) {
+    GANTRY_REQUIRE_HANDLE(graph);
+    gantry_command command;
+    GANTRY_TRY(gantry_transfer_make_copy(destination, source, bytes, &command));
+    return add(graph, &command, NULL, NULL);
+}
+
+gantry_status gantry_graph_add_fill(gantry_graph *graph, void *destination, const void *pattern, uint32_t pattern_bytes,
+                                    uint64_t bytes) {
+    GANTRY_REQUIRE_HANDLE(graph);
+    gantry_command command;
+    GANTRY_TRY(gantry_transfer_make_fill(destination, pattern, pattern_bytes, bytes, &command));
+    return add(graph, &command, NULL, NULL);
+}
+
+static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index, const gantry_arg *arg) {
+    if (node >= count_launches(graph))
+        return GANTRY_FAIL(INVALID_ARGUMENT, "node %" PRIu32 " of a graph that has %" PRIu32 " launches", node,
+                           count_launches(graph));
+    graph_launch *launch = launches_of(graph)[node];
+    GANTRY_TRY(gantry_plan_check_argument(&launch->kernel->facts, index, arg));
+    if (arg->type == GANTRY_TYPE_LOCAL)
+        return GANTRY_FAIL(UNSUPPORTED, "argument %" PRIu32 " is local memory, whose size is part of the plan", index);
+    memcpy((void *)launch->args[index].value, arg->value, arg->size);
+    if (launch->changed || launch->plan.shape.passes == 0) return GANTRY_OK;
+    launch->changed = true;
+    launch->next_changed = graph->changed;
+    graph->changed = launch;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_graph_set_arg(gantry_graph *graph, uint32_t node, uint32_t index, const gantry_arg *arg) {
+    GANTRY_REQUIRE_HANDLE(graph);
+    GANTRY_REQUIRE(arg);
+    pthread_mutex_lock(&graph->lock);
+    gantry_status status = set_arg(graph, node, index, arg);
+    pthread_mutex_unlock(&graph->lock);
+    return status;
+}
+
+/* Brings the back end's graph up to date. A driver's graph runs on the whole device whatever queue it is given to, so
+ * a queue that has only a share gets plain replays. */
+static gantry_status prepare(gantry_graph *graph) {
+    const gantry_device *device = graph->queue->device;
+    const gantry_graph_functions *graphs = device->backend->graphs;
+    for (graph_launch *launch; (launch = graph->changed); graph->changed = launch->next_changed) {
+        if (graph->backend_graph)
+            GANTRY_TRY(graphs->update(graph->backend_graph, launch->command, &commands_of(graph)[launch->command]));
+        launch->changed = false;
+    }
+    if (!graph->prepared && graphs && !graph->queue->share)
+        GANTRY_TRY(
+            graphs->build(device->backend_device, commands_of(graph), count_commands(graph), &graph->backend_graph));
+    graph->prepared = true;
+    return GANTRY_OK;
+}
+
+static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
+    const gantry_backend *backend = queue->device->backend;
+    GANTRY_TRY(prepare(graph));
+    bool replayed = false;
+    if (graph->backend_graph)
+        GANTRY_TRY(backend->graphs->replay(queue->backend_queue, graph->backend_graph, &replayed));
+    for (uint32_t i = 0; !replayed && i < count_commands(graph); i++)
+        GANTRY_TRY(gantry_command_queue(backend, queue->backend_queue, &commands_of(graph)[i]));
+    return GANTRY_OK;
+}
+
+gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *graph) {
+    GANTRY_REQUIRE_HANDLE(queue);
+    GANTRY_REQUIRE_HANDLE(graph);
+    GANTRY_TRY(gantry_device_check_same("the graph", graph->queue->device, "the queue", queue->device));
+    if (queue->share != graph->queue->share)
+        return GANTRY_FAIL(WRONG_DEVICE,
+                           "the graph was planned for a queue of %" PRIu32
+                           " compute units, and this is another of %" PRIu32,
+                           graph->queue->compute_units, queue->compute_units);
+    pthread_mutex_lock(&graph->lock);
+    gantry_status status = replay(queue, graph);
+    pthread_mutex_unlock(&graph->lock);
+    return status;
+}
