@@ -3,7 +3,7 @@
 #     make          the library, the command, the examples and the tests
 #     make test     runs the tests, then names each that was skipped, with its reason
 #     make demo     runs the solver on the best device present
-#     make bench    runs the benchmarks
+#     make bench    runs the benchmarks, and leaves their results in build/bench/results.json
 #     make lint     checks the format, then runs clang-tidy and shellcheck
 #     make format   formats the sources
 #     make clean    removes the build folder
@@ -45,8 +45,9 @@ demo: configure
 	@$(cmake_build) --target solver
 	"$(BUILD)/examples/solver"
 
-bench: all
-	"$(BUILD)/bench/bench" $(BENCH_ARGS)
+bench: configure
+	@$(cmake_build) --target bench
+	"$(BUILD)/bench/bench" --json "$(BUILD)/bench/results.json" $(BENCH_ARGS)
 
 lint: configure
 	@scripts/lint "$(BUILD)" $(JOBS)

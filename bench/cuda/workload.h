@@ -1,0 +1,73 @@
+/* A range kernel and its CUDA twin, with arrays of random data on the GPU. */
+#ifndef BENCH_CUDA_WORKLOAD_H
+#define BENCH_CUDA_WORKLOAD_H
+
+#include "cuda/element.h"
+#include "cuda/gpu.h"
+
+enum { MAX_OPERANDS = 4 };
+
+typedef enum operand_role { ROLE_NONE, ROLE_SCALAR, ROLE_INPUT, ROLE_OUTPUT, ROLE_UPDATED } operand_role;
+
+typedef struct operand {
+    operand_role role;
+    element type;
+    uint32_t count;    /* an array has this many elements... */
+    uint32_t per_item; /* ...or else this many for each item of the range, which is 1 unless given */
+    union {
+        uint32_t as_WORD;
+        float as_FLOAT;
+        double as_DOUBLE;
+        void *array;
+    } value;
+} operand;
+
+/* clang-format off */
+#define SCALAR(kind, number) {ROLE_SCALAR, ELEMENT_##kind, .value.as_##kind = (number)}
+#define INPUT(...) {ROLE_INPUT, .type = ELEMENT_##__VA_ARGS__}
+#define OUTPUT(...) {ROLE_OUTPUT, .type = ELEMENT_##__VA_ARGS__}
+#define UPDATED(...) {ROLE_UPDATED, .type = ELEMENT_##__VA_ARGS__}
+/* clang-format on */
+
+typedef struct workload {
+    const char *kernel;
+    uint32_t range[3];              /* zeros past its dimensions */
+    operand operands[MAX_OPERANDS]; /* the last is the only one that the kernel writes */
+} workload;
+
+/* A workload that is ready to run. It points into itself, so it can't be moved. */
+typedef struct problem {
+    workload work; /* with ones past the range's dimensions */
+    uint32_t dimensions;
+    char name[64];
+    CUfunction function;
+    gantry_arg args[MAX_OPERANDS];
+    gantry_launch_desc launch;
+    void *arguments[MAX_OPERANDS + 3];
+    operand *result;
+    void *expected;
+    uint32_t *differences;
+} problem;
+
+/* One way to run a problem: through Gantry if there is a kernel, or else in CUDA with this block. */
+typedef struct variant {
+    problem *problem;
+    gantry_kernel *kernel;
+    uint32_t block[3];
+    uint32_t batch; /* launches in one sample */
+} variant;
+
+/* Takes the kernel from baselines/FILE.cu, and its arrays from the GPU's workspace. */
+void problem_prepare(problem *self, const char *file, const workload *work);
+
+/* Keeps this variant's result as the one that variant_check wants. */
+void variant_set_expected(const variant *self);
+void variant_check(const variant *self);
+
+/* The microseconds of one launch. `state` is a variant. */
+double variant_sample(void *state);
+
+/* Such as "32x8", and "32x8 *4" where each thread runs four items. It is a label. */
+const char *variant_shape(const variant *self);
+
+#endif

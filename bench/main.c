@@ -1,0 +1,100 @@
+/* Runs Gantry and its baselines side by side. It fails for a wrong result or an error, and never for a time. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "suites/suites.h"
+#include "support/check.h"
+#include "support/host.h"
+#include "support/report.h"
+#include "support/settings.h"
+#include "support/workspace.h"
+
+#ifdef BENCH_HAVE_CUDA
+#define WITH_CUDA(function) function
+#else
+#define WITH_CUDA(function) skip_without_cuda
+static void skip_without_cuda(void) {
+    report_skip("built without the CUDA toolkit, 12.5 or later");
+}
+#endif
+
+static const struct suite {
+    const char *name, *summary;
+    void (*run)(void);
+} suites[] = {
+    {"launch", "the host's cost of a launch", WITH_CUDA(launch_suite)},
+    {"shapes", "range kernels, against CUDA in blocks of several shapes", WITH_CUDA(shapes_suite)},
+    {"other_shapes", "the same, on other kinds of kernel", WITH_CUDA(other_shapes_suite)},
+};
+
+typedef struct request {
+    const char *json_path;
+    bool chosen[COUNT_OF(suites)], any_chosen;
+} request;
+
+struct settings settings = {.matrices = BENCH_MATRIX_DIR};
+
+static const char usage[] = "usage: bench [OPTION...] [SUITE...]\n"
+                            "Runs the named suites, or all of them.\n"
+                            "  --list          name the suites\n"
+                            "  --quick         use small sizes and few samples, to check the results\n"
+                            "  --json FILE     write the results to FILE too\n"
+                            "  --matrices DIR  solve the Matrix Market files in DIR\n";
+
+static _Noreturn void exit_with_usage(const char *problem, const char *word) {
+    fprintf(stderr, "bench: %s '%s'\n%s", problem, word, usage);
+    exit(2);
+}
+
+static void choose_suite(request *wanted, const char *name) {
+    size_t i = 0;
+    while (i < COUNT_OF(suites) && strcmp(suites[i].name, name) != 0) i++;
+    if (i == COUNT_OF(suites)) exit_with_usage(*name == '-' ? "there is no option" : "there is no suite", name);
+    wanted->chosen[i] = wanted->any_chosen = true;
+}
+
+static const char *value_after(char **word) {
+    if (!word[1]) exit_with_usage("a value must follow", *word);
+    return word[1];
+}
+
+static request parse_request(char **words) {
+    request wanted = {0};
+    for (; *words; words++) {
+        if (strcmp(*words, "--help") == 0) {
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        } else if (strcmp(*words, "--list") == 0) {
+            for (size_t i = 0; i < COUNT_OF(suites); i++) printf("%-14s%s\n", suites[i].name, suites[i].summary);
+            exit(EXIT_SUCCESS);
+        } else if (strcmp(*words, "--quick") == 0) {
+            settings.quick = true;
+        } else if (strcmp(*words, "--json") == 0) {
+            wanted.json_path = value_after(words++);
+        } else if (strcmp(*words, "--matrices") == 0) {
+            settings.matrices = value_after(words++);
+        } else {
+            choose_suite(&wanted, *words);
+        }
+    }
+    return wanted;
+}
+
+int main(int argc, char **argv) {
+    request wanted = parse_request(argv + (argc > 0));
+
+    /* A stored result of the tuner would pass for Gantry's untuned choice. */
+    if (setenv("GANTRY_TUNING_DIR", host_temporary_folder(), 1) != 0) FAIL("out of memory");
+
+    report_begin();
+    for (size_t i = 0; i < COUNT_OF(suites); i++) {
+        if (wanted.any_chosen && !wanted.chosen[i]) continue;
+        report_suite(suites[i].name, suites[i].summary);
+        suites[i].run();
+        workspaces_clear();
+    }
+    workspaces_close();
+    report_end(wanted.json_path);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,136 @@
+/* The shape that Gantry chooses for a range kernel, against those that a CUDA programmer might. To add a workload,
+ * write its kernel in kernels/ and in baselines/, and give it a line in one of these tables. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "cuda/workload.h"
+#include "suites/suites.h"
+#include "support/report.h"
+
+static const workload shapes[] = {
+    {"saxpy", {1 << 26}, {SCALAR(FLOAT, 0.75f), INPUT(FLOAT), UPDATED(FLOAT)}},
+    {"saxpy", {16777213}, {SCALAR(FLOAT, 0.75f), INPUT(FLOAT), UPDATED(FLOAT)}},
+    {"fill", {1 << 26}, {SCALAR(FLOAT, 1.2345f), OUTPUT(FLOAT)}},
+    {"sines", {20000}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"sines", {1 << 22}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"stencil", {8192, 8192}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"stencil", {4099, 4099}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"transpose", {8192, 8192}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"multiply", {1024, 1024}, {INPUT(FLOAT), INPUT(FLOAT), OUTPUT(FLOAT)}},
+};
+
+static const workload other_shapes[] = {
+    {"gather", {1 << 24}, {INPUT(WORD), INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"blend", {7680, 4320}, {INPUT(BYTE), INPUT(BYTE), OUTPUT(BYTE)}},
+    {"diffuse", {320, 320, 320}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"read_transposed", {6000, 5000}, {INPUT(FLOAT), OUTPUT(FLOAT)}},
+    {"sum_rows", {100000}, {SCALAR(WORD, 300), INPUT(FLOAT, .per_item = 300), OUTPUT(FLOAT)}},
+    {"mandelbrot", {2048, 2048}, {SCALAR(FLOAT, 3.0f / 2048), OUTPUT(WORD)}},
+    {"histogram", {1 << 23}, {INPUT(WORD), UPDATED(WORD, .count = 4096)}},
+    {"triad", {1 << 25}, {SCALAR(DOUBLE, 3.0), INPUT(DOUBLE), INPUT(DOUBLE), OUTPUT(DOUBLE)}},
+    {"add", {1 << 18}, {INPUT(FLOAT), INPUT(FLOAT), OUTPUT(FLOAT)}},
+};
+
+enum { MIN_ITEMS = 32, MAX_ITEMS = 1024, MAX_DEPTH = 64, MAX_BLOCKS = 256, FINALISTS = 5, MAX_BATCH = 100 };
+enum { BEST, USUAL, OCCUPANCY, UNTUNED, VARIANT_COUNT };
+
+static const char *const variant_names[] = {"best", "usual", "occupancy API", "untuned"};
+
+/* Each row of a workload sets one of Gantry's variants against one of CUDA's. */
+static const struct comparison {
+    int gantry, baseline;
+} comparisons[] = {{UNTUNED, BEST}, {UNTUNED, USUAL}, {UNTUNED, OCCUPANCY}};
+
+/* Enough launches to take about so long. */
+static uint32_t batch_for(double microseconds, double launch_microseconds) {
+    return (uint32_t)fmin(ceil(microseconds / launch_microseconds), MAX_BATCH);
+}
+
+/* A block of so many items, a warp wide if the range has rows. */
+static variant block_of(problem *target, uint32_t items) {
+    if (target->dimensions == 1) return (variant){target, .block = {items, 1, 1}, .batch = 1};
+    return (variant){target, .block = {32, items / 32, 1}, .batch = 1};
+}
+
+static variant occupancy_block(problem *target) {
+    int groups, items;
+    CHECK_CUDA(cuOccupancyMaxPotentialBlockSize(&groups, &items, target->function, NULL, 0, 0));
+    return block_of(target, (uint32_t)items);
+}
+
+static size_t list_blocks(problem *target, uint32_t batch, variant blocks[MAX_BLOCKS]) {
+    uint32_t max_height = target->dimensions > 1 ? MAX_ITEMS : 1, max_depth = target->dimensions > 2 ? MAX_DEPTH : 1;
+    size_t count = 0;
+    for (uint32_t z = 1; z <= max_depth; z *= 2)
+        for (uint32_t y = 1; y <= max_height; y *= 2)
+            for (uint32_t x = 1; x * y * z <= MAX_ITEMS; x *= 2)
+                if (x * y * z >= MIN_ITEMS) blocks[count++] = (variant){target, .block = {x, y, z}, .batch = batch};
+    return count;
+}
+
+static int compare_contenders(const void *left, const void *right) {
+    double a = ((const contender *)left)->result.median, b = ((const contender *)right)->result.median;
+    return (a > b) - (a < b);
+}
+
+/* Times every power-of-two block once, and the fastest few again with more care. */
+static variant best_block(problem *target, uint32_t batch) {
+    variant blocks[MAX_BLOCKS];
+    contender field[MAX_BLOCKS];
+    size_t count = list_blocks(target, batch, blocks);
+    for (size_t i = 0; i < count; i++)
+        field[i] = (contender){variant_sample, &blocks[i], {.median = variant_sample(&blocks[i])}};
+    qsort(field, count, sizeof *field, compare_contenders);
+    measure(field, FINALISTS, 7);
+    qsort(field, FINALISTS, sizeof *field, compare_contenders);
+    return *(variant *)field[0].state;
+}
+
+/* Adds the logarithm of each variant's time to `log_sums`. */
+static void compare(problem *target, gantry_kernel *kernel, double log_sums[VARIANT_COUNT]) {
+    variant variants[VARIANT_COUNT] = {
+        [USUAL] = block_of(target, 256), [OCCUPANCY] = occupancy_block(target), [UNTUNED] = {target, kernel}};
+    variant_set_expected(&variants[USUAL]);
+    double rough = variant_sample(&variants[USUAL]);
+    variants[BEST] = best_block(target, batch_for(300, rough));
+
+    contender field[VARIANT_COUNT];
+    for (int i = 0; i < VARIANT_COUNT; i++) {
+        variant_check(&variants[i]);
+        variants[i].batch = batch_for(1000, rough);
+        field[i] = (contender){variant_sample, .state = &variants[i]};
+    }
+    measure(field, VARIANT_COUNT, 21);
+
+    for (int i = 0; i < VARIANT_COUNT; i++) log_sums[i] += log(field[i].result.median);
+    for (const struct comparison *pair = comparisons; pair < comparisons + COUNT_OF(comparisons); pair++)
+        report_row((row){target->name, "us", field[pair->gantry].result, variant_shape(&variants[pair->gantry]),
+                         label("%s %s", variant_names[pair->baseline], variant_shape(&variants[pair->baseline])),
+                         field[pair->baseline].result});
+}
+
+static void run_table(const char *kernels, const char *baselines, const workload *workloads, size_t count) {
+    if (!gpu_begin()) return;
+    gantry_program *program = workspace_load(gpu.space, kernels);
+    double log_sums[VARIANT_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        problem target;
+        problem_prepare(&target, baselines, &workloads[i]);
+        compare(&target, workspace_kernel(gpu.space, program, workloads[i].kernel), log_sums);
+        workspace_free_buffers(gpu.space);
+    }
+
+    figure means[VARIANT_COUNT];
+    for (int i = 0; i < VARIANT_COUNT; i++) means[i] = (figure){.median = exp(log_sums[i] / (double)count)};
+    for (const struct comparison *pair = comparisons; pair < comparisons + COUNT_OF(comparisons); pair++)
+        report_row((row){"geometric mean", "us", means[pair->gantry], variant_names[pair->gantry],
+                         variant_names[pair->baseline], means[pair->baseline]});
+}
+
+void shapes_suite(void) {
+    run_table(KERNEL_PATH("shapes.c"), "shapes", shapes, COUNT_OF(shapes));
+}
+
+void other_shapes_suite(void) {
+    run_table(KERNEL_PATH("other_shapes.c"), "other_shapes", other_shapes, COUNT_OF(other_shapes));
+}

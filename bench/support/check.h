@@ -1,0 +1,19 @@
+/* A wrong result or an error ends the program, with a message and the status 1. */
+#ifndef BENCH_SUPPORT_CHECK_H
+#define BENCH_SUPPORT_CHECK_H
+
+#include <gantry.h>
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define CHECK(call) ((call) == GANTRY_OK ? (void)0 : FAIL("%s: %s", #call, gantry_last_error()->message))
+#define FAIL(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
+
+_Noreturn void fail_at(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Zeroed host memory, which the caller frees. */
+void *checked_calloc(size_t count, size_t size);
+
+#endif

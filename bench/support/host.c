@@ -1,0 +1,57 @@
+#include "support/host.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "support/check.h"
+
+static char folder[PATH_MAX];
+
+const char *host_processor(void) {
+    static char name[128] = "an unnamed processor";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    if (!file) return name;
+    char line[256];
+    while (fgets(line, sizeof line, file) && sscanf(line, "model name : %127[^\n]", name) != 1) {
+    }
+    fclose(file);
+    return name;
+}
+
+const char *host_system(void) {
+    static char text[256];
+    struct utsname system;
+    if (uname(&system) != 0) FAIL("uname: %s", strerror(errno));
+    snprintf(text, sizeof text, "%s %s %s", system.sysname, system.release, system.machine);
+    return text;
+}
+
+uint32_t host_threads(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) FAIL("sched_getaffinity: %s", strerror(errno));
+    return (uint32_t)CPU_COUNT(&allowed);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void) {
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *host_temporary_folder(void) {
+    if (folder[0]) return folder;
+    const char *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/gantry-bench-XXXXXX", parent && *parent ? parent : "/tmp");
+    if (!mkdtemp(folder)) FAIL("cannot make %s: %s", folder, strerror(errno));
+    atexit(remove_folder);
+    return folder;
+}

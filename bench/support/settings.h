@@ -1,0 +1,12 @@
+/* What the command line asked for. */
+#ifndef BENCH_SUPPORT_SETTINGS_H
+#define BENCH_SUPPORT_SETTINGS_H
+
+#include <stdbool.h>
+
+extern struct settings {
+    bool quick;           /* small sizes and few samples */
+    const char *matrices; /* a folder of Matrix Market files, or empty */
+} settings;
+
+#endif
