@@ -22,6 +22,7 @@
     X(CLUSTER_MISMATCH, "cluster_mismatch", GANTRY_ERROR_REFUSED)                       \
     X(ARGUMENT_MISMATCH, "argument_mismatch", GANTRY_ERROR_REFUSED)                     \
     X(ARGUMENTS_TOO_LARGE, "arguments_too_large", GANTRY_ERROR_REFUSED)                 \
+    X(UNREPEATABLE, "unrepeatable", GANTRY_ERROR_REFUSED)                               \
     X(UNSUPPORTED, "unsupported", GANTRY_ERROR_UNSUPPORTED)                             \
     X(DEVICE_NOT_FOUND, "device_not_found", GANTRY_ERROR_NOT_FOUND)                     \
     X(FILE_NOT_FOUND, "file_not_found", GANTRY_ERROR_NOT_FOUND)                         \

@@ -108,3 +108,17 @@ bool gantry_private_folder_write(const gantry_folder_place *place, const char *n
     close(folder);
     return done;
 }
+
+bool gantry_private_folder_append(const gantry_folder_place *place, const char *name, const void *data, size_t size) {
+    int folder = open_folder(place, true);
+    if (folder < 0) return false;
+    int file = openat(folder, name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, FILE_MODE);
+    close(folder);
+    if (file < 0) return false;
+
+    struct stat status;
+    bool written = is_private(file, &status) && S_ISREG(status.st_mode) &&
+                   fits_file_size_limit((size_t)status.st_size + size) &&
+                   gantry_file_write_descriptor(file, data, size);
+    return close(file) == 0 && written;
+}

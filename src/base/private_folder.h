@@ -25,4 +25,7 @@ bool gantry_private_folder_read(const gantry_folder_place *place, const char *na
  * failure the file may be cut short. */
 bool gantry_private_folder_write(const gantry_folder_place *place, const char *name, const void *data, size_t size);
 
+/* The same, but adds to a file's end in one write, so processes that do so at once keep each other's additions. */
+bool gantry_private_folder_append(const gantry_folder_place *place, const char *name, const void *data, size_t size);
+
 #endif
