@@ -17,9 +17,9 @@ typedef enum gantry_trial_outcome {
 /* One candidate that the tuner has tried. Its strings live until the callback returns. */
 typedef struct gantry_trial {
     uint32_t struct_size;
-    uint32_t outcome;   /* a gantry_trial_outcome */
-    uint32_t candidate; /* from 0, which is the launch as it was given */
-    uint32_t candidate_count;
+    uint32_t outcome;         /* a gantry_trial_outcome */
+    uint32_t candidate;       /* from 0, which is the launch as it was given */
+    uint32_t candidate_count; /* grows as each combination of defines is compiled */
     uint32_t group_size[3];
     uint32_t items_per_thread;
     uint64_t nanoseconds; /* of one launch, if it was timed */
@@ -50,10 +50,11 @@ typedef struct gantry_tune_options {
      * another library's, or that the kernel reaches through a struct or through other memory. */
     const gantry_memory_span *written;
     uint32_t written_count;
-    uint32_t reserved;
+    /* 4 or 8 compares as floats or doubles the memory whose type isn't known, such as a native kernel's. */
+    uint32_t float_size;
 
     /* Called on this thread after each trial. The best candidates are tried, and reported, more than once. A result
-     * other than 0 ends the search early. */
+     * other than 0 ends the search early, and the best so far is then used but not stored. */
     int (*on_trial)(void *user_data, const gantry_trial *trial);
     void *user_data;
 } gantry_tune_options;
@@ -72,7 +73,8 @@ typedef struct gantry_tune_result {
 
 /* Runs the launch many times, in many shapes, and gives a new kernel that uses the fastest for ranges of about this
  * size. So does the same kernel whenever it is opened later on such a device. Blocks, and leaves the memory that the
- * kernel writes as it was. `options` and `result` may be NULL. */
+ * kernel writes as it was. `options` and `result` may be NULL. Fails with "unrepeatable" if two runs of the launch
+ * as it is given disagree. docs/tuning.md tells more. */
 GANTRY_API gantry_status gantry_kernel_tune(gantry_queue *queue, gantry_kernel *kernel,
                                             const gantry_launch_desc *launch, const gantry_tune_options *options,
                                             gantry_tune_result *result, gantry_kernel **tuned);

@@ -24,6 +24,14 @@ static gantry_status make_kernel(gantry_device *device, gantry_program *program,
     return GANTRY_OK;
 }
 
+/* The last step in making a kernel. */
+static gantry_status keep_unless_failed(gantry_status status, gantry_kernel **kernel) {
+    if (status == GANTRY_OK) return GANTRY_OK;
+    gantry_kernel_release(*kernel);
+    *kernel = NULL;
+    return status;
+}
+
 gantry_status gantry_program_get_kernel(gantry_program *program, const char *name, gantry_kernel **kernel) {
     GANTRY_REQUIRE_OUTPUT(kernel);
     GANTRY_REQUIRE_HANDLE(program);
@@ -31,13 +39,34 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
     const gantry_kernel_facts *facts;
     void *function;
     GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function));
-    return make_kernel(program->device, program, function, facts, kernel);
+    GANTRY_TRY(make_kernel(program->device, program, function, facts, kernel));
+    if (!program->device) return GANTRY_OK;
+    gantry_tuning_key key = {&program->device->facts, &program->identity, facts->symbol};
+    return keep_unless_failed(gantry_tuning_load(&key, &(*kernel)->tunings), kernel);
+}
+
+gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantry_tunings *kept,
+                                        const gantry_tuning *added, gantry_kernel **made) {
+    GANTRY_TRY(make_kernel(kernel->device, kernel->program, kernel->function, &kernel->facts, made));
+    (*made)->declared = kernel->declared;
+    gantry_status status = GANTRY_OK;
+    for (uint32_t i = 0; kept && i < kept->count && status == GANTRY_OK; i++)
+        status = gantry_tunings_add(&(*made)->tunings, &kept->items[i]);
+    if (added && status == GANTRY_OK) status = gantry_tunings_add(&(*made)->tunings, added);
+    return keep_unless_failed(status, made);
 }
 
 static gantry_status declare_fact(uint32_t declared, gantry_fact *fact) {
     if (declared > GANTRY_FACT_YES) return GANTRY_FAIL(INVALID_ARGUMENT, "%" PRIu32 " is not a gantry_fact", declared);
     if (declared != GANTRY_FACT_UNKNOWN) *fact = (gantry_fact)declared;
     return GANTRY_OK;
+}
+
+static gantry_status declare_facts(gantry_kernel *kernel, const gantry_kernel_declaration *given) {
+    if (given->uses_scratch) kernel->declared.uses_scratch = given->uses_scratch;
+    if (given->uses_grid_barrier) kernel->declared.uses_grid_barrier = given->uses_grid_barrier;
+    GANTRY_TRY(declare_fact(given->uses_scratch, &kernel->facts.uses_scratch));
+    return declare_fact(given->uses_grid_barrier, &kernel->facts.uses_grid_barrier);
 }
 
 gantry_status gantry_kernel_declare(gantry_kernel *kernel, const gantry_kernel_declaration *declaration,
@@ -47,10 +76,19 @@ gantry_status gantry_kernel_declare(gantry_kernel *kernel, const gantry_kernel_d
     gantry_kernel_declaration given;
     GANTRY_TRY(GANTRY_SIZED_READ(gantry_kernel_declaration, declaration, &given));
     GANTRY_TRY(gantry_sized_check_reserved("gantry_kernel_declaration", given.reserved));
-    gantry_kernel_facts facts = kernel->facts;
-    GANTRY_TRY(declare_fact(given.uses_scratch, &facts.uses_scratch));
-    GANTRY_TRY(declare_fact(given.uses_grid_barrier, &facts.uses_grid_barrier));
-    return make_kernel(kernel->device, kernel->program, kernel->function, &facts, declared);
+    GANTRY_TRY(gantry_kernel_with_tuning(kernel, &kernel->tunings, NULL, declared));
+    return keep_unless_failed(declare_facts(*declared, &given), declared);
+}
+
+gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **variant) {
+    gantry_program *program;
+    GANTRY_TRY(gantry_program_vary(kernel->program, defines, &program));
+    /* A template's instance is found only by its name, and an overload only by its symbol. */
+    gantry_status status = gantry_program_get_kernel(program, kernel->facts.name, variant);
+    if (status == GANTRY_ERROR_NOT_FOUND) status = gantry_program_get_kernel(program, kernel->facts.symbol, variant);
+    gantry_program_release(program);
+    GANTRY_TRY(status);
+    return keep_unless_failed(declare_facts(*variant, &kernel->declared), variant);
 }
 
 static gantry_status check_sub_group_size(const gantry_device *device, uint32_t size) {
@@ -149,5 +187,6 @@ void gantry_kernel_release(gantry_kernel *kernel) {
     gantry_program_release(kernel->program);
     gantry_device_release(kernel->device);
     pthread_mutex_destroy(&kernel->lock);
+    gantry_heap_free(kernel->tunings.items);
     gantry_heap_free(kernel);
 }

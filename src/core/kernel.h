@@ -2,6 +2,7 @@
 #define GANTRY_CORE_KERNEL_H
 
 #include "core/device.h"
+#include "core/tuning_store.h"
 
 enum { GANTRY_REMEMBERED_PROBES = 32 };
 
@@ -18,10 +19,19 @@ struct gantry_kernel {
     gantry_program *program; /* NULL for a model */
     void *function;          /* the back end's; NULL unless it has both */
     gantry_kernel_facts facts;
+    gantry_kernel_declaration declared;
+    gantry_tunings tunings;
 
     pthread_mutex_t lock; /* guards the driver's latest answers */
     uint64_t probe_count;
     gantry_remembered_probe probes[GANTRY_REMEMBERED_PROBES];
 };
+
+/* A new kernel that is the same but for its tunings: `kept`, which may be NULL, and then `added`, which may too. */
+gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantry_tunings *kept,
+                                        const gantry_tuning *added, gantry_kernel **made);
+
+/* The same kernel, with the same declared facts, from gantry_program_vary's program. */
+gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **variant);
 
 #endif

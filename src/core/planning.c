@@ -44,9 +44,13 @@ gantry_status gantry_planning_begin(gantry_queue *queue, gantry_kernel *kernel, 
     const gantry_limits *limits = &kernel->device->facts.limits;
     planning->kernel = kernel;
     planning->queue = queue;
+    const gantry_tuned_shape *tuned =
+        gantry_tunings_find(&kernel->tunings, gantry_partial_units(queue), &planning->launch);
     planning->context = (gantry_plan_context){.limits = limits,
                                               .facts = &kernel->facts,
                                               .compute_units = queue ? queue->compute_units : limits->compute_units,
+                                              .tuned = tuned,
+                                              .tuned_count = tuned != NULL,
                                               .probe = kernel->function ? probe_driver : NULL,
                                               .prober = planning};
     return GANTRY_OK;

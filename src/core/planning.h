@@ -12,6 +12,11 @@ typedef struct gantry_planning {
     gantry_queue *queue;
 } gantry_planning;
 
+/* How tunings know a queue: by its compute units, or 0 if it has the whole device or is NULL. */
+static inline uint32_t gantry_partial_units(const gantry_queue *queue) {
+    return queue && queue->share ? queue->compute_units : 0;
+}
+
 /* Checks all three. `queue` may be NULL. */
 gantry_status gantry_planning_begin(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                     gantry_planning *planning);

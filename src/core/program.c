@@ -7,6 +7,7 @@
 #include "base/heap.h"
 #include "core/registry.h"
 #include "core/sized.h"
+#include "core/tuning_store.h"
 #include "facts/format.h"
 
 static gantry_status load_module(const gantry_program *program, gantry_module *module) {
@@ -130,6 +131,7 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     if (status == GANTRY_OK) status = take_options(made, path, options);
     if (status == GANTRY_OK) status = settle_format(made);
     if (status == GANTRY_OK) status = load_module(made, &made->first);
+    if (status == GANTRY_OK && device) made->identity = gantry_tuning_identify_program(&made->request);
     if (status == GANTRY_OK)
         *program = made;
     else
@@ -160,6 +162,46 @@ gantry_status gantry_program_create(gantry_device *device, const char *name, con
     gantry_buffer content = {0};
     gantry_buffer_append(&content, data, bytes);
     return make_program(device, name, &content, options, program);
+}
+
+static bool names_match(const char *define, const char *other) {
+    size_t length = strcspn(define, "=");
+    return length == strcspn(other, "=") && strncmp(define, other, length) == 0;
+}
+
+static const char **merge_defines(gantry_arena *arena, const char *const *own, const char *defines) {
+    size_t own_count = 0, length = strlen(defines), count = 0;
+    while (own[own_count]) own_count++;
+    const char **merged = gantry_arena_allocate(arena, own_count + length + 1, sizeof *merged);
+    char *words = gantry_arena_copy(arena, defines, length), *rest;
+    if (!merged || !words) return NULL;
+    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) merged[count++] = word;
+    for (size_t i = 0, new_count = count; i < own_count; i++) {
+        bool replaced = false;
+        for (size_t j = 0; j < new_count; j++) replaced |= names_match(own[i], merged[j]);
+        if (!replaced) merged[count++] = own[i];
+    }
+    return merged;
+}
+
+gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant) {
+    const gantry_source *source = &program->source;
+    gantry_arena arena = {0};
+    gantry_program_options options = {.struct_size = sizeof options,
+                                      .flags = program->request.flags,
+                                      .format = program->request.format,
+                                      .defines = merge_defines(&arena, source->defines, defines),
+                                      .include_directories = source->include_directories,
+                                      .compiler_options = program->request.options};
+    gantry_status status = options.defines ? gantry_program_create(program->device, source->path, source->data,
+                                                                   source->size, &options, variant)
+                                           : GANTRY_FAIL_MEMORY();
+    gantry_arena_free(&arena);
+    GANTRY_TRY(status);
+    (*variant)->varied = gantry_arena_copy(&(*variant)->arena, defines, strlen(defines));
+    if ((*variant)->varied) return GANTRY_OK;
+    gantry_program_release(*variant);
+    return GANTRY_FAIL_MEMORY();
 }
 
 void gantry_program_retain(gantry_program *program) {

@@ -1,6 +1,7 @@
 #ifndef GANTRY_CORE_PROGRAM_H
 #define GANTRY_CORE_PROGRAM_H
 
+#include "base/hash.h"
 #include "compile/build.h"
 #include "core/device.h"
 
@@ -17,11 +18,13 @@ struct gantry_program {
     gantry_object object;
     gantry_device *device; /* NULL if the program was only read */
 
-    /* What it was built from, kept for instances of templates. */
+    /* What it was built from, kept for instances of templates and for tuning. */
     gantry_arena arena;
     gantry_buffer content;
     gantry_source source;
     gantry_compile_request request;
+    gantry_digest identity; /* by which tuning results know it */
+    const char *varied;     /* the defines that gantry_program_vary made it with, or NULL */
 
     pthread_mutex_t lock; /* guards all that follows, and `arena` */
     gantry_module first;  /* the program as it stands; one for each instance follows */
@@ -29,5 +32,8 @@ struct gantry_program {
 
 /* Builds the program again with one more instance of a template. The caller holds the lock. */
 gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module);
+
+/* Builds a new program from the same source. Each of `defines`, as in "TILE=16 UNROLL=4", replaces any of its name. */
+gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant);
 
 #endif

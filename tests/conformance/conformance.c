@@ -7,7 +7,7 @@
 #define TOPICS(X) \
     X(devices) X(memory) X(queues) X(structs) X(programs) X(arguments) \
     X(ids) X(limits) X(group_sizes) X(scratch) X(maths) X(atomics) \
-    X(cooperative) X(collectives) X(clusters) X(graphs) X(process) \
+    X(cooperative) X(collectives) X(clusters) X(graphs) X(tuning) X(process) \
     X(cuda_programs) X(cuda_launches)
 /* clang-format on */
 

@@ -1,0 +1,23 @@
+/* Finding the fastest candidate that gives the right results, within a budget. */
+#ifndef GANTRY_TUNE_SEARCH_H
+#define GANTRY_TUNE_SEARCH_H
+
+#include "core/kernel.h"
+#include "core/queue.h"
+
+typedef struct gantry_search_result {
+    gantry_kernel *kernel; /* the one that was given, or a variant of it; the caller releases it */
+    gantry_launch_shape shape;
+    uint64_t nanoseconds, untuned_nanoseconds;
+    uint32_t tried;
+    bool stopped; /* by the callback */
+} gantry_search_result;
+
+/* The launch and the options have been checked. `result` starts zeroed, and its kernel may be set even on failure. */
+gantry_status gantry_search_run(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
+                                const gantry_tune_options *options, gantry_search_result *result);
+
+/* The tuning that gives this launch this shape on this queue. */
+gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_desc *launch, gantry_launch_shape shape);
+
+#endif

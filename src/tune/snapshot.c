@@ -1,0 +1,152 @@
+#include "tune/snapshot.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/heap.h"
+#include "base/numbers.h"
+
+/* Results are compared a piece at a time, which stays in the host's cache and needs no second copy in its memory. */
+enum { PIECE_BYTES = 4 << 20, REGION_ALIGNMENT = 256 };
+
+static uint64_t room_for(const gantry_region *region) {
+    return gantry_round_up(region->bytes, REGION_ALIGNMENT);
+}
+
+gantry_status gantry_snapshot_take(gantry_queue *queue, gantry_regions regions, gantry_snapshot *snapshot) {
+    *snapshot = (gantry_snapshot){.queue = queue, .regions = regions};
+    for (size_t i = 0; i < regions.count; i++)
+        snapshot->bytes = gantry_saturating_add(snapshot->bytes, room_for(&regions.items[i]));
+
+    void *copy;
+    gantry_status status = gantry_memory_allocate(queue->device, GANTRY_MEMORY_DEVICE, snapshot->bytes, &copy);
+    if (status == GANTRY_ERROR_MEMORY) {
+        snapshot->on_host = true;
+        copy = gantry_heap_allocate_aligned(snapshot->bytes, REGION_ALIGNMENT);
+        status = copy ? GANTRY_OK
+                      : GANTRY_FAIL(OUT_OF_MEMORY, "no room to copy the %" PRIu64 " bytes that the kernel may write",
+                                    snapshot->bytes);
+    }
+    GANTRY_TRY(status);
+    char *next = snapshot->copy = copy;
+    for (size_t i = 0; i < regions.count; next += room_for(&regions.items[i++]))
+        GANTRY_TRY(gantry_queue_copy(queue, next, regions.items[i].start, regions.items[i].bytes));
+    return gantry_queue_wait(queue);
+}
+
+gantry_status gantry_snapshot_restore(const gantry_snapshot *snapshot) {
+    const gantry_region *regions = snapshot->regions.items;
+    const char *next = snapshot->copy;
+    for (size_t i = 0; i < snapshot->regions.count; next += room_for(&regions[i++]))
+        GANTRY_TRY(gantry_queue_copy(snapshot->queue, regions[i].start, next, regions[i].bytes));
+    return GANTRY_OK;
+}
+
+void gantry_snapshot_free(gantry_snapshot *snapshot) {
+    if (snapshot->on_host)
+        gantry_heap_free(snapshot->copy);
+    else if (snapshot->copy)
+        gantry_memory_free(snapshot->queue->device, snapshot->copy);
+    if (snapshot->staging) gantry_memory_free(snapshot->queue->device, snapshot->staging);
+    *snapshot = (gantry_snapshot){0};
+}
+
+/* ---- Comparing --------------------------------------------------------------------------------------------------- */
+
+/* Part of one region, on the host. */
+typedef struct piece {
+    const gantry_region *region;
+    uint64_t offset, bytes;
+    char *actual, *expected;
+} piece;
+
+static uint64_t piece_bytes(const gantry_snapshot *snapshot) {
+    return gantry_min(snapshot->bytes, PIECE_BYTES);
+}
+
+static gantry_status fetch(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
+                           uint64_t offset, piece *p) {
+    uint64_t room = piece_bytes(snapshot);
+    *p = (piece){region, offset, gantry_min(room, region->bytes - offset), snapshot->staging, snapshot->staging + room};
+    GANTRY_TRY(gantry_queue_copy(snapshot->queue, p->actual, region->start + offset, p->bytes));
+    GANTRY_TRY(gantry_queue_copy(snapshot->queue, p->expected, copy + offset, p->bytes));
+    return gantry_queue_wait(snapshot->queue);
+}
+
+/* Describes the first byte that differs, from `at` on. */
+static void compare_bytes(const piece *p, uint64_t at, gantry_difference *difference) {
+    if (memcmp(p->actual + at, p->expected + at, p->bytes - at) == 0) return;
+    while (p->actual[at] == p->expected[at]) at++;
+    uint32_t size = p->region->element_size;
+    snprintf(difference->text, sizeof difference->text, "%s differs at %s %" PRIu64, p->region->name,
+             size == 1 ? "byte" : "element", (p->offset + at) / size);
+}
+
+typedef struct deviation {
+    double largest; /* of the finite values that were expected */
+    double worst, actual, expected;
+    uint64_t element;
+} deviation;
+
+static double float_at(const char *data, uint32_t size, uint64_t index) {
+    return size == sizeof(float) ? (double)((const float *)(const void *)data)[index]
+                                 : ((const double *)(const void *)data)[index];
+}
+
+static void measure_deviation(const piece *p, deviation *found) {
+    uint32_t size = p->region->element_size;
+    for (uint64_t i = 0, count = p->bytes / size; i < count; i++) {
+        double actual = float_at(p->actual, size, i), expected = float_at(p->expected, size, i);
+        if (fabs(expected) > found->largest && isfinite(expected)) found->largest = fabs(expected);
+        if (actual == expected || (isnan(actual) && isnan(expected))) continue;
+        double gap = isfinite(actual) && isfinite(expected) ? fabs(actual - expected) : INFINITY;
+        if (gap > found->worst) *found = (deviation){found->largest, gap, actual, expected, p->offset / size + i};
+    }
+}
+
+static gantry_status compare_floats(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
+                                    double tolerance, gantry_difference *difference) {
+    deviation found = {0};
+    piece p;
+    for (uint64_t offset = 0; offset < region->bytes; offset += p.bytes) {
+        GANTRY_TRY(fetch(snapshot, region, copy, offset, &p));
+        measure_deviation(&p, &found);
+        compare_bytes(&p, p.bytes - p.bytes % region->element_size, difference);
+    }
+    bool single = region->element_size == sizeof(float);
+    if (tolerance == 0) tolerance = single ? 1e-5 : 1e-12;
+    if (found.worst > tolerance * found.largest)
+        snprintf(difference->text, sizeof difference->text, "%s has %.*g at element %" PRIu64 ", not %.*g",
+                 region->name, single ? 9 : 17, found.actual, found.element, single ? 9 : 17, found.expected);
+    return GANTRY_OK;
+}
+
+/* Most results have the same bytes, which is by far the quicker test. */
+static gantry_status compare_region(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
+                                    double tolerance, gantry_difference *difference) {
+    piece p;
+    for (uint64_t offset = 0; offset < region->bytes && !*difference->text; offset += p.bytes) {
+        GANTRY_TRY(fetch(snapshot, region, copy, offset, &p));
+        compare_bytes(&p, 0, difference);
+    }
+    if (!*difference->text || !region->floating || tolerance < 0) return GANTRY_OK;
+    *difference->text = '\0';
+    return compare_floats(snapshot, region, copy, tolerance, difference);
+}
+
+gantry_status gantry_snapshot_compare(gantry_snapshot *snapshot, double tolerance, gantry_difference *difference) {
+    *difference->text = '\0';
+    void *staging = snapshot->staging;
+    if (!staging)
+        GANTRY_TRY(
+            gantry_memory_allocate(snapshot->queue->device, GANTRY_MEMORY_PINNED, 2 * piece_bytes(snapshot), &staging));
+    snapshot->staging = staging;
+
+    const gantry_region *regions = snapshot->regions.items;
+    const char *next = snapshot->copy;
+    for (size_t i = 0; i < snapshot->regions.count && !*difference->text; next += room_for(&regions[i++]))
+        GANTRY_TRY(compare_region(snapshot, &regions[i], next, tolerance, difference));
+    return GANTRY_OK;
+}

@@ -1,0 +1,141 @@
+#include "tune/written.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "core/memory.h"
+
+typedef struct interval {
+    uintptr_t start, end;
+} interval;
+
+typedef struct finder {
+    const gantry_kernel *kernel;
+    const gantry_launch_desc *launch;
+    const gantry_tune_options *options;
+    gantry_arena *arena;
+    interval *intervals;
+    size_t interval_count;
+} finder;
+
+static gantry_status add_interval(finder *f, gantry_memory_span span) {
+    f->intervals = gantry_arena_grow(f->arena, f->intervals, f->interval_count, sizeof *f->intervals);
+    if (!f->intervals) return GANTRY_FAIL_MEMORY();
+    f->intervals[f->interval_count++] = (interval){(uintptr_t)span.pointer, (uintptr_t)span.pointer + span.bytes};
+    return GANTRY_OK;
+}
+
+static uintptr_t word_of(const gantry_arg *arg, size_t offset) {
+    uintptr_t word;
+    memcpy(&word, (const char *)arg->value + offset, sizeof word);
+    return word;
+}
+
+/* A native kernel's facts may show a pointer as an integer, so there the caller's word counts. */
+static gantry_type type_of(const finder *f, uint32_t index) {
+    gantry_type type = f->kernel->facts.parameters[index].type;
+    bool certain = f->kernel->facts.kind != GANTRY_KERNEL_NATIVE || type == GANTRY_TYPE_POINTER ||
+                   type == GANTRY_TYPE_FLOAT || type == GANTRY_TYPE_STRUCT;
+    return certain ? type : (gantry_type)f->launch->args[index].type;
+}
+
+static void name_argument(const finder *f, uint32_t index, char *name, size_t size) {
+    const char *own = f->kernel->facts.parameters[index].name;
+    snprintf(name, size, *own ? "argument %" PRIu32 " ('%.64s')" : "argument %" PRIu32 "%s", index, own);
+}
+
+static bool is_listed(const gantry_tune_options *options, uintptr_t address) {
+    for (uint32_t i = 0; i < options->written_count; i++)
+        if (address - (uintptr_t)options->written[i].pointer <= options->written[i].bytes) return true;
+    return false;
+}
+
+/* Drivers map device memory far above any count of items, and below the bits of any ordinary double. */
+static bool looks_like_address(uint64_t word) {
+    return word >= (uint64_t)1 << 40 && word < (uint64_t)1 << 48;
+}
+
+/* Any word of a struct may be a pointer too. Restoring what the kernel never wrote costs only time. */
+static gantry_status add_argument(finder *f, uint32_t index) {
+    const gantry_arg *arg = &f->launch->args[index];
+    gantry_type type = type_of(f, index);
+    if (f->kernel->facts.parameters[index].read_only == GANTRY_FACT_YES || !arg->value) return GANTRY_OK;
+    if (type != GANTRY_TYPE_POINTER && type != GANTRY_TYPE_STRUCT && f->kernel->facts.kind != GANTRY_KERNEL_NATIVE)
+        return GANTRY_OK;
+
+    for (size_t offset = 0; offset + sizeof(void *) <= arg->size; offset += sizeof(void *)) {
+        uintptr_t word = word_of(arg, offset);
+        gantry_memory_span span;
+        if (!word) continue;
+        if (gantry_memory_find(f->kernel->device, (void *)word, &span) ||
+            (!is_listed(f->options, word) && gantry_memory_find(f->kernel->device, (void *)(word - 1), &span))) {
+            GANTRY_TRY(add_interval(f, span));
+            continue;
+        }
+        bool pointer = type == GANTRY_TYPE_POINTER ||
+                       (type == GANTRY_TYPE_UNKNOWN && arg->size == sizeof word && looks_like_address(word));
+        if (!pointer || is_listed(f->options, word)) continue;
+        char name[sizeof((gantry_region *)NULL)->name];
+        name_argument(f, index, name, sizeof name);
+        return GANTRY_FAIL(INVALID_ARGUMENT,
+                           "%s of kernel '%s' points outside Gantry's allocations, so the tuner can't restore it; list "
+                           "that memory in the options' `written`, with 0 bytes if the kernel only reads it",
+                           name, f->kernel->facts.name);
+    }
+    return GANTRY_OK;
+}
+
+/* The region that begins at `start`, which ends at `end` or where an argument points before that. */
+static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end) {
+    gantry_region region = {.start = (char *)start, .element_size = 1};
+    snprintf(region.name, sizeof region.name, "the memory at %p", (void *)start);
+    const gantry_parameter_facts *owner = NULL;
+    for (uint32_t i = 0; i < f->launch->arg_count; i++) {
+        const gantry_arg *arg = &f->launch->args[i];
+        if (!arg->value || arg->size != sizeof(void *)) continue;
+        uintptr_t address = word_of(arg, 0);
+        if (address > start && address < end) end = address;
+        if (address != start || (owner && owner->read_only != GANTRY_FACT_YES)) continue;
+        owner = &f->kernel->facts.parameters[i];
+        name_argument(f, i, region.name, sizeof region.name);
+    }
+    region.bytes = end - start;
+    if (owner && owner->element_type != GANTRY_TYPE_UNKNOWN && owner->element_type != GANTRY_TYPE_STRUCT) {
+        region.element_size = (uint32_t)gantry_max(owner->element_size, 1);
+        region.floating = owner->element_type == GANTRY_TYPE_FLOAT &&
+                          (region.element_size == sizeof(float) || region.element_size == sizeof(double));
+    } else if (f->options->float_size) {
+        region.element_size = f->options->float_size;
+        region.floating = true;
+    }
+    return region;
+}
+
+static int by_start(const void *a, const void *b) {
+    uintptr_t first = ((const interval *)a)->start, second = ((const interval *)b)->start;
+    return (first > second) - (first < second);
+}
+
+gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_launch_desc *launch,
+                                  const gantry_tune_options *options, gantry_arena *arena, gantry_regions *regions) {
+    finder f = {kernel, launch, options, arena, NULL, 0};
+    *regions = (gantry_regions){0};
+    for (uint32_t i = 0; i < options->written_count; i++) GANTRY_TRY(add_interval(&f, options->written[i]));
+    for (uint32_t i = 0; i < launch->arg_count; i++) GANTRY_TRY(add_argument(&f, i));
+    if (f.interval_count) qsort(f.intervals, f.interval_count, sizeof *f.intervals, by_start);
+
+    uintptr_t covered = 0;
+    for (size_t i = 0; i < f.interval_count; i++) {
+        covered = gantry_max(covered, f.intervals[i].start);
+        while (covered < f.intervals[i].end) {
+            regions->items = gantry_arena_grow(arena, regions->items, regions->count, sizeof *regions->items);
+            if (!regions->items) return GANTRY_FAIL_MEMORY();
+            regions->items[regions->count] = cut_region(&f, covered, f.intervals[i].end);
+            covered += regions->items[regions->count++].bytes;
+        }
+    }
+    return GANTRY_OK;
+}
