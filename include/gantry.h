@@ -131,8 +131,8 @@ GANTRY_API gantry_status gantry_memory_allocate(gantry_device *device, gantry_me
 /* Blocks until the device's queued work is done, then frees. NULL is ignored. */
 GANTRY_API gantry_status gantry_memory_free(gantry_device *device, void *pointer);
 
-/* Blocks until the device's queued work is done, then gives the memory that its pool holds unused back to the system.
- * An allocation that would otherwise fail does so by itself. */
+/* Gives the memory that the device's pool holds unused back to the system, and may block until the device's queued work
+ * is done. An allocation that would otherwise fail does so by itself. */
 GANTRY_API gantry_status gantry_memory_trim(gantry_device *device);
 
 /* ---- Queues and events ------------------------------------------------------------------------------------------- */

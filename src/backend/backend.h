@@ -98,10 +98,28 @@ typedef struct gantry_graph_functions {
     void (*destroy)(void *graph);
 } gantry_graph_functions;
 
+/* A driver's own pool of device memory, which allocates and frees in a queue's order. memory_free takes its pointers
+ * too. */
+typedef struct gantry_pool_functions {
+    /* Gives NULL where this device or driver has none. */
+    gantry_status (*create)(void *device, void **pool);
+    /* `bytes` is neither 0 nor more than the device has. */
+    gantry_status (*allocate)(void *pool, void *queue, uint64_t bytes, void **pointer);
+    gantry_status (*free)(void *pool, void *queue, void *pointer);
+    /* First waits for the work queued on the device. */
+    gantry_status (*trim)(void *pool);
+    /* All of its memory was freed, but the frees may still be queued. */
+    void (*destroy)(void *pool);
+} gantry_pool_functions;
+
 #define GANTRY_BACKEND_FIELD(prefix, result, name, parameters) result(*name) parameters;
 typedef struct gantry_backend {
     const gantry_compiler *compiler;
     const gantry_graph_functions *graphs; /* NULL where replays are plain */
+    const gantry_pool_functions *pool;    /* NULL where the core's pool serves */
+    /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
+     * event recorded now must never be queried. NULL where streams can't be captured. */
+    bool (*queue_is_capturing)(void *queue);
     GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_FIELD, )
 } gantry_backend;
 

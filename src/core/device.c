@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "core/pool.h"
 #include "core/registry.h"
 #include "core/sized.h"
 
@@ -40,6 +41,7 @@ void gantry_device_retain(gantry_device *device) {
 
 void gantry_device_release(gantry_device *device) {
     if (!gantry_object_release(device)) return;
+    gantry_pool_destroy(device);
     device->backend->device_close(device->backend_device);
     pthread_mutex_destroy(&device->lock);
     gantry_heap_free(device);

@@ -14,8 +14,9 @@ struct gantry_device {
     const char *backend_name;
     gantry_device_facts facts;
 
-    pthread_mutex_t lock;           /* guards `allocations` */
-    gantry_address_map allocations; /* the live ones */
+    pthread_mutex_t lock;             /* guards `allocations`, and the making of `pool` */
+    gantry_address_map allocations;   /* the live ones */
+    struct gantry_pool *_Atomic pool; /* NULL until a queue allocates */
 };
 
 /* Refuses two objects, named as in "the kernel", unless they are of one device. */

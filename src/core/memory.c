@@ -1,18 +1,65 @@
 #include "core/memory.h"
 
-#include "base/heap.h"
+#include <inttypes.h>
 
-typedef struct allocation {
-    gantry_address_range range;
-    gantry_memory_kind kind;
-} allocation;
+#include "base/heap.h"
+#include "core/pool.h"
+
+/* ---- Live allocations -------------------------------------------------------------------------------------------- */
 
 bool gantry_memory_find(gantry_device *device, const void *pointer, gantry_memory_span *span) {
     pthread_mutex_lock(&device->lock);
-    const allocation *found = (allocation *)gantry_address_map_find(&device->allocations, pointer);
-    if (found) *span = (gantry_memory_span){found->range.start, found->range.bytes};
+    const gantry_address_range *found = gantry_address_map_find(&device->allocations, pointer);
+    if (found) *span = (gantry_memory_span){found->start, found->bytes};
     pthread_mutex_unlock(&device->lock);
     return found != NULL;
+}
+
+static void list(gantry_device *device, gantry_allocation *allocation) {
+    pthread_mutex_lock(&device->lock);
+    gantry_address_map_insert(&device->allocations, &allocation->range);
+    pthread_mutex_unlock(&device->lock);
+}
+
+static gantry_status check_free(const gantry_device *device, const gantry_allocation *found, const void *pointer,
+                                bool on_queue) {
+    if (!found)
+        return GANTRY_FAIL(INVALID_ARGUMENT,
+                           "%p is not the start of a live allocation from this handle of %s: it was freed already, or "
+                           "came from elsewhere",
+                           pointer, device->facts.name);
+    if (found->range.start != pointer)
+        return GANTRY_FAIL(INVALID_ARGUMENT, "%p is not the start of a live allocation: it is %td bytes into %p",
+                           pointer, (const char *)pointer - (const char *)found->range.start, found->range.start);
+    if (on_queue && !found->pooled)
+        return GANTRY_FAIL(INVALID_ARGUMENT,
+                           "%p is from gantry_memory_allocate, so it can't be freed on a queue; use gantry_memory_free",
+                           pointer);
+    return GANTRY_OK;
+}
+
+/* This comes before the free, after which another thread may be given the same address. */
+static gantry_status unlist(gantry_device *device, const void *pointer, bool on_queue, gantry_allocation **allocation) {
+    pthread_mutex_lock(&device->lock);
+    *allocation = (gantry_allocation *)gantry_address_map_find(&device->allocations, pointer);
+    gantry_status status = check_free(device, *allocation, pointer, on_queue);
+    if (status == GANTRY_OK) gantry_address_map_remove(&device->allocations, &(*allocation)->range);
+    pthread_mutex_unlock(&device->lock);
+    return status;
+}
+
+static void *hand_out(gantry_device *device, gantry_allocation *allocation) {
+    void *pointer = allocation->range.start;
+    gantry_device_retain(device);
+    list(device, allocation);
+    return pointer;
+}
+
+/* ---- Plain allocation -------------------------------------------------------------------------------------------- */
+
+static gantry_status allocate_plain(gantry_device *device, gantry_allocation *allocation) {
+    return device->backend->memory_allocate(device->backend_device, allocation->kind, allocation->range.bytes,
+                                            &allocation->range.start);
 }
 
 gantry_status gantry_memory_allocate(gantry_device *device, gantry_memory_kind kind, uint64_t bytes, void **pointer) {
@@ -23,37 +70,63 @@ gantry_status gantry_memory_allocate(gantry_device *device, gantry_memory_kind k
         return GANTRY_FAIL(UNSUPPORTED, "%s has no shared memory; use device or pinned memory", device->facts.name);
     if (bytes == 0) return GANTRY_OK;
 
-    allocation *made = gantry_heap_allocate(1, sizeof *made);
+    gantry_allocation *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
-    *made = (allocation){.range.bytes = bytes, .kind = kind};
-    gantry_status status = device->backend->memory_allocate(device->backend_device, kind, bytes, &made->range.start);
-    if (status != GANTRY_OK) {
-        gantry_heap_free(made);
-        return status;
+    *made = (gantry_allocation){.range.bytes = bytes, .kind = kind};
+    gantry_status status = allocate_plain(device, made);
+    if (status == GANTRY_ERROR_MEMORY && device->pool) {
+        status = gantry_pool_trim(device);
+        if (status == GANTRY_OK) status = allocate_plain(device, made);
     }
-    *pointer = made->range.start;
-    gantry_device_retain(device);
-    pthread_mutex_lock(&device->lock);
-    gantry_address_map_insert(&device->allocations, &made->range);
-    pthread_mutex_unlock(&device->lock);
-    return GANTRY_OK;
+    if (status == GANTRY_OK)
+        *pointer = hand_out(device, made);
+    else
+        gantry_heap_free(made);
+    return status;
 }
 
 gantry_status gantry_memory_free(gantry_device *device, void *pointer) {
     GANTRY_REQUIRE(device);
     /* Freeing is a release, so in a forked child it does nothing. */
     if (!pointer || device->object.generation != gantry_fork_generation) return GANTRY_OK;
-    pthread_mutex_lock(&device->lock);
-    allocation *found = (allocation *)gantry_address_map_find(&device->allocations, pointer);
-    bool listed = found && found->range.start == pointer;
-    if (listed) gantry_address_map_remove(&device->allocations, &found->range);
-    pthread_mutex_unlock(&device->lock);
-    if (!listed)
-        return GANTRY_FAIL(INVALID_ARGUMENT, "%p is not the start of a live allocation from this handle of %s", pointer,
-                           device->facts.name);
-
-    gantry_status status = device->backend->memory_free(device->backend_device, found->kind, pointer);
-    gantry_heap_free(found);
+    gantry_allocation *allocation;
+    GANTRY_TRY(unlist(device, pointer, false, &allocation));
+    gantry_status status = device->backend->memory_free(device->backend_device, allocation->kind, pointer);
+    gantry_heap_free(allocation);
     gantry_device_release(device);
     return status;
+}
+
+/* ---- Allocation in a queue's order ------------------------------------------------------------------------------- */
+
+gantry_status gantry_queue_allocate(gantry_queue *queue, uint64_t bytes, void **pointer) {
+    GANTRY_REQUIRE_OUTPUT(pointer);
+    GANTRY_REQUIRE_HANDLE(queue);
+    if (bytes == 0) return GANTRY_OK;
+    const gantry_device_facts *facts = &queue->device->facts;
+    if (bytes > facts->memory_bytes)
+        return GANTRY_FAIL(OUT_OF_MEMORY, "cannot allocate %" PRIu64 " bytes; %s has %" PRIu64 " in all", bytes,
+                           facts->name, facts->memory_bytes);
+    gantry_allocation *allocation;
+    GANTRY_TRY(gantry_pool_allocate(queue, bytes, &allocation));
+    *pointer = hand_out(queue->device, allocation);
+    return GANTRY_OK;
+}
+
+gantry_status gantry_queue_free(gantry_queue *queue, void *pointer) {
+    GANTRY_REQUIRE_HANDLE(queue);
+    if (!pointer) return GANTRY_OK;
+    gantry_allocation *allocation;
+    GANTRY_TRY(unlist(queue->device, pointer, true, &allocation));
+    gantry_status status = gantry_pool_free(queue, allocation);
+    if (status == GANTRY_OK)
+        gantry_device_release(queue->device);
+    else
+        list(queue->device, allocation);
+    return status;
+}
+
+gantry_status gantry_memory_trim(gantry_device *device) {
+    GANTRY_REQUIRE_HANDLE(device);
+    return gantry_pool_trim(device);
 }

@@ -4,6 +4,13 @@
 
 #include "core/device.h"
 
+/* It begins a heap allocation of its own, whether the pool made it or not. */
+typedef struct gantry_allocation {
+    gantry_address_range range; /* of the size that was asked for */
+    gantry_memory_kind kind;
+    bool pooled;
+} gantry_allocation;
+
 /* Finds the live allocation, plain or pooled, that holds `pointer`, in logarithmic time. The span has the size that was
  * asked for. Returns false, and records no error, if this handle of the device has none. */
 bool gantry_memory_find(gantry_device *device, const void *pointer, gantry_memory_span *span);

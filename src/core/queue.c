@@ -1,6 +1,7 @@
 #include "core/queue.h"
 
 #include "base/heap.h"
+#include "core/pool.h"
 
 static gantry_status make_queue(gantry_device *device, bool wrap, void *native, gantry_queue **queue) {
     gantry_queue *made = gantry_object_create(sizeof *made);
@@ -45,6 +46,7 @@ void gantry_queue_retain(gantry_queue *queue) {
 
 void gantry_queue_release(gantry_queue *queue) {
     if (!gantry_object_release(queue)) return;
+    gantry_pool_forget_queue(queue);
     queue->device->backend->queue_destroy(queue->backend_queue);
     gantry_device_release(queue->device);
     gantry_heap_free(queue);

@@ -9,6 +9,7 @@ struct gantry_queue {
     void *backend_queue;
     uint32_t compute_units;
     uint64_t share; /* 0 if it has the whole device, else unique: queues with equal shares get equal plans */
+    struct gantry_pool_lists *freed_blocks; /* the pool's, which guards it */
 };
 
 #endif

@@ -5,8 +5,11 @@
 #include "backend/cuda/grid_state.h"
 #include "base/heap.h"
 
-const gantry_backend gantry_cuda_backend = {
-    .compiler = &gantry_cuda_compiler, .graphs = &gantry_cuda_graphs, GANTRY_BACKEND_TABLE(gantry_cuda)};
+const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler,
+                                            .graphs = &gantry_cuda_graphs,
+                                            .pool = &gantry_cuda_pool,
+                                            .queue_is_capturing = gantry_cuda_queue_is_capturing,
+                                            GANTRY_BACKEND_TABLE(gantry_cuda)};
 
 /* Grid barriers need the memory model that came with this one. */
 enum { OLDEST_ARCHITECTURE = 70 };

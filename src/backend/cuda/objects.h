@@ -9,6 +9,8 @@
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
 extern const gantry_graph_functions gantry_cuda_graphs;
+extern const gantry_pool_functions gantry_cuda_pool;
+bool gantry_cuda_queue_is_capturing(void *queue);
 
 typedef struct gantry_cuda_grid_state gantry_cuda_grid_state;
 

@@ -57,6 +57,15 @@ gantry_status gantry_cuda_queue_get_native(void *queue, void **native) {
     return GANTRY_OK;
 }
 
+/* The question fails for the default stream while a stream that it would wait for is being captured. */
+bool gantry_cuda_queue_is_capturing(void *queue) {
+    gantry_cuda_queue *self = queue;
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUresult result = GANTRY_CUDA_IN(
+        self->device->context, gantry_cu.cuStreamGetCaptureInfo_v2(self->stream, &status, NULL, NULL, NULL, NULL));
+    return result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT || status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 void gantry_cuda_queue_destroy(void *queue) {
     gantry_cuda_queue *self = queue;
     gantry_cuda_grid_state_give_back(self);

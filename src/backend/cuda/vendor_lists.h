@@ -27,6 +27,7 @@
     X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717) \
     X(CUDA_ERROR_INVALID_PC, 718) \
     X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+    X(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, 906) \
     X(CUDA_ERROR_INVALID_CLUSTER_SIZE, 912) \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2) \
@@ -47,6 +48,7 @@
     X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97) \
     X(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 106) \
     X(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, 111) \
+    X(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115) \
     X(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, 120) \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
     X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1) \
@@ -60,9 +62,13 @@
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
     X(CU_STREAM_NON_BLOCKING, 1) \
     X(CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
+    X(CU_STREAM_CAPTURE_STATUS_NONE, 0) \
     X(CU_STREAM_CAPTURE_STATUS_ACTIVE, 1) \
     X(CU_EVENT_DEFAULT, 0) \
     X(CU_MEM_ATTACH_GLOBAL, 1) \
+    X(CU_MEM_ALLOCATION_TYPE_PINNED, 1) \
+    X(CU_MEM_LOCATION_TYPE_DEVICE, 1) \
+    X(CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 4) \
     X(CU_MEMHOSTALLOC_PORTABLE, 1) \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2) \
     X(CU_DEV_RESOURCE_TYPE_SM, 1) \
@@ -93,6 +99,12 @@
     X(REQUIRED, CUresult, cuMemHostAlloc, (void **, size_t, unsigned)) \
     X(REQUIRED, CUresult, cuMemFree_v2, (CUdeviceptr)) \
     X(REQUIRED, CUresult, cuMemFreeHost, (void *)) \
+    X(OPTIONAL, CUresult, cuMemPoolCreate, (CUmemoryPool *, const CUmemPoolProps *)) \
+    X(OPTIONAL, CUresult, cuMemPoolSetAttribute, (CUmemoryPool, CUmemPool_attribute, void *)) \
+    X(OPTIONAL, CUresult, cuMemPoolTrimTo, (CUmemoryPool, size_t)) \
+    X(OPTIONAL, CUresult, cuMemPoolDestroy, (CUmemoryPool)) \
+    X(OPTIONAL, CUresult, cuMemAllocFromPoolAsync, (CUdeviceptr *, size_t, CUmemoryPool, CUstream)) \
+    X(OPTIONAL, CUresult, cuMemFreeAsync, (CUdeviceptr, CUstream)) \
     X(REQUIRED, CUresult, cuMemcpyAsync, (CUdeviceptr, CUdeviceptr, size_t, CUstream)) \
     X(REQUIRED, CUresult, cuMemsetD8Async, (CUdeviceptr, unsigned char, size_t, CUstream)) \
     X(REQUIRED, CUresult, cuMemsetD16Async, (CUdeviceptr, unsigned short, size_t, CUstream)) \

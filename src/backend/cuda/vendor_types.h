@@ -14,6 +14,7 @@ enum { GANTRY_CUDA_CONSTANTS(GANTRY_CUDA_CONSTANT) };
 
 typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute, CUjit_option, CUlaunchAttributeID,
     CUstreamCaptureMode, CUstreamCaptureStatus, CUdevResourceType, nvrtcResult;
+typedef int CUmemAllocationType, CUmemAllocationHandleType, CUmemLocationType, CUmemPool_attribute;
 typedef unsigned long long CUdeviceptr;
 typedef uint64_t cuuint64_t;
 typedef void (*CUhostFn)(void *);
@@ -22,6 +23,7 @@ typedef struct CUctx_st *CUcontext;
 typedef struct CUgreenCtx_st *CUgreenCtx;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUmemPoolHandle_st *CUmemoryPool;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUgraph_st *CUgraph;
@@ -62,6 +64,16 @@ typedef struct CUDA_KERNEL_NODE_PARAMS_v2 {
     struct CUkern_st *kern;
     CUcontext ctx;
 } CUDA_KERNEL_NODE_PARAMS_v2;
+
+typedef struct CUmemPoolProps {
+    CUmemAllocationType allocType;
+    CUmemAllocationHandleType handleTypes;
+    struct {
+        CUmemLocationType type;
+        int id;
+    } location;
+    uint64_t room[9];
+} CUmemPoolProps;
 
 /* Only the driver writes this, and it has grown between versions, so it has room to spare. */
 typedef struct CUdevResource {
