@@ -134,9 +134,11 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
     const char *headers[GANTRY_COUNT_OF(stand_in_headers)];
     for (size_t i = 0; i < GANTRY_COUNT_OF(headers); i++) headers[i] = gantry_embedded_cuda_c_library;
 
+    /* NVRTC takes no byte-order mark. */
+    const char *text = source->data + (strncmp(source->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     nvrtcProgram program;
-    nvrtcResult result = nvrtc->nvrtcCreateProgram(&program, source->data, source->path, GANTRY_COUNT_OF(headers),
-                                                   headers, stand_in_headers);
+    nvrtcResult result =
+        nvrtc->nvrtcCreateProgram(&program, text, source->path, GANTRY_COUNT_OF(headers), headers, stand_in_headers);
     if (!result) {
         result = compile_program(nvrtc, program, request->instance, options, compiled->parts);
         nvrtc->nvrtcDestroyProgram(&program);

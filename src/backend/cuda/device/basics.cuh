@@ -5,10 +5,10 @@
 #define _Alignof alignof
 #define _Bool bool
 #define restrict __restrict__
-#define INFINITY __builtin_huge_valf()
-#define HUGE_VALF __builtin_huge_valf()
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define INFINITY __INFINITY__
+#define HUGE_VALF __INFINITY__
+#define HUGE_VAL ((double)__INFINITY__)
+#define NAN __NAN__
 #ifndef offsetof
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
 #endif

@@ -1,5 +1,5 @@
-/* What CUDA source gets for the C library's headers. NVRTC has the functions built in, and lacks only these. The types
- * are spelled as NVIDIA's own headers spell them under NVRTC, which declare some again. */
+/* What CUDA source gets for the C library's headers. NVRTC has the functions built in, and lacks only these. Types and
+ * limits are spelled as NVIDIA's own headers spell them under NVRTC, since those declare some again. */
 #ifndef GANTRY_C_LIBRARY_
 #define GANTRY_C_LIBRARY_
 
@@ -12,12 +12,32 @@
     typedef unsigned short uint16_t;     \
     typedef unsigned uint32_t;           \
     typedef unsigned long long uint64_t; \
+    typedef int32_t int_least32_t;       \
+    typedef int64_t int_least64_t;       \
+    typedef uint32_t uint_least32_t;     \
+    typedef uint64_t uint_least64_t;     \
     typedef long long intptr_t;          \
     typedef unsigned long long uintptr_t;
 GANTRY_FIXED_WIDTH_TYPES_
+
+/* clang-format off */
 namespace std {
 GANTRY_FIXED_WIDTH_TYPES_
+using ::size_t;
+using ::ptrdiff_t;
+#define GANTRY_USING_(name) using ::name;
+#ifdef GANTRY_MATHS_OF_ONE_
+GANTRY_MATHS_OF_ONE_(GANTRY_USING_) GANTRY_MATHS_OF_TWO_(GANTRY_USING_)
+#endif
+GANTRY_USING_(abs) GANTRY_USING_(fma) GANTRY_USING_(frexp) GANTRY_USING_(ldexp) GANTRY_USING_(modf)
+GANTRY_USING_(remquo) GANTRY_USING_(scalbn) GANTRY_USING_(isfinite) GANTRY_USING_(isinf) GANTRY_USING_(isnan)
+GANTRY_USING_(signbit)
 }
+/* clang-format on */
+
+#ifndef offsetof
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
+#endif
 
 #ifndef INT32_MAX
 #define INT8_MIN SCHAR_MIN
@@ -32,6 +52,16 @@ GANTRY_FIXED_WIDTH_TYPES_
 #define INT64_MIN LLONG_MIN
 #define INT64_MAX LLONG_MAX
 #define UINT64_MAX ULLONG_MAX
+#define INTPTR_MIN INT64_MIN
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define PTRDIFF_MIN INT64_MIN
+#define PTRDIFF_MAX INT64_MAX
+#define SIZE_MAX UINT64_MAX
+#define INT32_C(X) ((::int_least32_t)(X))
+#define INT64_C(X) ((::int_least64_t)(X))
+#define UINT32_C(X) ((::uint_least32_t)(X))
+#define UINT64_C(X) ((::uint_least64_t)(X))
 #endif
 
 #ifndef INT_MAX
@@ -40,14 +70,17 @@ GANTRY_FIXED_WIDTH_TYPES_
 #define SCHAR_MAX 127
 #define UCHAR_MAX 255
 #define SHRT_MIN (-SHRT_MAX - 1)
-#define SHRT_MAX 0x7FFF
-#define USHRT_MAX 0xFFFF
+#define SHRT_MAX 0x7fff
+#define USHRT_MAX 0xffff
 #define INT_MIN (-INT_MAX - 1)
-#define INT_MAX 0x7FFFFFFF
-#define UINT_MAX 0xFFFFFFFF
+#define INT_MAX 0x7fffffff
+#define UINT_MAX 0xffffffff
+#define LONG_MIN (-LONG_MAX - 1)
+#define LONG_MAX LLONG_MAX
+#define ULONG_MAX ULLONG_MAX
 #define LLONG_MIN (-LLONG_MAX - 1)
-#define LLONG_MAX 0x7FFFFFFFFFFFFFFFLL
-#define ULLONG_MAX 0xFFFFFFFFFFFFFFFFULL
+#define LLONG_MAX 0x7fffffffffffffffLL
+#define ULLONG_MAX 0xffffffffffffffffUL
 #endif
 
 #ifndef FLT_MAX
@@ -60,15 +93,29 @@ GANTRY_FIXED_WIDTH_TYPES_
 #endif
 
 #ifndef INFINITY
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fc00000)
+#define INFINITY __INFINITY__
+#define NAN __NAN__
+#endif
+
+#ifndef HUGE_VAL
+#define HUGE_VAL ((double)__INFINITY__)
+#define HUGE_VALF __INFINITY__
 #endif
 
 #ifndef M_PI
 #define M_PI 3.14159265358979323846
+#define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
+#define M_2_SQRTPI 1.12837916709551257390
 #define M_E 2.7182818284590452354
 #define M_SQRT2 1.41421356237309504880
+#define M_SQRT1_2 0.70710678118654752440
 #define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_LOG2E 1.44269504088896340736
+#define M_LOG10E 0.43429448190325182765
 #endif
 
 #endif
