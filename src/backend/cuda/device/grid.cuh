@@ -41,7 +41,7 @@ GANTRY_INLINE_ void gantry_acquire(const unsigned *word) {
 #if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
     asm volatile("fence.acquire.gpu;" ::: "memory");
 #else
-    unsigned value;
+    [[maybe_unused]] unsigned value;
     asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
 #endif
 }
