@@ -1,0 +1,227 @@
+/* Modules, occupancy and launches. Images are read with the library's own readers, which tests/nvcc checks. */
+#include <elf.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "facts/native.h"
+#include "state.h"
+
+#define LIMIT(context, name) ((uint64_t)attribute_of(context, CU_DEVICE_ATTRIBUTE_##name))
+
+enum { PORTABLE_CLUSTER_GROUPS = 8, MAX_CLUSTER_GROUPS = 16 };
+
+/* An image comes without its size. A cubin ends with its tables of sections and segments. */
+static CUresult read_image(const char *image, object *module) {
+    static const char *const none[] = {NULL};
+    gantry_source source = {"image", image, 0, none, none};
+    gantry_program_facts *facts = &module->module.facts;
+    if (strncmp(image, ELFMAG, SELFMAG) != 0) {
+        source.size = strlen(image);
+        bool is_ascii = (unsigned char)image[0] < 0x80;
+        return is_ascii && !gantry_ptx_read(&source, &module->module.arena, facts) ? CUDA_SUCCESS
+                                                                                   : CUDA_ERROR_INVALID_PTX;
+    }
+    Elf64_Ehdr head;
+    memcpy(&head, image, sizeof head);
+    source.size = gantry_max(head.e_shoff + (uint64_t)head.e_shnum * head.e_shentsize,
+                             head.e_phoff + (uint64_t)head.e_phnum * head.e_phentsize);
+    if (gantry_cubin_read(&source, &module->module.arena, facts)) return CUDA_ERROR_INVALID_IMAGE;
+    bool runs = facts->architecture / 10 == LIMIT(module->parent, COMPUTE_CAPABILITY_MAJOR) &&
+                facts->architecture % 10 <= LIMIT(module->parent, COMPUTE_CAPABILITY_MINOR);
+    return runs ? CUDA_SUCCESS : CUDA_ERROR_NO_BINARY_FOR_GPU;
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions, CUjit_option *options,
+                            void **optionValues) {
+    ENTER(NEEDS_NO_CAPTURE);
+    REQUIRE(numOptions == 0 || (options && optionValues), "options are missing");
+    object *made = create(MODULE, current_context());
+    CUresult result = read_image(image, made);
+    if (result)
+        dispose(made);
+    else
+        *module = (CUmodule)made;
+    return result;
+}
+
+CUresult cuModuleUnload(CUmodule hmod) {
+    ENTER(NEEDS_NO_CAPTURE);
+    FIND(module, hmod, MODULE);
+    dispose(module);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(module, hmod, MODULE);
+    for (uint32_t i = 0; i < module->module.facts.kernel_count; i++) {
+        const gantry_kernel_facts *facts = &module->module.facts.kernels[i];
+        if (strcmp(facts->symbol, name) != 0) continue;
+        object *made = create(FUNCTION, module);
+        made->function.facts = facts;
+        made->function.max_scratch_bytes =
+            (int)(LIMIT(module->parent, MAX_SHARED_MEMORY_PER_BLOCK) - facts->static_local_bytes);
+        *hfunc = (CUfunction)made;
+        return CUDA_SUCCESS;
+    }
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+static object *context_of(const object *function) {
+    return function->parent->parent;
+}
+
+static uint64_t max_group_items(const object *function) {
+    uint64_t bound = function->function.facts->bound_group_items;
+    return gantry_min(bound ? bound : UINT64_MAX, LIMIT(context_of(function), MAX_THREADS_PER_BLOCK));
+}
+
+CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(function, hfunc, FUNCTION);
+    switch (attrib) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: *pi = (int)max_group_items(function); break;
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: *pi = (int)function->function.facts->static_local_bytes; break;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: *pi = (int)function->function.facts->registers; break;
+    default: return misuse(CUDA_ERROR_INVALID_VALUE, "an attribute that the test driver lacks");
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(function, hfunc, FUNCTION);
+    if (attrib == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) {
+        REQUIRE(LIMIT(context_of(function), CLUSTER_LAUNCH), "the device has no clusters");
+        function->function.large_clusters = value;
+        return CUDA_SUCCESS;
+    }
+    REQUIRE(attrib == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, "an attribute that the test driver lacks");
+    REQUIRE(value >= 0 && (uint64_t)value + function->function.facts->static_local_bytes <=
+                              LIMIT(context_of(function), MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+            "more shared memory than a group can have");
+    function->function.max_scratch_bytes = value;
+    return CUDA_SUCCESS;
+}
+
+/* Counts threads, groups and shared memory, but not registers or barriers. */
+static uint64_t groups_per_unit(const object *function, uint64_t items, uint64_t scratch_bytes) {
+    const object *context = context_of(function);
+    if (scratch_bytes > (uint64_t)function->function.max_scratch_bytes) return 0;
+    if (test_driver.groups_per_unit != TEST_DRIVER_COMPUTED) return (uint64_t)test_driver.groups_per_unit;
+    uint64_t bytes =
+        scratch_bytes + function->function.facts->static_local_bytes + LIMIT(context, RESERVED_SHARED_MEMORY_PER_BLOCK);
+    uint64_t by_threads = LIMIT(context, MAX_THREADS_PER_MULTIPROCESSOR) / gantry_round_up(items, 32);
+    uint64_t by_memory = LIMIT(context, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / gantry_max(bytes, 1);
+    return gantry_min(gantry_min(by_threads, by_memory), LIMIT(context, MAX_BLOCKS_PER_MULTIPROCESSOR));
+}
+
+static uint64_t resident_groups(const object *context, const object *function, const test_launch *launch) {
+    uint64_t units = context->context.green_units ? context->context.green_units : LIMIT(context, MULTIPROCESSOR_COUNT);
+    uint64_t groups = units * groups_per_unit(function, gantry_volume_32(launch->block), launch->scratch_bytes);
+    uint64_t cluster = gantry_volume_32(launch->cluster);
+    if (!cluster) return groups;
+    return cluster * (test_driver.clusters == TEST_DRIVER_COMPUTED ? groups / cluster : (uint64_t)test_driver.clusters);
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
+                                                     size_t dynamicSMemSize) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(function, func, FUNCTION);
+    REQUIRE(blockSize > 0, "an empty group");
+    *numBlocks = (int)groups_per_unit(function, (uint64_t)blockSize, dynamicSMemSize);
+    return CUDA_SUCCESS;
+}
+
+static CUresult read_config(const CUlaunchConfig *config, test_launch *launch) {
+    *launch = (test_launch){.grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                            .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                            .scratch_bytes = config->sharedMemBytes};
+    REQUIRE(gantry_volume_32(launch->grid) && gantry_volume_32(launch->block), "an empty grid or group");
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttributeValue *value = &config->attrs[i].value;
+        switch (config->attrs[i].id) {
+        case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: launch->cooperative = value->cooperative; break;
+        case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+            memcpy(launch->cluster, &value->clusterDim, sizeof launch->cluster);
+            REQUIRE(gantry_volume_32(launch->cluster), "an empty cluster");
+            break;
+        case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+            launch->programmatic = value->programmaticStreamSerializationAllowed;
+            break;
+        default: return misuse(CUDA_ERROR_INVALID_VALUE, "an attribute that the test driver lacks");
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(function, func, FUNCTION);
+    object *stream;
+    test_launch launch;
+    TRY(find_stream(config->hStream, &stream));
+    TRY(read_config(config, &launch));
+    REQUIRE(launch.cluster[0], "no cluster size");
+    *numClusters = (int)(resident_groups(stream->parent, function, &launch) / gantry_volume_32(launch.cluster));
+    return CUDA_SUCCESS;
+}
+
+static CUresult check_limits(const object *context, const object *function, const test_launch *launch) {
+    for (unsigned d = 0; d < 3; d++) {
+        REQUIRE(launch->grid[d] <= (unsigned)attribute_of(context, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + d),
+                "too many groups");
+        REQUIRE(launch->block[d] <= (unsigned)attribute_of(context, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + d),
+                "too long a group");
+        REQUIRE(!launch->cluster[d] || launch->grid[d] % launch->cluster[d] == 0, "a part of a cluster");
+    }
+    REQUIRE(gantry_volume_32(launch->block) <= max_group_items(function), "too large a group");
+    REQUIRE(launch->scratch_bytes <= (unsigned)function->function.max_scratch_bytes,
+            "more scratch than was opted in to");
+    uint64_t cluster = gantry_volume_32(launch->cluster), groups = gantry_volume_32(launch->grid);
+    REQUIRE(!cluster || LIMIT(context, CLUSTER_LAUNCH), "the device has no clusters");
+    REQUIRE(cluster <= (function->function.large_clusters ? MAX_CLUSTER_GROUPS : PORTABLE_CLUSTER_GROUPS),
+            "too large a cluster");
+    REQUIRE(!launch->programmatic || LIMIT(context, COMPUTE_CAPABILITY_MAJOR) >= 9,
+            "the device has no dependent launch");
+    if (!launch->cooperative) return CUDA_SUCCESS;
+
+    REQUIRE(LIMIT(context, COOPERATIVE_LAUNCH), "the device has no cooperative launch");
+    if (groups <= resident_groups(context, function, launch)) return CUDA_SUCCESS;
+    /* Trying one group is the only way to learn whether it is taken, and so no misuse. */
+    if (groups == 1) return test_driver.takes_one_group ? CUDA_SUCCESS : CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    return misuse(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "more cooperative groups than are resident");
+}
+
+CUresult prepare_launch(const object *context, CUfunction function, void **arguments, work *job) {
+    FIND(found, function, FUNCTION);
+    const object *home = context_of(found);
+    REQUIRE(context == home || (context->context.green_units && context->context.device == home->context.device),
+            "the kernel is another context's");
+    TRY(check_limits(context, found, &job->launch));
+
+    const gantry_kernel_facts *facts = found->function.facts;
+    job->function = found;
+    snprintf(job->launch.symbol, sizeof job->launch.symbol, "%s", facts->symbol);
+    for (uint32_t i = 0; i < facts->parameter_count; i++) {
+        const gantry_parameter_facts *parameter = &facts->parameters[i];
+        REQUIRE(arguments && arguments[i], "an argument is missing");
+        if (parameter->offset + parameter->size <= sizeof job->launch.arguments)
+            memcpy(job->launch.arguments + parameter->offset, arguments[i], parameter->size);
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra) {
+    ENTER(NEEDS_HEALTH);
+    REQUIRE(!extra, "packed arguments, which the test driver lacks");
+    object *stream;
+    TRY(find_stream(config->hStream, &stream));
+    if (test_driver.launch_needs_context && !current_context()) return CUDA_ERROR_INVALID_CONTEXT;
+    work job = {0};
+    CUresult result = read_config(config, &job.launch);
+    if (!result) result = prepare_launch(stream->parent, f, kernelParams, &job);
+    if (result && stream->stream.graph) stream->stream.invalidated = true;
+    return result ? result : submit(config->hStream, &job);
+}

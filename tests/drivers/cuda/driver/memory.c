@@ -1,0 +1,130 @@
+/* Allocations, which are host memory, and the work that streams do. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "state.h"
+
+static CUresult allocate(object_kind kind, size_t bytes, CUdeviceptr *address) {
+    REQUIRE(bytes > 0, "no bytes");
+    void *pointer;
+    if (bytes > test_driver.memory_bytes || posix_memalign(&pointer, 256, bytes)) return CUDA_ERROR_OUT_OF_MEMORY;
+    object *made = create(kind, current_context());
+    made->memory.start = *address = (CUdeviceptr)memset(pointer, 0xA5, bytes);
+    made->memory.bytes = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize) {
+    ENTER(NEEDS_NO_CAPTURE);
+    return allocate(MEMORY, bytesize, dptr);
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned flags) {
+    ENTER(NEEDS_NO_CAPTURE);
+    REQUIRE(attribute_of(current_context(), CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY), "the device has no managed memory");
+    REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, "not every stream could reach the memory");
+    return allocate(MEMORY, bytesize, dptr);
+}
+
+CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags) {
+    ENTER(NEEDS_NO_CAPTURE);
+    REQUIRE(Flags & CU_MEMHOSTALLOC_DEVICEMAP, "kernels couldn't reach the memory");
+    CUdeviceptr address;
+    TRY(allocate(PINNED_MEMORY, bytesize, &address));
+    *pp = (void *)address;
+    return CUDA_SUCCESS;
+}
+
+static object *find_allocation(CUdeviceptr address) {
+    EACH_LIVE(block) {
+        if ((block->kind == MEMORY || block->kind == PINNED_MEMORY) &&
+            address - block->memory.start < block->memory.bytes)
+            return block;
+    }
+    return NULL;
+}
+
+size_t test_driver_bytes_at(CUdeviceptr address) {
+    const object *block = find_allocation(address);
+    return block ? block->memory.start + block->memory.bytes - address : 0;
+}
+
+static CUresult release(object_kind kind, CUdeviceptr address) {
+    object *block = find_allocation(address);
+    REQUIRE(block && block->kind == kind && block->memory.start == address, "not an allocation of this kind");
+    dispose(block);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree_v2(CUdeviceptr dptr) {
+    ENTER(NEEDS_NO_CAPTURE);
+    return release(MEMORY, dptr);
+}
+
+CUresult cuMemFreeHost(void *p) {
+    ENTER(NEEDS_NO_CAPTURE);
+    return release(PINNED_MEMORY, (CUdeviceptr)p);
+}
+
+CUresult perform(CUstream handle, const work *job) {
+    if (job->function) {
+        REQUIRE(job->function->live, "the kernel's module has been unloaded");
+        REQUIRE(test_driver.launch_count < GANTRY_COUNT_OF(test_driver.launches), "the record of launches is full");
+        test_driver.launches[test_driver.launch_count] = job->launch;
+        test_driver.launches[test_driver.launch_count++].stream = handle;
+    } else if (job->source) {
+        memcpy((void *)job->destination, (void *)job->source, job->row_bytes);
+    } else {
+        for (size_t row = 0; row < job->rows; row++)
+            for (size_t at = 0; at < job->row_bytes; at += job->value_bytes)
+                memcpy((void *)(job->destination + row * job->pitch + at), &job->value, job->value_bytes);
+    }
+    return CUDA_SUCCESS;
+}
+
+/* Either side may be ordinary host memory. */
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    REQUIRE(dst && src, "a null pointer");
+    REQUIRE(!find_allocation(dst) || test_driver_bytes_at(dst) >= ByteCount, "a write past the allocation");
+    REQUIRE(!find_allocation(src) || test_driver_bytes_at(src) >= ByteCount, "a read past the allocation");
+    REQUIRE(dst + ByteCount <= src || src + ByteCount <= dst, "the two overlap");
+    return submit(hStream, &(work){.destination = dst, .source = src, .row_bytes = ByteCount});
+}
+
+static CUresult fill(CUstream stream, CUdeviceptr destination, unsigned value, size_t value_bytes, size_t width,
+                     size_t rows, size_t pitch) {
+    size_t row_bytes = width * value_bytes;
+    REQUIRE(width && rows, "nothing to fill");
+    REQUIRE(destination % value_bytes == 0 && pitch % value_bytes == 0, "a misaligned fill");
+    REQUIRE(rows == 1 || pitch >= row_bytes, "the rows overlap");
+    REQUIRE(test_driver_bytes_at(destination) >= (rows - 1) * pitch + row_bytes, "a fill past the allocation");
+    return submit(stream, &(work){.destination = destination,
+                                  .row_bytes = row_bytes,
+                                  .rows = rows,
+                                  .pitch = pitch,
+                                  .value_bytes = value_bytes,
+                                  .value = value});
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    return fill(hStream, dstDevice, uc, 1, N, 1, 0);
+}
+
+CUresult cuMemsetD16Async(CUdeviceptr dstDevice, unsigned short us, size_t N, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    return fill(hStream, dstDevice, us, 2, N, 1, 0);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr dstDevice, unsigned ui, size_t N, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    return fill(hStream, dstDevice, ui, 4, N, 1, 0);
+}
+
+CUresult cuMemsetD2D32Async(CUdeviceptr dstDevice, size_t dstPitch, unsigned ui, size_t Width, size_t Height,
+                            CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    return fill(hStream, dstDevice, ui, 4, Width, Height, dstPitch);
+}

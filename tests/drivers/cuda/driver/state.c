@@ -1,0 +1,133 @@
+/* Objects, and the checks that every call goes through. */
+#include "state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+struct test_driver test_driver;
+struct driver_state state;
+
+CUresult misuse(CUresult result, const char *what) {
+    if (!test_driver.misuse[0]) snprintf(test_driver.misuse, sizeof test_driver.misuse, "%s: %s", state.call, what);
+    return result;
+}
+
+static bool capture_forbids_calls(void) {
+    EACH_LIVE(stream) {
+        if (stream->kind == STREAM && stream->stream.graph && stream->stream.mode != CU_STREAM_CAPTURE_MODE_RELAXED)
+            return state.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    }
+    return false;
+}
+
+CUresult enter(const char *call, int needs) {
+    state.call = call;
+    REQUIRE(test_driver.call_count < GANTRY_COUNT_OF(test_driver.calls), "the record of calls is full");
+    test_driver.calls[test_driver.call_count++] = call;
+    if (test_driver.shut_down) return CUDA_ERROR_DEINITIALIZED;
+    if (test_driver.injected.call && strcmp(test_driver.injected.call, call) == 0 &&
+        test_driver.injected.passes-- == 0) {
+        test_driver.injected.call = NULL;
+        return test_driver.injected.result;
+    }
+    if (needs & NEEDS_START && !state.started) return misuse(CUDA_ERROR_NOT_INITIALIZED, "cuInit hasn't succeeded");
+    if ((needs & NEEDS_CONTEXT) == NEEDS_CONTEXT && !current_context())
+        return misuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+    if (needs == NEEDS_NO_CAPTURE && capture_forbids_calls())
+        return misuse(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "a stream is being captured");
+    return (needs & NEEDS_HEALTH) == NEEDS_HEALTH ? test_driver.fault : CUDA_SUCCESS;
+}
+
+void *create(object_kind kind, object *parent) {
+    if (state.object_count == GANTRY_COUNT_OF(state.objects)) abort();
+    object *made = &state.objects[state.object_count++];
+    memset(made, 0, sizeof *made);
+    made->kind = kind;
+    made->live = true;
+    made->parent = parent;
+    return made;
+}
+
+void dispose(object *self) {
+    self->live = false;
+    EACH_LIVE(child) {
+        if (child->parent == self && (child->kind == FUNCTION || child->kind == NODE)) child->live = false;
+    }
+    if (self->kind == MEMORY || self->kind == PINNED_MEMORY) free((void *)self->memory.start);
+    if (self->kind == MODULE) gantry_arena_free(&self->module.arena);
+    if (self->kind == USER_OBJECT) self->user.destroy(self->user.pointer);
+}
+
+bool is_live(const void *handle, object_kind kind) {
+    uintptr_t offset = (uintptr_t)handle - (uintptr_t)state.objects;
+    const object *self = handle;
+    return offset < state.object_count * sizeof *self && offset % sizeof *self == 0 && self->live && self->kind == kind;
+}
+
+object *current_context(void) {
+    return state.depth ? state.stack[state.depth - 1] : NULL;
+}
+
+int attribute_of(const object *context, CUdevice_attribute attribute) {
+    return test_driver.attributes[context->context.device][attribute];
+}
+
+const char *test_driver_audit(void) {
+    static const char *const leaks[] = {[CONTEXT] = "a context",
+                                        [STREAM] = "a stream",
+                                        [EVENT] = "an event",
+                                        [MEMORY] = "device memory",
+                                        [PINNED_MEMORY] = "pinned memory",
+                                        [MODULE] = "a module",
+                                        [GRAPH] = "a graph",
+                                        [EXECUTABLE] = "an executable graph",
+                                        [USER_OBJECT] = "a user object"};
+    if (test_driver.shut_down) return test_driver.misuse;
+    state.call = "left behind";
+    if (state.depth) misuse(CUDA_SUCCESS, "a pushed context");
+    if (state.capture_mode != CU_STREAM_CAPTURE_MODE_GLOBAL) misuse(CUDA_SUCCESS, "a changed capture mode");
+    for (object *left = state.objects + state.object_count; left-- > state.objects;)
+        if (left->live && leaks[left->kind]) misuse(CUDA_SUCCESS, leaks[left->kind]);
+    return test_driver.misuse;
+}
+
+#define ATTRIBUTE(name) [CU_DEVICE_ATTRIBUTE_##name]
+static const int h100_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
+    ATTRIBUTE(MAX_THREADS_PER_BLOCK) = 1024,
+    ATTRIBUTE(MAX_BLOCK_DIM_X) = 1024,
+    ATTRIBUTE(MAX_BLOCK_DIM_Y) = 1024,
+    ATTRIBUTE(MAX_BLOCK_DIM_Z) = 64,
+    ATTRIBUTE(MAX_GRID_DIM_X) = INT32_MAX,
+    ATTRIBUTE(MAX_GRID_DIM_Y) = 65535,
+    ATTRIBUTE(MAX_GRID_DIM_Z) = 65535,
+    ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK) = 49152,
+    ATTRIBUTE(WARP_SIZE) = 32,
+    ATTRIBUTE(MULTIPROCESSOR_COUNT) = 132,
+    ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR) = 2048,
+    ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) = 9,
+    ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) = 233472,
+    ATTRIBUTE(MAX_REGISTERS_PER_MULTIPROCESSOR) = 65536,
+    ATTRIBUTE(MANAGED_MEMORY) = 1,
+    ATTRIBUTE(COOPERATIVE_LAUNCH) = 1,
+    ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = 232448,
+    ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR) = 32,
+    ATTRIBUTE(RESERVED_SHARED_MEMORY_PER_BLOCK) = 1024,
+    ATTRIBUTE(CLUSTER_LAUNCH) = 1,
+};
+
+/* A process starts the driver once, so that outlasts a reset. */
+__attribute__((constructor)) void test_driver_reset(void) {
+    EACH_LIVE(left) dispose(left);
+    state.object_count = state.depth = 0;
+    state.capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+    test_driver = (struct test_driver){.version = CUDA_VERSION,
+                                       .device_count = 1,
+                                       .memory_bytes = 1 << 30,
+                                       .groups_per_unit = TEST_DRIVER_COMPUTED,
+                                       .clusters = TEST_DRIVER_COMPUTED};
+    for (int i = 0; i < TEST_DRIVER_MAX_DEVICES; i++)
+        memcpy(test_driver.attributes[i], h100_attributes, sizeof h100_attributes);
+}

@@ -1,0 +1,136 @@
+/* What the test driver's files share. */
+#ifndef TESTS_DRIVERS_CUDA_STATE_H
+#define TESTS_DRIVERS_CUDA_STATE_H
+
+#include "test_driver.h"
+
+#include "facts/facts.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef enum object_kind {
+    CONTEXT,
+    STREAM,
+    EVENT,
+    MEMORY,
+    PINNED_MEMORY,
+    MODULE,
+    FUNCTION,
+    GRAPH,
+    EXECUTABLE,
+    NODE,
+    USER_OBJECT
+} object_kind;
+
+typedef struct object object;
+
+/* What a stream runs: a launch if it has a function, else a copy if it has a source, else a fill. */
+typedef struct work {
+    object *function;
+    test_launch launch;
+    CUdeviceptr destination, source;
+    size_t row_bytes, rows, pitch, value_bytes;
+    unsigned value;
+} work;
+
+/* Every handle points to one of these. None is used twice, so a stale handle is always caught. */
+struct object {
+    object_kind kind;
+    bool live;
+    object *parent; /* a context, a function's module, a node's graph or executable, or a user object's graph */
+    object *origin; /* what an executable, or one of its nodes, was made from */
+    union {
+        struct {
+            CUdevice device;
+            unsigned green_units, references;
+        } context;
+        struct {
+            object *graph, *last_node; /* while it captures */
+            CUstreamCaptureMode mode;
+            bool invalidated;
+        } stream;
+        struct {
+            unsigned record_number;
+        } event;
+        struct {
+            CUdeviceptr start;
+            size_t bytes;
+        } memory;
+        struct {
+            gantry_arena arena;
+            gantry_program_facts facts;
+        } module;
+        struct {
+            const gantry_kernel_facts *facts;
+            int max_scratch_bytes;
+            bool large_clusters;
+        } function;
+        struct {
+            CUhostFn destroy;
+            void *pointer;
+        } user;
+        work node;
+    };
+};
+
+extern struct driver_state {
+    object objects[2048];
+    unsigned object_count, depth, event_records;
+    object *stack[16]; /* of current contexts */
+    CUstreamCaptureMode capture_mode;
+    const char *call; /* the one in progress */
+    bool started;
+} state;
+
+#define EACH_LIVE(name)                                                                   \
+    for (object *name = state.objects; name < state.objects + state.object_count; name++) \
+        if (name->live)
+
+#define TRY(call)                \
+    do {                         \
+        CUresult tried = (call); \
+        if (tried) return tried; \
+    } while (0)
+
+/* Every entry point begins with this, which records the call and fails it where the settings or the state say so. */
+enum {
+    NEEDS_NOTHING = 0,
+    NEEDS_START = 1 << 0,
+    NEEDS_HEALTH = 1 << 1 | NEEDS_START, /* no kernel has faulted */
+    NEEDS_CONTEXT = 1 << 2 | NEEDS_HEALTH,
+    NEEDS_NO_CAPTURE = 1 << 3 | NEEDS_CONTEXT /* unless the capture's mode or the thread's is relaxed */
+};
+#define ENTER(needs) TRY(enter(__func__, needs))
+CUresult enter(const char *call, int needs);
+
+/* Records a misuse by the call in progress, and returns `result`. */
+CUresult misuse(CUresult result, const char *what);
+#define REQUIRE(condition, what) TRY((condition) ? CUDA_SUCCESS : misuse(CUDA_ERROR_INVALID_VALUE, what))
+
+void *create(object_kind kind, object *parent);
+
+/* Takes the object's functions or nodes with it. */
+void dispose(object *self);
+
+/* Declares `name` as the live object behind a handle, or fails the call. */
+bool is_live(const void *handle, object_kind kind);
+#define FIND(name, handle, kind)       \
+    object *name = (object *)(handle); \
+    if (!is_live(name, kind)) return misuse(CUDA_ERROR_INVALID_HANDLE, "a stale or foreign handle")
+
+object *current_context(void);
+int attribute_of(const object *context, CUdevice_attribute attribute);
+
+/* A default stream is the current context's. */
+CUresult find_stream(CUstream handle, object **stream);
+
+/* Runs the work, or adds it to the stream's capture. */
+CUresult submit(CUstream handle, const work *job);
+CUresult perform(CUstream handle, const work *job);
+
+/* Sets the job's function and arguments, and checks its launch as if on a stream of `context`. */
+CUresult prepare_launch(const object *context, CUfunction function, void **arguments, work *job);
+
+#pragma GCC visibility pop
+
+#endif

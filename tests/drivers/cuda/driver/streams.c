@@ -1,0 +1,119 @@
+/* Streams and events. Work is done as it is submitted, so nothing ever waits. */
+#include "state.h"
+
+CUresult find_stream(CUstream handle, object **stream) {
+    static object default_stream = {.kind = STREAM};
+    if ((uintptr_t)handle <= (uintptr_t)CU_STREAM_PER_THREAD) {
+        default_stream.parent = current_context();
+        *stream = &default_stream;
+        return current_context() ? CUDA_SUCCESS : misuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
+    }
+    FIND(found, handle, STREAM);
+    *stream = found;
+    return CUDA_SUCCESS;
+}
+
+CUresult submit(CUstream handle, const work *job) {
+    object *stream;
+    TRY(find_stream(handle, &stream));
+    if (!stream->stream.graph) return perform(handle, job);
+    if (stream->stream.invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    stream->stream.last_node = create(NODE, stream->stream.graph);
+    stream->stream.last_node->node = *job;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream *phStream, unsigned Flags) {
+    ENTER(NEEDS_CONTEXT);
+    REQUIRE(Flags == CU_STREAM_NON_BLOCKING, "the stream would wait for the default one");
+    *phStream = create(STREAM, current_context());
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy_v2(CUstream hStream) {
+    ENTER(NEEDS_HEALTH);
+    FIND(stream, hStream, STREAM);
+    REQUIRE(!stream->stream.graph, "the stream is being captured");
+    dispose(stream);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream) {
+    ENTER(NEEDS_NO_CAPTURE);
+    object *stream;
+    TRY(find_stream(hStream, &stream));
+    REQUIRE(!stream->stream.graph, "the stream is being captured");
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx) {
+    ENTER(NEEDS_HEALTH);
+    object *stream;
+    TRY(find_stream(hStream, &stream));
+    *pctx = (CUcontext)stream->parent;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx) {
+    ENTER(NEEDS_HEALTH);
+    object *stream;
+    TRY(find_stream(hStream, &stream));
+    *phCtx = stream->parent->context.green_units ? (CUgreenCtx)stream->parent : NULL;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags) {
+    ENTER(NEEDS_HEALTH);
+    object *stream;
+    TRY(find_stream(hStream, &stream));
+    FIND(event, hEvent, EVENT);
+    REQUIRE(Flags == CU_EVENT_WAIT_DEFAULT, "unknown flags");
+    REQUIRE(event->event.record_number, "the event was never recorded");
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *phEvent, unsigned Flags) {
+    ENTER(NEEDS_CONTEXT);
+    REQUIRE(!(Flags & CU_EVENT_DISABLE_TIMING), "the event couldn't be timed");
+    *phEvent = create(EVENT, current_context());
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent hEvent, CUstream hStream) {
+    ENTER(NEEDS_HEALTH);
+    object *stream;
+    TRY(find_stream(hStream, &stream));
+    FIND(event, hEvent, EVENT);
+    REQUIRE(event->parent->context.device == stream->parent->context.device, "the stream is another device's");
+    event->event.record_number = ++state.event_records;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent hEvent) {
+    ENTER(NEEDS_NO_CAPTURE);
+    FIND(event, hEvent, EVENT);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent hEvent) {
+    ENTER(NEEDS_NO_CAPTURE);
+    FIND(event, hEvent, EVENT);
+    return CUDA_SUCCESS;
+}
+
+/* Each record comes a millisecond after the last. */
+CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd) {
+    ENTER(NEEDS_HEALTH);
+    FIND(start, hStart, EVENT);
+    FIND(end, hEnd, EVENT);
+    REQUIRE(start->event.record_number && end->event.record_number, "an event was never recorded");
+    *pMilliseconds = (float)end->event.record_number - (float)start->event.record_number;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy_v2(CUevent hEvent) {
+    ENTER(NEEDS_HEALTH);
+    FIND(event, hEvent, EVENT);
+    dispose(event);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,111 @@
+/* Drivers that are absent, old, broken or short of a symbol. */
+#include <string.h>
+
+#include "support/fixture.h"
+
+static void begin(void) {
+    static bool used;
+    if (used) test_skip("needs a process of its own; name it as an argument");
+    used = true;
+    fixture_reset();
+}
+
+/* The list says why, so does opening it, and the CPU takes its place. */
+static void expect_cuda_absent(const char *why) {
+    gantry_device_entry entry = GANTRY_INIT(gantry_device_entry);
+    EXPECT_OK(gantry_device_get_entry(0, &entry));
+    EXPECT_TEXT(entry.name, "cuda");
+    EXPECT(!entry.available);
+    EXPECT_CONTAINS(entry.description, why);
+
+    uint32_t count;
+    bool cpu_is_listed = false;
+    EXPECT_OK(gantry_device_count_entries(&count));
+    for (uint32_t i = 1; i < count; i++) {
+        EXPECT_OK(gantry_device_get_entry(i, &entry));
+        cpu_is_listed |= entry.available && strcmp(entry.name, "cpu") == 0;
+    }
+    EXPECT(cpu_is_listed);
+
+    gantry_device *device;
+    EXPECT_ERROR(gantry_device_open("cuda:0", &device), "device_not_found", why);
+    EXPECT_OK(gantry_device_open(NULL, &device));
+    gantry_device_release(device);
+    EXPECT_TEXT(test_driver_audit(), "");
+}
+
+TEST(absent_driver) {
+    begin();
+    seams.absent = "libcuda.so";
+    expect_cuda_absent("NVIDIA's driver is not installed");
+    EXPECT_EQUAL(test_driver.call_count, 0);
+}
+
+TEST(old_driver) {
+    begin();
+    test_driver.version = 11080;
+    seams.absent = "cuStreamGetCaptureInfo";
+    expect_cuda_absent("is for CUDA 11.8, and Gantry needs 12.0 or later");
+    EXPECT_EQUAL(count_calls("cuInit"), 0);
+}
+
+TEST(driver_without_a_required_symbol) {
+    begin();
+    seams.absent = "cuLaunchKernelEx";
+    expect_cuda_absent("lacks cuLaunchKernelEx");
+}
+
+TEST(driver_that_does_not_start) {
+    begin();
+    inject("cuInit", CUDA_ERROR_SYSTEM_DRIVER_MISMATCH);
+    expect_cuda_absent("doesn't start: the test driver refused (TEST_ERROR_803)");
+    EXPECT_EQUAL(count_calls("cuInit"), 1);
+}
+
+TEST(driver_without_a_gpu) {
+    begin();
+    test_driver.device_count = 0;
+    expect_cuda_absent("finds no GPU");
+}
+
+TEST(first_driver_of_cuda_12) {
+    begin();
+    test_driver.version = 12000;
+    seams.absent = "Green";
+    fixture_open();
+    EXPECT_TEXT(fixture.info.driver, "CUDA 12.0");
+    EXPECT_EQUAL(fixture.info.max_argument_bytes, 4096);
+    wrap_stream(fixture.stream);
+    gantry_queue *queue;
+    EXPECT_ERROR(gantry_queue_wrap(fixture.device, create_foreign_stream(0, 0), &queue), "wrong_device");
+    fixture_close();
+    EXPECT_TEXT(test_driver_audit(), "");
+}
+
+TEST(driver_without_the_cluster_query) {
+    begin();
+    seams.absent = "cuOccupancyMaxActiveClusters";
+    fixture_open();
+    EXPECT_EQUAL(fixture.info.max_cluster_groups, 0);
+    gantry_kernel *kernel = native_kernel("plain");
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(4), GANTRY_ARGS((void *)NULL), .group_size = {32});
+    launch_as_planned(fixture.queue, kernel, &launch);
+    launch.cluster_size[0] = 2;
+    EXPECT_ERROR(gantry_launch(fixture.queue, kernel, &launch), "unsupported", "cluster");
+    fixture_close();
+    EXPECT_TEXT(test_driver_audit(), "");
+}
+
+TEST(driver_without_graph_updates) {
+    begin();
+    seams.absent = "cuGraphExecKernelNodeSetParams";
+    fixture_open();
+    gantry_graph *graph = create_graph(fixture.queue);
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(4), GANTRY_ARGS((void *)NULL));
+    EXPECT_OK(gantry_graph_add_launch(graph, native_kernel("plain"), &launch, NULL));
+    EXPECT_OK(gantry_graph_replay(fixture.queue, graph));
+    EXPECT_EQUAL(test_driver.launch_count, 1);
+    EXPECT_EQUAL(count_calls("cuGraphLaunch"), 0);
+    fixture_close();
+    EXPECT_TEXT(test_driver_audit(), "");
+}

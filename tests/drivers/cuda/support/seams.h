@@ -1,0 +1,10 @@
+/* The linker sends the library's calls to the loader and to the heap through here. */
+#ifndef TESTS_DRIVERS_CUDA_SUPPORT_SEAMS_H
+#define TESTS_DRIVERS_CUDA_SUPPORT_SEAMS_H
+
+extern struct seams {
+    const char *absent; /* every library and symbol whose name holds this can't be found */
+    unsigned long allocations;
+} seams;
+
+#endif
