@@ -7,6 +7,7 @@
 #include "facts/format.h"
 #include "facts/native.h"
 #include "facts/portable.h"
+#include "facts/ptx_traits.h"
 
 static const char *const no_strings[] = {NULL};
 
@@ -36,7 +37,9 @@ static gantry_status build_portable(const gantry_compiler *compiler, uint32_t su
     gantry_status status = gantry_portable_read(request->source, predefined, &build->arena, &expanded, &build->facts);
     if (status == GANTRY_OK && compiler) status = compile_unit(compiler, sub_group_size, request, &expanded, build);
     gantry_buffer_free(&expanded);
-    return status;
+    GANTRY_TRY(status);
+    gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
+    return gantry_ptx_traits_read(&ptx, &build->facts);
 }
 
 /* The two lists hold the same kernels, nearly always in the same or the opposite order. */

@@ -34,6 +34,20 @@ enum {
     GANTRY_USES_ATOMICS = 1 << 6
 };
 
+/* What kind of work an item does, as far as the compiled code shows. */
+typedef struct gantry_kernel_traits {
+    bool known;
+    bool loops, calls;
+    /* It has loads of memory that the compiler takes to be constant, and so may move before a wait. Set even where the
+     * rest is not known. */
+    bool reads_early;
+    uint32_t instructions;
+    uint32_t widest_access; /* in bytes */
+    /* Accesses that are far apart for neighbours along dimension 0 alone, and along dimension 1 alone. One in a loop
+     * counts many times. */
+    uint32_t strided_loads[2], strided_stores[2];
+} gantry_kernel_traits;
+
 /* Zero means unknown, or no constraint. */
 typedef struct gantry_kernel_facts {
     const char *name;   /* as a user writes it: "blas::scale<float>" */
@@ -44,6 +58,7 @@ typedef struct gantry_kernel_facts {
     uint32_t argument_bytes; /* the end of the last parameter */
     gantry_fact uses_scratch, uses_grid_barrier;
     uint32_t uses; /* GANTRY_USES_*, for portable kernels */
+    gantry_kernel_traits traits;
 
     uint32_t registers, barriers, sub_group_size;
     uint64_t static_local_bytes;

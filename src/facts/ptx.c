@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "facts/demangle.h"
+#include "facts/ptx_traits.h"
 #include "facts/ptx_uses.h"
 
 typedef struct ptx_reader {
@@ -239,7 +240,7 @@ static gantry_status read_module(ptx_reader *reader) {
     while (reader->lexer.token.kind != GANTRY_PTX_END) GANTRY_TRY(read_next(reader));
     GANTRY_TRY(gantry_ptx_uses_resolve(&reader->uses));
     for (uint32_t i = 0; i < facts->kernel_count; i++) gantry_ptx_uses_describe(&reader->uses, &facts->kernels[i]);
-    return GANTRY_OK;
+    return gantry_ptx_traits_read(reader->lexer.source, facts);
 }
 
 gantry_status gantry_ptx_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

@@ -5,22 +5,17 @@
 #include "base/numbers.h"
 #include "plan/group_limits.h"
 #include "plan/layout.h"
+#include "plan/preference.h"
 #include "plan/residency.h"
 
-enum {
-    /* Large enough to reach full occupancy on every GPU, and small enough to spread a short range over its units. */
-    GPU_GROUP_ITEMS = 256,
-    /* A CPU switches between a group's items at each barrier, and their stacks should stay in its cache. */
-    CPU_GROUP_ITEMS = 64,
-    /* More than any 64-bit range has divisors up to the largest group of a GPU. */
-    MAX_CANDIDATES = 1024
-};
+/* More than any 64-bit range has divisors up to the largest group of a GPU. */
+enum { MAX_CANDIDATES = 1024 };
 
 typedef struct search {
     const gantry_plan_context *context;
     const gantry_request *request;
     uint64_t range[3]; /* UINT64_MAX where any size suits */
-    uint32_t max_items, ideal_items, sub_group_size;
+    uint32_t max_items, ideal_items, ideal_width, sub_group_size;
 } search;
 
 static search begin_search(const gantry_plan_context *context, const gantry_request *request) {
@@ -38,7 +33,9 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
                            (scratch - gantry_min(scratch, request->scratch_bytes)) / request->scratch_bytes_per_item);
     s.max_items = (uint32_t)gantry_max(items, 1);
 
-    s.ideal_items = limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE ? CPU_GROUP_ITEMS : GPU_GROUP_ITEMS;
+    gantry_preference preference = gantry_prefer_group(context, request);
+    s.ideal_items = preference.group_items;
+    s.ideal_width = preference.width;
     while (s.ideal_items > s.max_items) s.ideal_items /= 2;
     return s;
 }
@@ -47,10 +44,10 @@ static uint32_t largest_size(const search *s, int dimension, uint32_t items) {
     return (uint32_t)gantry_min(gantry_min(items, s->range[dimension]), s->context->limits->max_group_size[dimension]);
 }
 
-/* One sub-group wide, so that its accesses along dimension 0 coalesce, and then as tall as the items allow, so that
- * neighbouring rows share the cache. What a flat range leaves over goes back to the width. */
+/* Of the ideal width, and then as tall as the items allow, so that neighbouring rows share the cache. What a flat range
+ * leaves over goes back to the width. */
 static void ideal_shape(const search *s, uint32_t size[3]) {
-    uint32_t width = s->range[0] < 2 * (uint64_t)s->sub_group_size ? (uint32_t)s->range[0] : s->sub_group_size;
+    uint32_t width = s->range[0] < 2 * (uint64_t)s->ideal_width ? (uint32_t)s->range[0] : s->ideal_width;
     size[0] = largest_size(s, 0, (uint32_t)gantry_min(width, s->ideal_items));
     size[1] = largest_size(s, 1, s->ideal_items / size[0]);
     size[2] = largest_size(s, 2, s->ideal_items / size[0] / size[1]);
@@ -88,9 +85,11 @@ static double cost(const search *s, const uint32_t size[3]) {
     uint64_t items = gantry_volume_32(size);
     double idle_lanes = (double)gantry_round_up(items, s->sub_group_size) / (double)items;
     double ratio = (double)items / s->ideal_items, distance = ratio > 1 ? ratio : 1 / ratio;
-    double full_width = (double)gantry_min(s->sub_group_size, s->range[0]);
-    double narrowness = size[0] < full_width ? 1 - size[0] / full_width : 0;
-    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * narrowness);
+    double width = (double)gantry_min(size[0], s->sub_group_size);
+    double ideal_width = (double)gantry_min(gantry_min(s->ideal_width, s->sub_group_size), s->range[0]);
+    double misfit = 1 - (width < ideal_width ? width / ideal_width : ideal_width / width);
+    if (s->range[1] == 1 && width > ideal_width) misfit = 0;
+    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * misfit);
 }
 
 /* The sizes worth trying in one dimension, in rising order: the range's divisors, or else the round sizes. */

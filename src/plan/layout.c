@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "plan/group_limits.h"
+#include "plan/preference.h"
 
 /* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
  * trip through the cache. */
@@ -96,12 +97,13 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
 
     if (!direct) coarsen(plan, 0);
     plan->entry = line ? GANTRY_ENTRY_LINE : GANTRY_ENTRY_DIRECT;
-    plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE && !request->cooperative;
+    plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE &&
+                     !request->cooperative && !facts->traits.reads_early;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
     shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
     shape->passes = 1;
     fill_header(request, plan);
-    plan->header.admits_successor = gantry_volume(shape->hardware_groups) <= 2 * (uint64_t)context->compute_units;
+    plan->header.admits_successor = gantry_prefer_early_successor(context, gantry_volume(shape->hardware_groups));
     if (!direct) fold(context, plan);
     return GANTRY_OK;
 }

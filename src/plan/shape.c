@@ -12,12 +12,6 @@ gantry_size_class gantry_size_class_of(const uint64_t range[3]) {
     return size_class;
 }
 
-/* Residency and clusters are counted in the launch's own groups, so those must be the hardware's too. */
-bool gantry_shape_can_coarsen(const gantry_plan_context *context, const gantry_request *request) {
-    return context->facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops && !request->cooperative &&
-           !request->clustered;
-}
-
 static const gantry_launch_shape *find_tuned(const gantry_plan_context *context, const gantry_request *request) {
     if (request->kind != GANTRY_EXTENT_RANGE) return NULL;
     gantry_size_class size_class = gantry_size_class_of(request->size);
@@ -47,7 +41,7 @@ gantry_status gantry_shape_choose(const gantry_plan_context *context, const gant
         *shape = *tuned;
     } else {
         GANTRY_TRY(gantry_group_size_choose(context, request, shape->group_size));
-        shape->items_per_thread = 1;
+        shape->items_per_thread = gantry_prefer_items_per_thread(context, request, shape->group_size);
     }
     if (!gantry_shape_can_coarsen(context, request)) shape->items_per_thread = 1;
     return GANTRY_OK;

@@ -2,13 +2,10 @@
 #ifndef GANTRY_PLAN_SHAPE_H
 #define GANTRY_PLAN_SHAPE_H
 
-#include "plan/request.h"
+#include "plan/preference.h"
 
 /* A group size that the request gives is kept. Giving the one that was chosen changes nothing. */
 gantry_status gantry_shape_choose(const gantry_plan_context *context, const gantry_request *request,
                                   gantry_launch_shape *shape);
-
-/* Whether a thread may run more than one item. */
-bool gantry_shape_can_coarsen(const gantry_plan_context *context, const gantry_request *request);
 
 #endif

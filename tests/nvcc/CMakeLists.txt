@@ -1,6 +1,7 @@
-# The readers of PTX and cubins, against what nvcc really writes.
+# The readers of PTX and cubins, against what nvcc and NVRTC really write.
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.4)
   gantry_skip_uninstalled(nvcc.readers "nvcc 12.4 or later")
+  gantry_skip_uninstalled(nvcc.shapes "NVRTC 12.4 or later")
   return()
 endif()
 
@@ -19,3 +20,6 @@ compile_kernels(plain -arch=sm_90 -lineinfo)
 compile_kernels(debug -arch=sm_80 -G)
 compile_kernels(relocatable -arch=sm_90 -rdc=true)
 gantry_add_test(nvcc.readers nvcc_readers)
+
+gantry_add_test_program(nvcc_shapes shapes.c)
+gantry_add_test(nvcc.shapes nvcc_shapes)

@@ -101,9 +101,10 @@ static void grows_and_outlives_its_handles(void) {
 }
 
 /* Each step reads what distant items wrote in the one before, and overwrites what they read, so a start that overlapped
- * too far would show. The first items are slow, which gives the next step every chance to pass them. */
+ * too far would show. Slow steps, which the next could pass, mix with brief ones, which let it start early. */
 static void dependent_launches_see_each_other(void) {
-    gantry_kernel *rotate = check_load_kernel("basics.c", "rotate");
+    gantry_program *program = check_load("basics.c");
+    gantry_kernel *slow = check_kernel(program, "rotate"), *brief = check_kernel(program, "rotate_briefly");
     const uint32_t counts[] = {64, 5000, check_scale(20000, 1000000)}, steps = check_scale(20, 200);
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
         check_case("%" PRIu32 " items", counts[c]);
@@ -111,6 +112,7 @@ static void dependent_launches_see_each_other(void) {
         uint32_t *buffers[] = {check_zeros(bytes), check_zeros(bytes)};
         gantry_graph *graph = new_graph();
         for (uint32_t i = 0; i < steps; i++) {
+            gantry_kernel *rotate = i % 5 < 2 ? slow : brief;
             const gantry_launch_desc *step =
                 LAUNCH(GANTRY_RANGE(counts[c]), GANTRY_ARGS(buffers[i % 2], buffers[1 - i % 2], 1000U));
             EXPECT_OK(gantry_graph_add_launch(graph, rotate, step, NULL));

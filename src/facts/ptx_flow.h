@@ -1,0 +1,11 @@
+/* Finding the traits of one PTX kernel by following its values. */
+#ifndef GANTRY_FACTS_PTX_FLOW_H
+#define GANTRY_FACTS_PTX_FLOW_H
+
+#include "facts/ptx_lexer.h"
+
+/* Takes a kernel from after its name to the end of its body. `own_loops` are those of a generated entry point, which
+ * hold all that the user wrote. `traits` starts zeroed. Fails only for want of memory. */
+gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, int32_t own_loops, gantry_kernel_traits *traits);
+
+#endif
