@@ -8,6 +8,7 @@
 #include "core/pool.h"
 #include "core/registry.h"
 #include "core/sized.h"
+#include "layers/trace.h"
 
 static gantry_status find_device(const char *name, gantry_device_address *address) {
     const char *chosen = getenv("GANTRY_DEVICE");
@@ -16,18 +17,25 @@ static gantry_status find_device(const char *name, gantry_device_address *addres
     return GANTRY_FAIL(DEVICE_NOT_FOUND, "GANTRY_DEVICE: %s", gantry_last_error()->message);
 }
 
+static gantry_status open_with_layers(const gantry_device_address *address, gantry_device *device) {
+    device->backend = address->backend;
+    GANTRY_TRY(device->backend->device_open(address->index, &device->backend_device));
+    gantry_status status = gantry_trace_insert(address->facts.name, &device->backend, &device->backend_device);
+    if (status != GANTRY_OK) device->backend->device_close(device->backend_device);
+    return status;
+}
+
 gantry_status gantry_device_open(const char *name, gantry_device **device) {
     GANTRY_REQUIRE_OUTPUT(device);
     gantry_device_address address;
     GANTRY_TRY(find_device(name, &address));
     gantry_device *opened = gantry_object_create(sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
-    gantry_status status = address.backend->device_open(address.index, &opened->backend_device);
+    gantry_status status = open_with_layers(&address, opened);
     if (status != GANTRY_OK) {
         gantry_heap_free(opened);
         return status;
     }
-    opened->backend = address.backend;
     opened->backend_name = address.backend_name;
     opened->facts = address.facts;
     pthread_mutex_init(&opened->lock, NULL);

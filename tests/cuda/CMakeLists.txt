@@ -1,6 +1,6 @@
 # Tests that need an NVIDIA GPU, and that hold Gantry's answers against the driver's own. Each program is one test,
 # since some need a process that is fresh and one ruins its own.
-set(programs capture fault grid_limits neighbours residency shutdown)
+set(programs capture fault grid_limits neighbours residency shutdown traced_capture)
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.5)
   foreach(name IN LISTS programs)
     gantry_skip_uninstalled(cuda.${name} "the CUDA toolkit, 12.5 or later")

@@ -1,0 +1,156 @@
+/* The trace's file: its name, its failures, and what a process leaves in it however that ends. */
+#include "layers/trace_file.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "trace_support.h"
+
+/* A child has no way back into the test, so it ends on the first failure. */
+static void require(bool condition) {
+    if (!condition) _exit(1);
+}
+
+/* Queues a fill on a new device, whose handles are never released. */
+static gantry_queue *start_fill(void *memory, uint64_t bytes) {
+    static gantry_device *device;
+    static gantry_queue *queue;
+    require(!gantry_device_open("cpu", &device) && !gantry_queue_create(device, &queue));
+    require(!queue_fill(queue, memory, bytes));
+    return queue;
+}
+
+static char memory[100];
+
+/* Gives the child's id, once it has ended with this status of waitpid's. */
+static long run_child(void (*run)(void), int expected_status) {
+    int status;
+    pid_t child = fork();
+    EXPECT(child >= 0);
+    if (child == 0) {
+        run();
+        exit(0);
+    }
+    EXPECT(waitpid(child, &status, 0) == child);
+    EXPECT_EQUAL(status, expected_status);
+    return child;
+}
+
+static void fill_and_wait(void) {
+    require(!gantry_queue_wait(start_fill(memory, 7)));
+}
+
+/* It sees the work complete without a wait, which would write it. */
+static void fill_and_poll(void) {
+    gantry_event *event;
+    require(!gantry_queue_record_event(start_fill(memory, 7), &event));
+    for (uint32_t complete = 0; !complete;) require(!gantry_event_is_complete(event, &complete));
+    gantry_event_release(event);
+}
+
+static void fill_and_die(void) {
+    fill_and_wait();
+    raise(SIGKILL);
+}
+
+TEST(completed_work_survives_an_exit_and_a_crash) {
+    trace_to("exit.json");
+    run_child(fill_and_poll, 0);
+    EXPECT_EQUAL(count_events(read_trace("exit.json"), "\"bytes\":7}"), 1);
+    trace_to("crash.json");
+    run_child(fill_and_die, SIGKILL);
+    EXPECT_EQUAL(count_events(read_trace("crash.json"), "\"bytes\":7}"), 1);
+}
+
+TEST(a_forked_child_leaves_its_parents_file_alone) {
+    trace_to("trace.json");
+    cpu_fixture fixture = open_fixture("cpu", "1", NULL);
+    EXPECT_OK(queue_fill(fixture.queue, fixture.data, 5));
+    run_child(fill_and_wait, 0);
+    EXPECT_EQUAL(count_events(read_trace("trace.json"), "\"bytes\":7"), 0);
+    close_fixture(&fixture);
+    const char *trace = read_trace("trace.json");
+    EXPECT_EQUAL(count_events(trace, "\"fill\""), 1);
+    EXPECT_EQUAL(count_events(trace, "process_name"), 1);
+}
+
+TEST(each_process_can_have_a_file) {
+    trace_to("%p-%%p-%x%");
+    cpu_fixture fixture = open_fixture("cpu", "1", NULL);
+    const long processes[] = {getpid(), run_child(fill_and_wait, 0)};
+    close_fixture(&fixture);
+    for (int i = 0; i < 2; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%ld-%%p-%%x%%", processes[i]);
+        EXPECT_EQUAL(count_events(read_trace(name), "\"fill\""), i);
+    }
+}
+
+static void fill_and_stop(void) {
+    fill_and_wait();
+    raise(SIGSTOP);
+    _exit(0);
+}
+
+TEST(a_file_is_refused_while_another_process_has_it) {
+    trace_to("trace.json");
+    gantry_device *device;
+    pid_t child = fork();
+    EXPECT(child >= 0);
+    if (child == 0) fill_and_stop();
+    EXPECT(waitpid(child, NULL, WUNTRACED) == child);
+    gantry_status status = gantry_device_open("cpu", &device);
+    EXPECT(kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child);
+    EXPECT_ERROR(status, "system_error", "GANTRY_TRACE", "another process", "%p");
+    EXPECT_EQUAL(count_events(read_trace("trace.json"), "\"fill\""), 1);
+
+    EXPECT_OK(gantry_device_open("cpu", &device));
+    gantry_device_release(device);
+    EXPECT_EQUAL(count_events(read_trace("trace.json"), "\"fill\""), 0);
+}
+
+TEST(a_file_that_cannot_be_written_fails_the_open) {
+    gantry_device *device;
+    trace_to("missing/trace.json");
+    EXPECT_ERROR(gantry_device_open("cpu", &device), "system_error", "GANTRY_TRACE", "missing/trace.json",
+                 "No such file");
+    EXPECT(!device);
+    trace_to(".");
+    EXPECT_ERROR(gantry_device_open("cpu", &device), "system_error", "GANTRY_TRACE", "Is a directory");
+    EXPECT(mkfifo(path_of("pipe"), 0600) == 0);
+    trace_to("pipe");
+    EXPECT_ERROR(gantry_device_open("cpu", &device), "system_error", "GANTRY_TRACE");
+}
+
+static void fill_past_a_limit(void) {
+    require(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000}) == 0);
+    gantry_queue *queue = start_fill(memory, 7);
+    for (int i = 0; i < 100; i++) require(!gantry_queue_wait(queue) && !queue_fill(queue, memory, 7));
+    require(!gantry_queue_wait(queue));
+}
+
+TEST(a_full_disk_leaves_a_whole_file_that_says_so) {
+    trace_to("trace.json");
+    run_child(fill_past_a_limit, 0);
+    const char *trace = read_trace("trace.json");
+    EXPECT(count_events(trace, "\"fill\"") > 5);
+    EXPECT_CONTAINS(trace, "\"truncated\":true");
+}
+
+TEST(names_are_escaped) {
+    static const char *const cases[][2] = {
+        {"scale<'\"', '\\\\'>\n", "\"scale<'\\u0022', '\\u005c\\u005c'>\\u000a\""},
+        {"\xC3\xA9\xE2\x88\x91\xF0\x9F\x9A\x80", "\"\xC3\xA9\xE2\x88\x91\xF0\x9F\x9A\x80\""},
+        {"\xE9x\xE2\x88", "\"\\ufffdx\\ufffd\\ufffd\""},
+        {"\xC0\x80\xED\xA0\x80", "\"\\ufffd\\ufffd\\ufffd\\ufffd\\ufffd\""},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        gantry_buffer json = {0};
+        gantry_trace_append_string(&json, cases[i][0]);
+        EXPECT_TEXT(json.data, cases[i][1]);
+        gantry_buffer_free(&json);
+    }
+}
