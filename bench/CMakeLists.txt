@@ -3,8 +3,10 @@ add_executable(bench main.c ${support})
 target_include_directories(bench PRIVATE .)
 target_link_libraries(bench PRIVATE gantry::gantry m ${CMAKE_DL_LIBS})
 target_compile_definitions(bench PRIVATE "BENCH_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\""
-  "BENCH_BINARY_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"" "BENCH_MATRIX_DIR=\"${GANTRY_MATRIX_DIR}\""
-  $<$<BOOL:${GANTRY_SANITIZE}>:BENCH_SANITIZED>)
+  "BENCH_BINARY_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"" "BENCH_MATRIX_DIR=\"${GANTRY_MATRIX_DIR}\"")
+if(GANTRY_SANITIZE)
+  target_compile_definitions(bench PRIVATE BENCH_SANITIZED)
+endif()
 
 gantry_add_test(bench.quick bench --quick --json quick.json)
 
