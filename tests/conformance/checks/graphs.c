@@ -103,7 +103,7 @@ static void grows_and_outlives_its_handles(void) {
 /* Each step reads what distant items wrote in the one before, and overwrites what they read, so a start that overlapped
  * too far would show. Slow steps, which the next could pass, mix with brief ones, which let it start early. */
 static void dependent_launches_see_each_other(void) {
-    gantry_program *program = check_load("basics.c");
+    gantry_program *program = check_load("chains.c");
     gantry_kernel *slow = check_kernel(program, "rotate"), *brief = check_kernel(program, "rotate_briefly");
     const uint32_t counts[] = {64, 5000, check_scale(20000, 1000000)}, steps = check_scale(20, 200);
     for (size_t c = 0; c < COUNT_OF(counts); c++) {

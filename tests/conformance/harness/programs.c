@@ -5,7 +5,7 @@
 
 /* clang-format off */
 #define SOURCES(X) \
-    X(arguments, c) X(atomics, c) X(basics, c) X(collectives, c) X(cooperative, c) X(ids, c) \
+    X(arguments, c) X(atomics, c) X(basics, c) X(chains, c) X(collectives, c) X(cooperative, c) X(ids, c) \
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
     X(clusters, cu) X(grid_sync, cu) X(native, cu) X(handwritten, ptx)
 /* clang-format on */
