@@ -76,7 +76,7 @@ static gantry_status use_everything(void) {
     gantry_kernel *kernel = NULL;
     gantry_event *event = NULL;
     gantry_graph *graph = NULL;
-    void *data = NULL;
+    void *data = NULL, *pooled = NULL;
     gantry_status status = gantry_device_open("cuda:0", &device);
     if (!status) status = gantry_queue_create(device, &queue);
     if (!status) status = gantry_memory_allocate(device, GANTRY_MEMORY_DEVICE, 64, &data);
@@ -92,6 +92,8 @@ static gantry_status use_everything(void) {
     if (!status) status = gantry_graph_replay(queue, graph);
     if (!status) status = gantry_graph_set_arg(graph, 0, 0, launch.args);
     if (!status) status = gantry_graph_replay(queue, graph);
+    if (!status) status = gantry_queue_allocate(queue, 64, &pooled);
+    if (!status) status = gantry_memory_trim(device);
     if (!status) status = gantry_queue_record_event(queue, &event);
     if (!status) status = gantry_event_wait(event);
     if (!status) status = gantry_queue_wait(queue);
@@ -102,6 +104,7 @@ static gantry_status use_everything(void) {
     gantry_graph_release(graph);
     gantry_kernel_release(kernel);
     gantry_program_release(program);
+    if (pooled) EXPECT_OK(gantry_queue_free(queue, pooled));
     if (data) EXPECT_OK(gantry_memory_free(device, data));
     gantry_queue_release(queue);
     gantry_device_release(device);
@@ -132,8 +135,12 @@ TEST(any_call_may_fail_and_nothing_leaks) {
         fixture_reset();
         inject(call, CUDA_ERROR_UNKNOWN);
         for (unsigned j = 0; j < i; j++) test_driver.injected.passes += whole.calls[j] == call;
-        if (use_everything() == GANTRY_OK) FAIL("call %u, %s, failed unnoticed", i, call);
-        EXPECT_CONTAINS(gantry_last_error()->message, "TEST_ERROR_999");
+        gantry_status status = use_everything();
         if (*test_driver_audit()) FAIL("after call %u, %s, failed: %s", i, call, test_driver_audit());
+        /* Gantry's own pool stands in where the driver can't say that it has one. */
+        if (status == GANTRY_OK && strcmp(call, "cuDeviceGetAttribute") == 0 && !count_calls("cuMemPoolCreate"))
+            continue;
+        if (status == GANTRY_OK) FAIL("call %u, %s, failed unnoticed", i, call);
+        EXPECT_CONTAINS(gantry_last_error()->message, "TEST_ERROR_999");
     }
 }

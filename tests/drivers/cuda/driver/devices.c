@@ -76,17 +76,17 @@ CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev) {
 }
 
 CUcontext test_driver_create_context(CUdevice device, unsigned units) {
-    object *made = create(CONTEXT, NULL);
+    driver_object *made = create(CONTEXT, NULL);
     made->context.device = device;
     made->context.green_units = units;
     return (CUcontext)made;
 }
 
 /* After a fault nothing can be destroyed but the context, so what is left then is no leak. */
-static CUresult destroy_context(object *context) {
+static CUresult destroy_context(driver_object *context) {
     EACH_LIVE(child) {
         if (child->parent != context) continue;
-        if (!test_driver.fault) misuse(CUDA_SUCCESS, "the context still has memory, a module, a stream or an event");
+        if (!test_driver.fault) record_misuse("the context still has memory, a module, a stream or an event");
         dispose(child);
     }
     dispose(context);
@@ -99,7 +99,7 @@ CUresult cuCtxDestroy_v2(CUcontext ctx) {
     return destroy_context(context);
 }
 
-static object *find_primary_context(CUdevice device) {
+static driver_object *find_primary_context(CUdevice device) {
     EACH_LIVE(context) {
         if (context->kind == CONTEXT && context->context.device == device && context->context.references)
             return context;
@@ -110,8 +110,8 @@ static object *find_primary_context(CUdevice device) {
 CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev) {
     ENTER(NEEDS_START);
     REQUIRE_DEVICE(dev);
-    object *context = find_primary_context(dev);
-    if (!context) context = (object *)test_driver_create_context(dev, 0);
+    driver_object *context = find_primary_context(dev);
+    if (!context) context = (driver_object *)test_driver_create_context(dev, 0);
     context->context.references++;
     *pctx = (CUcontext)context;
     return CUDA_SUCCESS;
@@ -119,7 +119,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev) {
 
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev) {
     ENTER(NEEDS_START);
-    object *context = find_primary_context(dev);
+    driver_object *context = find_primary_context(dev);
     REQUIRE(context, "more releases than retains");
     return --context->context.references ? CUDA_SUCCESS : destroy_context(context);
 }

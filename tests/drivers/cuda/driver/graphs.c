@@ -26,7 +26,7 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream hStream, CUstreamCaptureStatus *capt
                                    CUgraph *graph_out, const CUgraphNode **dependencies_out,
                                    size_t *numDependencies_out) {
     ENTER(NEEDS_HEALTH);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     *captureStatus_out = !stream->stream.graph        ? CU_STREAM_CAPTURE_STATUS_NONE
                          : stream->stream.invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
@@ -42,8 +42,8 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream hStream, CUstreamCaptureStatus *capt
 }
 
 /* A graph's user objects last until it and every executable made from it are gone. */
-static void destroy_graph_or_executable(object *self) {
-    object *graph = self->kind == GRAPH ? self : self->origin;
+static void destroy_graph_or_executable(driver_object *self) {
+    driver_object *graph = self->kind == GRAPH ? self : self->origin;
     dispose(self);
     EACH_LIVE(holder) {
         if (holder == graph || holder->origin == graph) return;
@@ -56,7 +56,7 @@ static void destroy_graph_or_executable(object *self) {
 CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
     ENTER(NEEDS_HEALTH);
     FIND(stream, hStream, STREAM);
-    object *graph = stream->stream.graph;
+    driver_object *graph = stream->stream.graph;
     REQUIRE(graph, "the stream isn't being captured");
     stream->stream.graph = NULL;
     *phGraph = stream->stream.invalidated ? NULL : (CUgraph)graph;
@@ -76,11 +76,11 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, u
     ENTER(NEEDS_CONTEXT);
     FIND(graph, hGraph, GRAPH);
     REQUIRE(flags == 0, "unknown flags");
-    object *made = create(EXECUTABLE, current_context());
+    driver_object *made = create(EXECUTABLE, current_context());
     made->origin = graph;
     EACH_LIVE(node) {
         if (node->kind != NODE || node->parent != graph) continue;
-        object *copy = create(NODE, made);
+        driver_object *copy = create(NODE, made);
         copy->origin = node;
         copy->node = node->node;
     }
@@ -98,7 +98,7 @@ CUresult cuGraphExecDestroy(CUgraphExec hGraphExec) {
 CUresult cuGraphLaunch(CUgraphExec hGraph, CUstream hStream) {
     ENTER(NEEDS_HEALTH);
     FIND(executable, hGraph, EXECUTABLE);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     if (stream->stream.graph) return misuse(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "the stream is being captured");
     EACH_LIVE(node) {
@@ -130,25 +130,25 @@ CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destro
                             unsigned flags) {
     ENTER(NEEDS_START);
     REQUIRE(initialRefcount == 1 && flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, "unknown flags, or not one reference");
-    object *made = create(USER_OBJECT, NULL);
+    driver_object *made = create(USER_OBJECT, NULL);
     made->user.destroy = destroy;
     made->user.pointer = ptr;
     *object_out = (CUuserObject)made;
     return CUDA_SUCCESS;
 }
 
-CUresult cuUserObjectRelease(CUuserObject handle, unsigned count) {
+CUresult cuUserObjectRelease(CUuserObject object, unsigned count) {
     ENTER(NEEDS_START);
-    FIND(user, handle, USER_OBJECT);
+    FIND(user, object, USER_OBJECT);
     REQUIRE(count == 1 && !user->parent, "more releases than references");
     dispose(user);
     return CUDA_SUCCESS;
 }
 
-CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject handle, unsigned count, unsigned flags) {
+CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned count, unsigned flags) {
     ENTER(NEEDS_START);
     FIND(holder, graph, GRAPH);
-    FIND(user, handle, USER_OBJECT);
+    FIND(user, object, USER_OBJECT);
     REQUIRE(count == 1 && flags == CU_GRAPH_USER_OBJECT_MOVE && !user->parent, "not a move of the one reference");
     user->parent = holder;
     return CUDA_SUCCESS;

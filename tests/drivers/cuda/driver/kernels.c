@@ -12,7 +12,7 @@
 enum { PORTABLE_CLUSTER_GROUPS = 8, MAX_CLUSTER_GROUPS = 16 };
 
 /* An image comes without its size. A cubin ends with its tables of sections and segments. */
-static CUresult read_image(const char *image, object *module) {
+static CUresult read_image(const char *image, driver_object *module) {
     static const char *const none[] = {NULL};
     gantry_source source = {"image", image, 0, none, none};
     gantry_program_facts *facts = &module->module.facts;
@@ -36,7 +36,7 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOpt
                             void **optionValues) {
     ENTER(NEEDS_NO_CAPTURE);
     REQUIRE(numOptions == 0 || (options && optionValues), "options are missing");
-    object *made = create(MODULE, current_context());
+    driver_object *made = create(MODULE, current_context());
     CUresult result = read_image(image, made);
     if (result)
         dispose(made);
@@ -58,7 +58,7 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     for (uint32_t i = 0; i < module->module.facts.kernel_count; i++) {
         const gantry_kernel_facts *facts = &module->module.facts.kernels[i];
         if (strcmp(facts->symbol, name) != 0) continue;
-        object *made = create(FUNCTION, module);
+        driver_object *made = create(FUNCTION, module);
         made->function.facts = facts;
         made->function.max_scratch_bytes =
             (int)(LIMIT(module->parent, MAX_SHARED_MEMORY_PER_BLOCK) - facts->static_local_bytes);
@@ -68,11 +68,11 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     return CUDA_ERROR_NOT_FOUND;
 }
 
-static object *context_of(const object *function) {
+static driver_object *context_of(const driver_object *function) {
     return function->parent->parent;
 }
 
-static uint64_t max_group_items(const object *function) {
+static uint64_t max_group_items(const driver_object *function) {
     uint64_t bound = function->function.facts->bound_group_items;
     return gantry_min(bound ? bound : UINT64_MAX, LIMIT(context_of(function), MAX_THREADS_PER_BLOCK));
 }
@@ -106,8 +106,8 @@ CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int v
 }
 
 /* Counts threads, groups and shared memory, but not registers or barriers. */
-static uint64_t groups_per_unit(const object *function, uint64_t items, uint64_t scratch_bytes) {
-    const object *context = context_of(function);
+static uint64_t groups_per_unit(const driver_object *function, uint64_t items, uint64_t scratch_bytes) {
+    const driver_object *context = context_of(function);
     if (scratch_bytes > (uint64_t)function->function.max_scratch_bytes) return 0;
     if (test_driver.groups_per_unit != TEST_DRIVER_COMPUTED) return (uint64_t)test_driver.groups_per_unit;
     uint64_t bytes =
@@ -117,7 +117,8 @@ static uint64_t groups_per_unit(const object *function, uint64_t items, uint64_t
     return gantry_min(gantry_min(by_threads, by_memory), LIMIT(context, MAX_BLOCKS_PER_MULTIPROCESSOR));
 }
 
-static uint64_t resident_groups(const object *context, const object *function, const test_launch *launch) {
+static uint64_t resident_groups(const driver_object *context, const driver_object *function,
+                                const test_launch *launch) {
     uint64_t units = context->context.green_units ? context->context.green_units : LIMIT(context, MULTIPROCESSOR_COUNT);
     uint64_t groups = units * groups_per_unit(function, gantry_volume_32(launch->block), launch->scratch_bytes);
     uint64_t cluster = gantry_volume_32(launch->cluster);
@@ -159,7 +160,7 @@ static CUresult read_config(const CUlaunchConfig *config, test_launch *launch) {
 CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config) {
     ENTER(NEEDS_CONTEXT);
     FIND(function, func, FUNCTION);
-    object *stream;
+    driver_object *stream;
     test_launch launch;
     TRY(find_stream(config->hStream, &stream));
     TRY(read_config(config, &launch));
@@ -168,7 +169,7 @@ CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const C
     return CUDA_SUCCESS;
 }
 
-static CUresult check_limits(const object *context, const object *function, const test_launch *launch) {
+static CUresult check_limits(const driver_object *context, const driver_object *function, const test_launch *launch) {
     for (unsigned d = 0; d < 3; d++) {
         REQUIRE(launch->grid[d] <= (unsigned)attribute_of(context, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + d),
                 "too many groups");
@@ -194,9 +195,9 @@ static CUresult check_limits(const object *context, const object *function, cons
     return misuse(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "more cooperative groups than are resident");
 }
 
-CUresult prepare_launch(const object *context, CUfunction function, void **arguments, work *job) {
+CUresult prepare_launch(const driver_object *context, CUfunction function, void **arguments, work *job) {
     FIND(found, function, FUNCTION);
-    const object *home = context_of(found);
+    const driver_object *home = context_of(found);
     REQUIRE(context == home || (context->context.green_units && context->context.device == home->context.device),
             "the kernel is another context's");
     TRY(check_limits(context, found, &job->launch));
@@ -216,7 +217,7 @@ CUresult prepare_launch(const object *context, CUfunction function, void **argum
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra) {
     ENTER(NEEDS_HEALTH);
     REQUIRE(!extra, "packed arguments, which the test driver lacks");
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(config->hStream, &stream));
     if (test_driver.launch_needs_context && !current_context()) return CUDA_ERROR_INVALID_CONTEXT;
     work job = {0};

@@ -9,7 +9,7 @@ static CUresult allocate(object_kind kind, size_t bytes, CUdeviceptr *address) {
     REQUIRE(bytes > 0, "no bytes");
     void *pointer;
     if (bytes > test_driver.memory_bytes || posix_memalign(&pointer, 256, bytes)) return CUDA_ERROR_OUT_OF_MEMORY;
-    object *made = create(kind, current_context());
+    driver_object *made = create(kind, current_context());
     made->memory.start = *address = (CUdeviceptr)memset(pointer, 0xA5, bytes);
     made->memory.bytes = bytes;
     return CUDA_SUCCESS;
@@ -36,7 +36,7 @@ CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags) {
     return CUDA_SUCCESS;
 }
 
-static object *find_allocation(CUdeviceptr address) {
+static driver_object *find_allocation(CUdeviceptr address) {
     EACH_LIVE(block) {
         if ((block->kind == MEMORY || block->kind == PINNED_MEMORY) &&
             address - block->memory.start < block->memory.bytes)
@@ -46,12 +46,12 @@ static object *find_allocation(CUdeviceptr address) {
 }
 
 size_t test_driver_bytes_at(CUdeviceptr address) {
-    const object *block = find_allocation(address);
+    const driver_object *block = find_allocation(address);
     return block ? block->memory.start + block->memory.bytes - address : 0;
 }
 
 static CUresult release(object_kind kind, CUdeviceptr address) {
-    object *block = find_allocation(address);
+    driver_object *block = find_allocation(address);
     REQUIRE(block && block->kind == kind && block->memory.start == address, "not an allocation of this kind");
     dispose(block);
     return CUDA_SUCCESS;
@@ -65,6 +65,59 @@ CUresult cuMemFree_v2(CUdeviceptr dptr) {
 CUresult cuMemFreeHost(void *p) {
     ENTER(NEEDS_NO_CAPTURE);
     return release(PINNED_MEMORY, (CUdeviceptr)p);
+}
+
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps) {
+    ENTER(NEEDS_CONTEXT);
+    CUmemPoolProps plain = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                            .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = current_context()->context.device}};
+    REQUIRE(attribute_of(current_context(), CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED), "the device has no pools");
+    REQUIRE(memcmp((const char *)poolProps, (const char *)&plain, sizeof plain) == 0,
+            "not a plain pool of the current device");
+    *pool = create(POOL, current_context());
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value) {
+    ENTER(NEEDS_HEALTH);
+    FIND(found, pool, POOL);
+    REQUIRE(attr == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD && value, "an attribute that the test driver lacks");
+    return CUDA_SUCCESS;
+}
+
+/* A pool keeps nothing that has been freed. */
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep) {
+    ENTER(NEEDS_NO_CAPTURE);
+    FIND(found, pool, POOL);
+    (void)minBytesToKeep;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolDestroy(CUmemoryPool pool) {
+    ENTER(NEEDS_HEALTH);
+    FIND(found, pool, POOL);
+    dispose(found);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(found, pool, POOL);
+    driver_object *stream;
+    TRY(find_stream(hStream, &stream));
+    REQUIRE(!stream->stream.graph, "allocation in a capture, which the test driver lacks");
+    TRY(allocate(MEMORY, bytesize, dptr));
+    find_allocation(*dptr)->origin = found;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    driver_object *stream, *block = find_allocation(dptr);
+    TRY(find_stream(hStream, &stream));
+    REQUIRE(block && block->origin, "not from a pool");
+    /* A capture frees only what a capture allocated. */
+    return stream->stream.graph ? CUDA_ERROR_INVALID_VALUE : release(MEMORY, dptr);
 }
 
 CUresult perform(CUstream handle, const work *job) {

@@ -10,9 +10,8 @@
 struct test_driver test_driver;
 struct driver_state state;
 
-CUresult misuse(CUresult result, const char *what) {
+void record_misuse(const char *what) {
     if (!test_driver.misuse[0]) snprintf(test_driver.misuse, sizeof test_driver.misuse, "%s: %s", state.call, what);
-    return result;
 }
 
 static bool capture_forbids_calls(void) {
@@ -41,9 +40,9 @@ CUresult enter(const char *call, int needs) {
     return (needs & NEEDS_HEALTH) == NEEDS_HEALTH ? test_driver.fault : CUDA_SUCCESS;
 }
 
-void *create(object_kind kind, object *parent) {
+void *create(object_kind kind, driver_object *parent) {
     if (state.object_count == GANTRY_COUNT_OF(state.objects)) abort();
-    object *made = &state.objects[state.object_count++];
+    driver_object *made = &state.objects[state.object_count++];
     memset(made, 0, sizeof *made);
     made->kind = kind;
     made->live = true;
@@ -51,7 +50,7 @@ void *create(object_kind kind, object *parent) {
     return made;
 }
 
-void dispose(object *self) {
+void dispose(driver_object *self) {
     self->live = false;
     EACH_LIVE(child) {
         if (child->parent == self && (child->kind == FUNCTION || child->kind == NODE)) child->live = false;
@@ -63,15 +62,15 @@ void dispose(object *self) {
 
 bool is_live(const void *handle, object_kind kind) {
     uintptr_t offset = (uintptr_t)handle - (uintptr_t)state.objects;
-    const object *self = handle;
+    const driver_object *self = handle;
     return offset < state.object_count * sizeof *self && offset % sizeof *self == 0 && self->live && self->kind == kind;
 }
 
-object *current_context(void) {
+driver_object *current_context(void) {
     return state.depth ? state.stack[state.depth - 1] : NULL;
 }
 
-int attribute_of(const object *context, CUdevice_attribute attribute) {
+int attribute_of(const driver_object *context, CUdevice_attribute attribute) {
     return test_driver.attributes[context->context.device][attribute];
 }
 
@@ -81,16 +80,17 @@ const char *test_driver_audit(void) {
                                         [EVENT] = "an event",
                                         [MEMORY] = "device memory",
                                         [PINNED_MEMORY] = "pinned memory",
+                                        [POOL] = "a pool",
                                         [MODULE] = "a module",
                                         [GRAPH] = "a graph",
                                         [EXECUTABLE] = "an executable graph",
                                         [USER_OBJECT] = "a user object"};
     if (test_driver.shut_down) return test_driver.misuse;
     state.call = "left behind";
-    if (state.depth) misuse(CUDA_SUCCESS, "a pushed context");
-    if (state.capture_mode != CU_STREAM_CAPTURE_MODE_GLOBAL) misuse(CUDA_SUCCESS, "a changed capture mode");
-    for (object *left = state.objects + state.object_count; left-- > state.objects;)
-        if (left->live && leaks[left->kind]) misuse(CUDA_SUCCESS, leaks[left->kind]);
+    if (state.depth) record_misuse("a pushed context");
+    if (state.capture_mode != CU_STREAM_CAPTURE_MODE_GLOBAL) record_misuse("a changed capture mode");
+    for (driver_object *left = state.objects + state.object_count; left-- > state.objects;)
+        if (left->live && leaks[left->kind]) record_misuse(leaks[left->kind]);
     return test_driver.misuse;
 }
 
@@ -115,6 +115,7 @@ static const int h100_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
     ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = 232448,
     ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR) = 32,
     ATTRIBUTE(RESERVED_SHARED_MEMORY_PER_BLOCK) = 1024,
+    ATTRIBUTE(MEMORY_POOLS_SUPPORTED) = 1,
     ATTRIBUTE(CLUSTER_LAUNCH) = 1,
 };
 

@@ -14,6 +14,7 @@ typedef enum object_kind {
     EVENT,
     MEMORY,
     PINNED_MEMORY,
+    POOL,
     MODULE,
     FUNCTION,
     GRAPH,
@@ -22,11 +23,11 @@ typedef enum object_kind {
     USER_OBJECT
 } object_kind;
 
-typedef struct object object;
+typedef struct driver_object driver_object;
 
 /* What a stream runs: a launch if it has a function, else a copy if it has a source, else a fill. */
 typedef struct work {
-    object *function;
+    driver_object *function;
     test_launch launch;
     CUdeviceptr destination, source;
     size_t row_bytes, rows, pitch, value_bytes;
@@ -34,18 +35,18 @@ typedef struct work {
 } work;
 
 /* Every handle points to one of these. None is used twice, so a stale handle is always caught. */
-struct object {
+struct driver_object {
     object_kind kind;
     bool live;
-    object *parent; /* a context, a function's module, a node's graph or executable, or a user object's graph */
-    object *origin; /* what an executable, or one of its nodes, was made from */
+    driver_object *parent; /* a context, a function's module, a node's graph or executable, or a user object's graph */
+    driver_object *origin; /* an executable's graph, the original of one of its nodes, or an allocation's pool */
     union {
         struct {
             CUdevice device;
             unsigned green_units, references;
         } context;
         struct {
-            object *graph, *last_node; /* while it captures */
+            driver_object *graph, *last_node; /* while it captures */
             CUstreamCaptureMode mode;
             bool invalidated;
         } stream;
@@ -74,16 +75,16 @@ struct object {
 };
 
 extern struct driver_state {
-    object objects[2048];
+    driver_object objects[2048];
     unsigned object_count, depth, event_records;
-    object *stack[16]; /* of current contexts */
+    driver_object *stack[16]; /* of current contexts */
     CUstreamCaptureMode capture_mode;
     const char *call; /* the one in progress */
     bool started;
 } state;
 
-#define EACH_LIVE(name)                                                                   \
-    for (object *name = state.objects; name < state.objects + state.object_count; name++) \
+#define EACH_LIVE(name)                                                                          \
+    for (driver_object *name = state.objects; name < state.objects + state.object_count; name++) \
         if (name->live)
 
 #define TRY(call)                \
@@ -103,33 +104,39 @@ enum {
 #define ENTER(needs) TRY(enter(__func__, needs))
 CUresult enter(const char *call, int needs);
 
-/* Records a misuse by the call in progress, and returns `result`. */
-CUresult misuse(CUresult result, const char *what);
+/* Records a misuse by the call in progress. */
+void record_misuse(const char *what);
+
+static inline CUresult misuse(CUresult result, const char *what) {
+    record_misuse(what);
+    return result;
+}
+
 #define REQUIRE(condition, what) TRY((condition) ? CUDA_SUCCESS : misuse(CUDA_ERROR_INVALID_VALUE, what))
 
-void *create(object_kind kind, object *parent);
+void *create(object_kind kind, driver_object *parent);
 
 /* Takes the object's functions or nodes with it. */
-void dispose(object *self);
+void dispose(driver_object *self);
 
 /* Declares `name` as the live object behind a handle, or fails the call. */
 bool is_live(const void *handle, object_kind kind);
-#define FIND(name, handle, kind)       \
-    object *name = (object *)(handle); \
+#define FIND(name, handle, kind)                     \
+    driver_object *name = (driver_object *)(handle); \
     if (!is_live(name, kind)) return misuse(CUDA_ERROR_INVALID_HANDLE, "a stale or foreign handle")
 
-object *current_context(void);
-int attribute_of(const object *context, CUdevice_attribute attribute);
+driver_object *current_context(void);
+int attribute_of(const driver_object *context, CUdevice_attribute attribute);
 
 /* A default stream is the current context's. */
-CUresult find_stream(CUstream handle, object **stream);
+CUresult find_stream(CUstream handle, driver_object **stream);
 
 /* Runs the work, or adds it to the stream's capture. */
 CUresult submit(CUstream handle, const work *job);
 CUresult perform(CUstream handle, const work *job);
 
 /* Sets the job's function and arguments, and checks its launch as if on a stream of `context`. */
-CUresult prepare_launch(const object *context, CUfunction function, void **arguments, work *job);
+CUresult prepare_launch(const driver_object *context, CUfunction function, void **arguments, work *job);
 
 #pragma GCC visibility pop
 

@@ -1,20 +1,17 @@
 /* Streams and events. Work is done as it is submitted, so nothing ever waits. */
 #include "state.h"
 
-CUresult find_stream(CUstream handle, object **stream) {
-    static object default_stream = {.kind = STREAM};
-    if ((uintptr_t)handle <= (uintptr_t)CU_STREAM_PER_THREAD) {
-        default_stream.parent = current_context();
-        *stream = &default_stream;
-        return current_context() ? CUDA_SUCCESS : misuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
-    }
-    FIND(found, handle, STREAM);
-    *stream = found;
-    return CUDA_SUCCESS;
+CUresult find_stream(CUstream handle, driver_object **stream) {
+    static driver_object default_stream = {.kind = STREAM};
+    default_stream.parent = current_context();
+    *stream = (uintptr_t)handle <= (uintptr_t)CU_STREAM_PER_THREAD ? &default_stream : (driver_object *)handle;
+    if (*stream != &default_stream && !is_live(handle, STREAM))
+        return misuse(CUDA_ERROR_INVALID_HANDLE, "a stale or foreign handle");
+    return (*stream)->parent ? CUDA_SUCCESS : misuse(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
 }
 
 CUresult submit(CUstream handle, const work *job) {
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(handle, &stream));
     if (!stream->stream.graph) return perform(handle, job);
     if (stream->stream.invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
@@ -40,7 +37,7 @@ CUresult cuStreamDestroy_v2(CUstream hStream) {
 
 CUresult cuStreamSynchronize(CUstream hStream) {
     ENTER(NEEDS_NO_CAPTURE);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     REQUIRE(!stream->stream.graph, "the stream is being captured");
     return CUDA_SUCCESS;
@@ -48,7 +45,7 @@ CUresult cuStreamSynchronize(CUstream hStream) {
 
 CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx) {
     ENTER(NEEDS_HEALTH);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     *pctx = (CUcontext)stream->parent;
     return CUDA_SUCCESS;
@@ -56,7 +53,7 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx) {
 
 CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx) {
     ENTER(NEEDS_HEALTH);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     *phCtx = stream->parent->context.green_units ? (CUgreenCtx)stream->parent : NULL;
     return CUDA_SUCCESS;
@@ -64,7 +61,7 @@ CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx) {
 
 CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags) {
     ENTER(NEEDS_HEALTH);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     FIND(event, hEvent, EVENT);
     REQUIRE(Flags == CU_EVENT_WAIT_DEFAULT, "unknown flags");
@@ -81,7 +78,7 @@ CUresult cuEventCreate(CUevent *phEvent, unsigned Flags) {
 
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream) {
     ENTER(NEEDS_HEALTH);
-    object *stream;
+    driver_object *stream;
     TRY(find_stream(hStream, &stream));
     FIND(event, hEvent, EVENT);
     REQUIRE(event->parent->context.device == stream->parent->context.device, "the stream is another device's");
