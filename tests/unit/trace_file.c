@@ -9,6 +9,14 @@
 
 #include "trace_support.h"
 
+#ifdef __SANITIZE_THREAD__
+/* Children here open devices, whose threads the sanitizer would otherwise refuse to start. */
+const char *__tsan_default_options(void);
+const char *__tsan_default_options(void) {
+    return "die_after_fork=0";
+}
+#endif
+
 /* A child has no way back into the test, so it ends on the first failure. */
 static void require(bool condition) {
     if (!condition) _exit(1);
