@@ -33,14 +33,14 @@ typedef struct gantry_memory_span {
 } gantry_memory_span;
 
 enum {
-    GANTRY_TUNE_AGAIN = 1 << 0,   /* search even if a result is stored */
+    GANTRY_TUNE_AGAIN = 1 << 0,   /* search even if a result is stored, from a budget as large */
     GANTRY_TUNE_NO_STORE = 1 << 1 /* neither read nor write stored results */
 };
 
 typedef struct gantry_tune_options {
     uint32_t struct_size;
     uint32_t flags;              /* GANTRY_TUNE_* */
-    uint64_t budget_nanoseconds; /* no trial starts after this long; 0 means one second */
+    uint64_t budget_nanoseconds; /* for the search, once the memory is saved; 0 means one second */
     /* How far floating-point results may differ, relative to the largest in their buffer. 0 means 1e-5 for floats and
      * 1e-12 for doubles. All other results must be equal. */
     double tolerance;

@@ -1,5 +1,6 @@
 #include "base/private_folder.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -55,6 +56,7 @@ static int open_folder(const gantry_folder_place *place, bool create) {
     struct stat status;
     if (folder < 0 || is_private(folder, &status)) return folder;
     close(folder);
+    errno = EPERM;
     return -1;
 }
 
@@ -121,4 +123,11 @@ bool gantry_private_folder_append(const gantry_folder_place *place, const char *
                    fits_file_size_limit((size_t)status.st_size + size) &&
                    gantry_file_write_descriptor(file, data, size);
     return close(file) == 0 && written;
+}
+
+DIR *gantry_private_folder_list(const gantry_folder_place *place) {
+    int folder = open_folder(place, false);
+    DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+    if (folder >= 0 && !listing) close(folder);
+    return listing;
 }

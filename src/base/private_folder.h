@@ -4,6 +4,8 @@
 #ifndef GANTRY_BASE_PRIVATE_FOLDER_H
 #define GANTRY_BASE_PRIVATE_FOLDER_H
 
+#include <dirent.h>
+
 #include "base/buffer.h"
 
 /* A folder is $variable, else $xdg_variable/name, else $HOME/xdg_default/name. */
@@ -27,5 +29,8 @@ bool gantry_private_folder_write(const gantry_folder_place *place, const char *n
 
 /* The same, but adds to a file's end in one write, so processes that do so at once keep each other's additions. */
 bool gantry_private_folder_append(const gantry_folder_place *place, const char *name, const void *data, size_t size);
+
+/* Opens the folder to list it, or gives NULL with errno set: EPERM if another user owns it or can write to it. */
+DIR *gantry_private_folder_list(const gantry_folder_place *place);
 
 #endif

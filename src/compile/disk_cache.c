@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "base/private_folder.h"
 
 enum { FORMAT_VERSION = 1, MAX_ENTRY_BYTES = GANTRY_MAX_BINARY_BYTES };
 
@@ -15,10 +14,11 @@ typedef struct entry_header {
     uint64_t part_bytes[GANTRY_PART_COUNT];
 } entry_header;
 
-static const gantry_folder_place place = {"GANTRY_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "gantry"};
+const gantry_folder_place gantry_cache_place = {"GANTRY_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "gantry"};
 
 static entry_header begin_header(const gantry_digest *key) {
-    return (entry_header){.magic = "GANTRYC", .version = FORMAT_VERSION, .part_count = GANTRY_PART_COUNT, .key = *key};
+    return (entry_header){
+        .magic = GANTRY_CACHE_MAGIC, .version = FORMAT_VERSION, .part_count = GANTRY_PART_COUNT, .key = *key};
 }
 
 static bool unpack(const gantry_buffer *entry, const gantry_digest *key, gantry_compiled *compiled) {
@@ -59,7 +59,8 @@ bool gantry_disk_cache_load(const gantry_digest *key, gantry_compiled *compiled)
     char name[GANTRY_DIGEST_TEXT_BYTES];
     gantry_digest_format(key, name);
     gantry_buffer entry = {0};
-    bool found = gantry_private_folder_read(&place, name, MAX_ENTRY_BYTES, &entry) && unpack(&entry, key, compiled);
+    bool found =
+        gantry_private_folder_read(&gantry_cache_place, name, MAX_ENTRY_BYTES, &entry) && unpack(&entry, key, compiled);
     gantry_buffer_free(&entry);
     return found;
 }
@@ -68,6 +69,6 @@ void gantry_disk_cache_store(const gantry_digest *key, const gantry_compiled *co
     char name[GANTRY_DIGEST_TEXT_BYTES];
     gantry_digest_format(key, name);
     gantry_buffer entry = {0};
-    if (pack(compiled, key, &entry)) gantry_private_folder_write(&place, name, entry.data, entry.size);
+    if (pack(compiled, key, &entry)) gantry_private_folder_write(&gantry_cache_place, name, entry.data, entry.size);
     gantry_buffer_free(&entry);
 }

@@ -3,7 +3,13 @@
 #define GANTRY_COMPILE_DISK_CACHE_H
 
 #include "base/hash.h"
+#include "base/private_folder.h"
 #include "compile/compiler.h"
+
+/* An entry is named by its key in hexadecimal, and begins with this. */
+#define GANTRY_CACHE_MAGIC "GANTRYC"
+
+extern const gantry_folder_place gantry_cache_place;
 
 /* Fills the empty parts of `compiled`. On false, which an absent, damaged or untrusted entry gives, free them. */
 bool gantry_disk_cache_load(const gantry_digest *key, gantry_compiled *compiled);

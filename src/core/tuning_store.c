@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HEADING "gantry-tuning "
-
 enum {
     FORMAT_VERSION = 1,
     MAX_FILE_BYTES = 16 << 20,
@@ -44,7 +42,7 @@ gantry_digest gantry_tuning_identify_program(const gantry_compile_request *reque
     return gantry_hash_finish(&hash);
 }
 
-uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const char *const *choices) {
+uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const gantry_tune_options *options) {
     gantry_hash hash;
     gantry_hash_begin(&hash);
     gantry_hash_add_number(&hash, launch->extent.kind);
@@ -55,7 +53,11 @@ uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const c
     }
     gantry_hash_add_number(&hash, launch->scratch_bytes);
     gantry_hash_add_number(&hash, launch->scratch_bytes_per_item);
-    add_list(&hash, choices);
+    add_list(&hash, options->define_choices);
+    uint64_t tolerance;
+    memcpy(&tolerance, &options->tolerance, sizeof tolerance);
+    gantry_hash_add_number(&hash, tolerance);
+    gantry_hash_add_number(&hash, options->float_size);
     gantry_digest digest = gantry_hash_finish(&hash);
     uint64_t search = 0;
     for (size_t i = 0; i < sizeof search; i++) search = search << 8 | digest.bytes[i];
@@ -91,9 +93,9 @@ static void append_record(gantry_buffer *text, const gantry_tuning_record *recor
     char line[2 * GANTRY_TUNING_DEFINES_BYTES], checksum[GANTRY_DIGEST_TEXT_BYTES];
     snprintf(line, sizeof line,
              "%s units=%" PRIu32 " class=%d,%d,%d search=%016" PRIx64 " group=%" PRIu32 ",%" PRIu32 ",%" PRIu32
-             " items=%" PRIu32 " time=%" PRIu64 " untuned=%" PRIu64 " defines=%s",
+             " items=%" PRIu32 " budget=%" PRIu64 " time=%" PRIu64 " untuned=%" PRIu64 " defines=%s",
              record->applies ? kind : "values", tuning->units, size[0], size[1], size[2], record->search,
-             shape->group_size[0], shape->group_size[1], shape->group_size[2], shape->items_per_thread,
+             shape->group_size[0], shape->group_size[1], shape->group_size[2], shape->items_per_thread, record->budget,
              record->nanoseconds, record->untuned_nanoseconds, record->defines);
     format_checksum(line, checksum);
     gantry_buffer_format(text, "%s %s\n", checksum, line);
@@ -131,6 +133,7 @@ static bool parse_record(const char *line, gantry_tuning_record *record) {
     record->search = read_number(&at, " search=", 16, UINT64_MAX);
     for (int d = 0; d < 3; d++) shape->group_size[d] = (uint32_t)read_number(&at, d ? "," : " group=", 10, UINT32_MAX);
     shape->items_per_thread = (uint32_t)read_number(&at, " items=", 10, UINT32_MAX);
+    record->budget = read_number(&at, " budget=", 10, UINT64_MAX);
     record->nanoseconds = read_number(&at, " time=", 10, UINT64_MAX);
     record->untuned_nanoseconds = read_number(&at, " untuned=", 10, UINT64_MAX);
     expect(&at, " defines=");
@@ -159,7 +162,7 @@ static bool read_file(const gantry_tuning_key *key, gantry_buffer *content) {
     name_file(key, name);
     bool readable = gantry_private_folder_read(&gantry_tuning_place, name, MAX_FILE_BYTES, content);
     const char *at = gantry_buffer_text(content);
-    if (readable && read_number(&at, HEADING, 10, UINT64_MAX) <= FORMAT_VERSION) return true;
+    if (readable && read_number(&at, GANTRY_TUNING_HEADING, 10, UINT64_MAX) <= FORMAT_VERSION) return true;
     gantry_buffer_free(content);
     return false;
 }
@@ -201,7 +204,7 @@ bool gantry_tuning_store(const gantry_tuning_key *key, const gantry_tuning_recor
 
     const gantry_device_facts *device = key->device;
     if (content.size == 0)
-        gantry_buffer_format(&text, HEADING "%d\n# %s on %s, %s, %s\n", FORMAT_VERSION, key->symbol,
+        gantry_buffer_format(&text, GANTRY_TUNING_HEADING "%d\n# %s on %s, %s, %s\n", FORMAT_VERSION, key->symbol,
                              device->description, device->architecture, device->driver);
     else if (content.data[content.size - 1] != '\n')
         gantry_buffer_append_text(&text, "\n");

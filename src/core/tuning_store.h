@@ -10,8 +10,9 @@
 
 enum { GANTRY_TUNING_DEFINES_BYTES = 256 };
 
-/* A file's name is a digest in hexadecimal, and then this. */
+/* A file is named by a digest in hexadecimal and the suffix, and begins with the heading and its version. */
 #define GANTRY_TUNING_SUFFIX ".txt"
+#define GANTRY_TUNING_HEADING "gantry-tuning "
 
 extern const gantry_folder_place gantry_tuning_place;
 
@@ -25,16 +26,16 @@ typedef struct gantry_tuning_key {
 typedef struct gantry_tuning_record {
     gantry_tuning tuning;
     bool applies;    /* to this kernel's launches; else it only answers the same call again */
-    uint64_t search; /* stands for the launch's properties and the choices of defines */
-    uint64_t nanoseconds, untuned_nanoseconds;
+    uint64_t search; /* stands for the launch's properties, the choices of defines and the tolerance */
+    uint64_t budget, nanoseconds, untuned_nanoseconds;
     char defines[GANTRY_TUNING_DEFINES_BYTES];
 } gantry_tuning_record;
 
 /* A digest of the user's own source and options, and of nothing that a move or a new release of Gantry changes. */
 gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request);
 
-/* A record's `search`. `choices` may be NULL. */
-uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const char *const *choices);
+/* A record's `search`. */
+uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const gantry_tune_options *options);
 
 /* Adds the stored tunings that apply. An absent, damaged or newer file is no failure. */
 gantry_status gantry_tuning_load(const gantry_tuning_key *key, gantry_tunings *tunings);

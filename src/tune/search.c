@@ -13,7 +13,6 @@
 #include "tune/rig.h"
 
 enum {
-    DEFAULT_BUDGET_NANOSECONDS = 1000000000,
     ALWAYS_CHECKED_BYTES = 2 << 20, /* more is compared only for a new combination or a winner */
     SINGLE_RUN_NANOSECONDS = 20000, /* how much longer one cold launch may seem than it is */
     FINALISTS = 8,                  /* with the untuned launch */
@@ -44,7 +43,7 @@ typedef struct search {
     gantry_candidates *listed;
     candidate *candidates; /* may move whenever a combination is added */
     uint32_t count, best;
-    uint64_t start, budget;
+    uint64_t start;
 } search;
 
 static uint64_t now(void) {
@@ -54,7 +53,7 @@ static uint64_t now(void) {
 }
 
 static bool has_time(const search *s, double share) {
-    return !s->result->stopped && (double)(now() - s->start) < share * (double)s->budget;
+    return !s->result->stopped && (double)(now() - s->start) < share * (double)s->options->budget_nanoseconds;
 }
 
 gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_desc *launch,
@@ -132,9 +131,12 @@ static gantry_status time_candidate(search *s, candidate *c, gantry_kernel *kern
     double limit = HOPELESS * (double)s->candidates[s->best].nanoseconds;
     if (!c->first && (double)c->nanoseconds > limit + SINGLE_RUN_NANOSECONDS) return GANTRY_OK;
 
+    /* The better of two measurements, since noise only adds. A long launch's first run is one already. */
     uint64_t again;
-    GANTRY_TRY(gantry_rig_measure(&s->rig, kernel, &c->nanoseconds));
-    if ((double)c->nanoseconds > limit) return GANTRY_OK;
+    if (s->rig.samples * s->rig.batch > 1) {
+        GANTRY_TRY(gantry_rig_measure(&s->rig, kernel, &c->nanoseconds));
+        if ((double)c->nanoseconds > limit) return GANTRY_OK;
+    }
     GANTRY_TRY(gantry_rig_measure(&s->rig, kernel, &again));
     c->nanoseconds = gantry_min(c->nanoseconds, again);
     return GANTRY_OK;
@@ -277,6 +279,7 @@ static gantry_status decide(search *s, final *f) {
 }
 
 static gantry_status find_winner(search *s) {
+    s->start = now(); /* only now, or saving a large memory could leave no time to search */
     GANTRY_TRY(explore(s));
     final f = {0};
     gantry_status status = decide(s, &f);
@@ -308,14 +311,9 @@ static gantry_status run(search *s, gantry_kernel *kernel) {
 
 gantry_status gantry_search_run(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                 const gantry_tune_options *options, gantry_search_result *result) {
-    /* The work that was queued before is neither the budget's, nor a candidate's if it fails. */
+    /* The work that was queued before must not pass for a candidate's if it fails. */
     GANTRY_TRY(gantry_queue_wait(queue));
-    search s = {queue,
-                launch,
-                options,
-                result,
-                .start = now(),
-                .budget = options->budget_nanoseconds ? options->budget_nanoseconds : DEFAULT_BUDGET_NANOSECONDS};
+    search s = {.queue = queue, .launch = launch, .options = options, .result = result};
     gantry_status status = run(&s, kernel);
     for (uint32_t i = 0; i < s.count; i++)
         if (s.candidates[i].first) gantry_kernel_release(s.candidates[i].variant);

@@ -13,7 +13,8 @@ typedef struct gantry_search_result {
     bool stopped; /* by the callback */
 } gantry_search_result;
 
-/* The launch and the options have been checked. `result` starts zeroed, and its kernel may be set even on failure. */
+/* The launch and the options have been checked, and the budget is set. `result` starts zeroed, and its kernel may be
+ * set even on failure. */
 gantry_status gantry_search_run(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                 const gantry_tune_options *options, gantry_search_result *result);
 

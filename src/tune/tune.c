@@ -11,9 +11,12 @@
 #include "tune/choices.h"
 #include "tune/search.h"
 
+enum { DEFAULT_BUDGET_NANOSECONDS = 1000000000 };
+
 static gantry_status read_options(const gantry_kernel *kernel, const gantry_tune_options *given,
                                   gantry_tune_options *options) {
     if (given) GANTRY_TRY(GANTRY_SIZED_READ(gantry_tune_options, given, options));
+    if (!options->budget_nanoseconds) options->budget_nanoseconds = DEFAULT_BUDGET_NANOSECONDS;
     uint32_t unknown = options->flags & ~(uint32_t)(GANTRY_TUNE_AGAIN | GANTRY_TUNE_NO_STORE), combinations;
     if (unknown) return GANTRY_FAIL(INVALID_ARGUMENT, "unknown tuning flags 0x%" PRIx32, unknown);
     if (!isfinite(options->tolerance) || options->tolerance < 0)
@@ -59,14 +62,16 @@ static gantry_kernel *reuse(const gantry_planning *asked, const gantry_tuning_re
 }
 
 /* A variant's shape is also stored as its own, for whoever loads the program with those defines. */
-static bool store(const gantry_planning *asked, const gantry_kernel *winner, gantry_tuning_record record) {
+static bool store(const gantry_planning *asked, gantry_tune_options options, const gantry_kernel *winner,
+                  gantry_tuning_record record) {
     bool ranged = asked->launch.extent.kind == GANTRY_EXTENT_RANGE, varied = winner != asked->kernel;
     gantry_tuning_key key = key_of(asked->kernel), variant_key = key_of(winner);
     record.applies = ranged && !varied;
     if (!gantry_tuning_store(&key, &record)) return false;
     if (!ranged || !varied) return true;
     record.applies = true;
-    record.search = gantry_tuning_identify_search(&asked->launch, NULL);
+    options.define_choices = NULL;
+    record.search = gantry_tuning_identify_search(&asked->launch, &options);
     *record.defines = '\0';
     return gantry_tuning_store(&variant_key, &record);
 }
@@ -78,13 +83,14 @@ static gantry_status search(const gantry_planning *asked, const gantry_tune_opti
     if (status == GANTRY_OK) status = apply(asked, found.kernel, found.shape, tuned);
     if (status == GANTRY_OK) {
         record->tuning = gantry_tuning_for(asked->queue, &asked->launch, found.shape);
+        record->budget = options->budget_nanoseconds;
         record->nanoseconds = found.nanoseconds;
         record->untuned_nanoseconds = found.untuned_nanoseconds;
         snprintf(record->defines, sizeof record->defines, "%s",
                  found.kernel == asked->kernel ? "" : found.kernel->program->varied);
         result->candidates_tried = found.tried;
         result->stored =
-            !found.stopped && !(options->flags & GANTRY_TUNE_NO_STORE) && store(asked, found.kernel, *record);
+            !found.stopped && !(options->flags & GANTRY_TUNE_NO_STORE) && store(asked, *options, found.kernel, *record);
     }
     gantry_kernel_release(found.kernel);
     return status;
@@ -95,8 +101,9 @@ static gantry_status tune(const gantry_planning *asked, const gantry_tune_option
     gantry_tuning_key key = key_of(asked->kernel);
     gantry_launch_shape open = {0};
     gantry_tuning_record record = {.tuning = gantry_tuning_for(asked->queue, &asked->launch, open),
-                                   .search = gantry_tuning_identify_search(&asked->launch, options->define_choices)};
-    if (!(options->flags & (GANTRY_TUNE_AGAIN | GANTRY_TUNE_NO_STORE)) && gantry_tuning_recall(&key, &record))
+                                   .search = gantry_tuning_identify_search(&asked->launch, options)};
+    if (!(options->flags & (GANTRY_TUNE_AGAIN | GANTRY_TUNE_NO_STORE)) && gantry_tuning_recall(&key, &record) &&
+        record.budget >= options->budget_nanoseconds)
         *tuned = reuse(asked, &record);
     result->stored = *tuned != NULL;
     if (!*tuned) GANTRY_TRY(search(asked, options, &record, result, tuned));
