@@ -30,11 +30,16 @@ static bool prepare_output(argument_list *list, uint32_t index) {
     return true;
 }
 
+bool argument_list_prepare_outputs(argument_list *list) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->arguments[i].output_path && !prepare_output(list, i)) return false;
+    return true;
+}
+
 bool argument_list_load(argument_list *list) {
     for (uint32_t i = 0; i < list->count; i++) {
         kernel_argument *argument = &list->arguments[i];
         if (argument->type != GANTRY_TYPE_POINTER) continue;
-        if (argument->output_path && !prepare_output(list, i)) return false;
         if (!(argument->input_path ? npy_read(argument->input_path, &argument->array)
                                    : array_allocate(&argument->array)))
             return false;

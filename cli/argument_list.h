@@ -16,7 +16,10 @@ typedef struct argument_list {
 /* Free the list whether or not this succeeds. */
 bool argument_list_parse(const char *const *words, uint32_t count, argument_list *list);
 
-/* Checks that each output could be written, and reads each input. */
+/* Checks that each output could be written. It must come before saving. */
+bool argument_list_prepare_outputs(argument_list *list);
+
+/* Reads each input. */
 bool argument_list_load(argument_list *list);
 
 /* Queues copies of the arrays to the device, which must outlive the list. */

@@ -90,6 +90,14 @@ static bool parse_fact(const char *name, const char *text, void *field) {
     return true;
 }
 
+static bool parse_positive(const char *name, const char *text, void *field) {
+    char *end;
+    double value = *(double *)field = strtod(text, &end);
+    if (*end || !(value >= 1e-30 && value <= 1e9))
+        return FAIL_USAGE("%s takes a number above 0 and up to 1e9, not '%s'", name, text);
+    return true;
+}
+
 typedef struct option {
     const char *name;
     const char *value; /* as help shows it; NULL for a flag */
@@ -123,6 +131,10 @@ static const option table[] = {
     ROW(SOURCE, "-I", "DIR", another_word, include_directories, "search a folder for #include"),
     ROW(BUILD, "--fast-math", NULL, flag, fast_math, "trade accuracy for speed"),
     ROW(BUILD, "--no-fma", NULL, flag, no_fma, "never fuse a multiply and an add"),
+    ROW(TUNE, "--budget", "SECONDS", positive, budget, "how long to search; else 1"),
+    ROW(TUNE, "--try", "NAME=A,B,C", another_word, choices, "also search these values of a macro"),
+    ROW(TUNE, "--tolerance", "X", positive, tolerance, "how far floats may differ, relative to their array's largest"),
+    ROW(TUNE, "--again", NULL, flag, again, "search even if a result is stored"),
     ROW(COMMON, "--json", NULL, flag, json, "print one JSON object, for a failure too"),
     ROW(COMMON, "--help", NULL, flag, help, "show this"),
 };
@@ -176,6 +188,7 @@ bool options_parse(const char *command, uint32_t sets, char **words, command_opt
 void options_free(command_options *options) {
     free(options->operands.words);
     free(options->defines.words);
+    free(options->choices.words);
     free(options->include_directories.words);
 }
 

@@ -12,7 +12,8 @@ enum {
     OPTIONS_SOURCE = 1 << 2,
     OPTIONS_BUILD = 1 << 3,
     OPTIONS_LAUNCH = 1 << 4,
-    OPTIONS_MODEL = 1 << 5
+    OPTIONS_MODEL = 1 << 5,
+    OPTIONS_TUNE = 1 << 6
 };
 
 typedef struct word_list {
@@ -42,6 +43,10 @@ typedef struct command_options {
 
     uint32_t registers, barriers, sub_group;
     uint64_t static_bytes;
+
+    double budget, tolerance; /* 0 unless given */
+    word_list choices;
+    bool again;
 } command_options;
 
 /* `words` ends with NULL. Free the options whether or not this succeeds. */

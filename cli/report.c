@@ -87,6 +87,11 @@ void report_plan_json(json_writer *json, const launch_target *target, const gant
     json_number(json, "passes", plan->passes);
 }
 
+/* Rounded up, so that only 0 has no bar. */
+void report_bar(uint64_t value, uint64_t longest) {
+    for (uint64_t column = 0; column < BAR_WIDTH; column++) putchar(column * longest < value * BAR_WIDTH ? '#' : ' ');
+}
+
 void report_residency_chart(const gantry_plan *plan) {
     uint64_t longest = 1;
     for (uint32_t resource = 0; gantry_resource_name(resource); resource++)
@@ -98,9 +103,7 @@ void report_residency_chart(const gantry_plan *plan) {
         if (!is_limiting(plan, resource)) continue;
         uint64_t groups = plan->groups_by_resource[resource];
         report_label(gantry_resource_name(resource));
-        /* Rounded up, so that only a count of 0 has no bar. */
-        for (uint64_t column = 0; column < BAR_WIDTH; column++)
-            putchar(column * longest < groups * BAR_WIDTH ? '#' : ' ');
+        report_bar(groups, longest);
         printf(" %6" PRIu64 "%s\n", groups, resource == plan->limited_by ? "  <- limit" : "");
     }
 }

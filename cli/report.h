@@ -14,6 +14,9 @@ void report_triple(const char *label, const uint32_t sizes[3]);
 void report_plan(const launch_target *target, const gantry_plan *plan);
 void report_plan_json(json_writer *json, const launch_target *target, const gantry_plan *plan);
 
+/* A bar that is full at `longest`, padded to its full width. */
+void report_bar(uint64_t value, uint64_t longest);
+
 /* A bar for each resource: how many groups it alone would keep resident. */
 void report_residency_chart(const gantry_plan *plan);
 

@@ -38,7 +38,8 @@ static bool run_on_target(const command_options *options, const launch_target *t
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     int64_t nanoseconds = 0;
     bool ok = succeeded(gantry_queue_create(target->device, &queue)) &&
-              succeeded(gantry_plan_launch(queue, target->kernel, &launch, &plan)) && argument_list_load(list) &&
+              succeeded(gantry_plan_launch(queue, target->kernel, &launch, &plan)) &&
+              argument_list_prepare_outputs(list) && argument_list_load(list) &&
               argument_list_upload(list, target->device, queue) &&
               launch_and_time(queue, target->kernel, &launch, &nanoseconds) && argument_list_save(list, queue);
     gantry_queue_release(queue);
