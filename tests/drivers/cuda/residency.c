@@ -109,3 +109,14 @@ DRIVER_TEST(a_green_contexts_queue_counts_its_share) {
         expect_resident(eight, kernel, launch, MODEL_GROUPS_PER_UNIT * 8);
     }
 }
+
+DRIVER_TEST(the_driver_is_asked_about_the_share_too) {
+    test_driver.groups_per_unit = 3;
+    fixture_open();
+    gantry_kernel *kernel = native_kernel("plain");
+    gantry_queue *sixteen = wrap_stream(create_foreign_stream(0, 16));
+    gantry_launch_desc launch = groups_of_256;
+    expect_resident(sixteen, kernel, launch, 3 * 16);
+    launch.cluster_size[0] = 4;
+    expect_resident(sixteen, kernel, launch, 3 * 16);
+}
