@@ -14,19 +14,19 @@ GANTRY_KERNEL void conjugate_gradient(gantry_group_item item, uint32_t rows, GAN
     const uint64_t first = item.id[0], stride = item.size[0];
 
     /* With z = r / diagonal, these are the dot products r.r and r.z. */
-    double rr = 0, rz = 0;
+    enum { RR, RZ };
+    double dots[2] = {0, 0};
     for (uint64_t i = first; i < rows; i += stride) {
         x[i] = 0;
         p[i] = r[i] / diagonal[i];
-        rr += r[i] * r[i];
-        rz += r[i] * p[i];
+        dots[RR] += r[i] * r[i];
+        dots[RZ] += r[i] * p[i];
     }
-    rr = gantry_grid_reduce_add_f64(item, rr); /* a reduction is a barrier too, so all of p is now visible */
-    rz = gantry_grid_reduce_add_f64(item, rz);
-    const double goal = tolerance * tolerance * rr;
+    gantry_grid_reduce_add_each_f64(item, dots, 2); /* a reduction is a barrier too, so all of p is now visible */
+    const double goal = tolerance * tolerance * dots[RR];
 
     uint32_t iteration = 0;
-    for (; rr > goal && iteration < max_iterations; iteration++) {
+    for (; dots[RR] > goal && iteration < max_iterations; iteration++) {
         double pq = 0;
         for (uint64_t i = first; i < rows; i += stride) {
             double sum = 0;
@@ -37,18 +37,17 @@ GANTRY_KERNEL void conjugate_gradient(gantry_group_item item, uint32_t rows, GAN
         pq = gantry_grid_reduce_add_f64(item, pq);
         if (!(pq > 0)) break; /* A is not positive definite */
 
-        const double step = rz / pq, old_rz = rz;
-        rr = rz = 0;
+        const double old_rz = dots[RZ], step = old_rz / pq;
+        dots[RR] = dots[RZ] = 0;
         for (uint64_t i = first; i < rows; i += stride) {
             x[i] += step * p[i];
             r[i] -= step * q[i];
-            rr += r[i] * r[i];
-            rz += r[i] * (r[i] / diagonal[i]);
+            dots[RR] += r[i] * r[i];
+            dots[RZ] += r[i] * (r[i] / diagonal[i]);
         }
-        rr = gantry_grid_reduce_add_f64(item, rr);
-        rz = gantry_grid_reduce_add_f64(item, rz);
+        gantry_grid_reduce_add_each_f64(item, dots, 2);
 
-        for (uint64_t i = first; i < rows; i += stride) p[i] = r[i] / diagonal[i] + rz / old_rz * p[i];
+        for (uint64_t i = first; i < rows; i += stride) p[i] = r[i] / diagonal[i] + dots[RZ] / old_rz * p[i];
         gantry_grid_barrier(item); /* the next product reads other items' rows of p */
     }
     if (first == 0) *iterations = iteration;
