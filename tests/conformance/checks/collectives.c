@@ -143,6 +143,15 @@ static void reductions_are_barriers(void) {
                     .scratch_bytes = 400);
 }
 
+static void several_sums(void) {
+    check_require_cooperative();
+    gantry_kernel *kernel = check_load_kernel("collectives.c", "several_sums");
+    uint32_t most = smaller(RESIDENT_GROUPS(kernel, .group_size = {40}), check_scale(50, UINT32_MAX));
+    const uint32_t counts[] = {1, 2, 33, 200, most};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        EXPECT_EXCHANGE(kernel, GANTRY_GROUPS(smaller(counts[i], most)), .group_size = {40});
+}
+
 /* A reduction's own local memory comes off the scratch that the kernel can have, and off its residency. */
 static void reductions_beside_the_most_scratch(void) {
     check_require_cooperative();
@@ -202,6 +211,7 @@ const check_entry conformance_collectives_checks[] = {
     CHECK(collectives, within_groups),
     CHECK(collectives, across_groups),
     CHECK(collectives, reductions_are_barriers),
+    CHECK(collectives, several_sums),
     CHECK(collectives, reductions_beside_the_most_scratch),
     CHECK(collectives, float_sums_are_reproducible),
     {0},

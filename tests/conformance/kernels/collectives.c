@@ -73,3 +73,16 @@ GANTRY_KERNEL void reductions_as_barriers(gantry_group_item item, GANTRY_GLOBAL 
     right = slots[item.size[0] - 1 - own] == item.size[0] - own && right;
     if (right && words[item.local_id[0]] == own + 1) gantry_atomic_add_u32(right_items, 1);
 }
+
+/* Sums five values, more than one meeting takes, and then only the first two of them. */
+GANTRY_KERNEL void several_sums(gantry_group_item item, GANTRY_GLOBAL uint32_t *slots,
+                                GANTRY_GLOBAL uint32_t *right_items) {
+    uint64_t items = item.size[0], sums[5], ids = items * (items - 1) / 2;
+    for (uint32_t j = 0; j < 5; j++) sums[j] = item.id[0] * j + 1;
+    slots[item.id[0]] = 1;
+    gantry_grid_reduce_add_each_u64(item, sums, 5);
+    bool right = slots[items - 1 - item.id[0]] == 1;
+    gantry_grid_reduce_add_each_u64(item, sums, 2);
+    for (uint32_t j = 0; j < 5; j++) right = right && sums[j] == (ids * j + items) * (j < 2 ? items : 1);
+    if (right) gantry_atomic_add_u32(right_items, 1);
+}
