@@ -1,22 +1,54 @@
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_executable(bench main.c ${support})
-target_include_directories(bench PRIVATE .)
-target_link_libraries(bench PRIVATE gantry::gantry m ${CMAKE_DL_LIBS})
-target_compile_definitions(bench PRIVATE "BENCH_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\""
+add_library(bench_common INTERFACE)
+target_include_directories(bench_common INTERFACE .)
+target_link_libraries(bench_common INTERFACE gantry::gantry m ${CMAKE_DL_LIBS})
+target_compile_definitions(bench_common INTERFACE "BENCH_SOURCE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\""
   "BENCH_BINARY_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"" "BENCH_MATRIX_DIR=\"${GANTRY_MATRIX_DIR}\"")
 if(GANTRY_SANITIZE)
-  target_compile_definitions(bench PRIVATE BENCH_SANITIZED)
+  target_compile_definitions(bench_common INTERFACE BENCH_SANITIZED)
 endif()
 
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/scaling.c)
+target_link_libraries(bench PRIVATE bench_common bench_loops)
+
 gantry_add_test(bench.quick bench --quick --json quick.json)
+
+# Strict C11 would forbid fused multiply-adds, which the compiler's default, Gantry and PoCL all allow.
+add_library(bench_loops STATIC cpu/loops.c)
+target_include_directories(bench_loops PRIVATE .)
+target_compile_options(bench_loops PRIVATE -O3 -march=native -ffp-contract=fast)
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+  target_link_libraries(bench_loops PRIVATE OpenMP::OpenMP_C)
+else()
+  target_compile_options(bench_loops PRIVATE -Wno-unknown-pragmas)
+endif()
+
+find_path(GANTRY_OPENCL_INCLUDE_DIR CL/cl.h)
+if(GANTRY_OPENCL_INCLUDE_DIR)
+  target_sources(bench PRIVATE cpu/pocl.c)
+  target_include_directories(bench SYSTEM PRIVATE "${GANTRY_OPENCL_INCLUDE_DIR}")
+  target_compile_definitions(bench PRIVATE BENCH_HAVE_OPENCL)
+  gantry_embed(bench bench_opencl_source baselines/cpu.cl)
+endif()
 
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.5)
   return()
 endif()
-file(GLOB cuda_support CONFIGURE_DEPENDS cuda/*.c)
-target_sources(bench PRIVATE ${cuda_support} suites/launch.c suites/shapes.c)
+target_sources(bench PRIVATE cuda/gpu.c cuda/workload.c solver/system.c
+  suites/barrier.c suites/graph.c suites/launch.c suites/own_share.c suites/shapes.c suites/solver.c)
 target_include_directories(bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(bench PRIVATE BENCH_HAVE_CUDA)
+target_link_libraries(bench PRIVATE example_sparse)
+
+add_subdirectory(stand_in)
+add_dependencies(bench bench_stand_in)
+
+if(TARGET CUDA::cublas AND TARGET CUDA::cusparse)
+  target_sources(bench PRIVATE solver/libraries.c)
+  target_compile_definitions(bench PRIVATE
+    "BENCH_CUBLAS=\"$<TARGET_FILE:CUDA::cublas>\"" "BENCH_CUSPARSE=\"$<TARGET_FILE:CUDA::cusparse>\"")
+endif()
 
 # The driver compiles the PTX for a GPU that has none of these architectures.
 set(GANTRY_BENCH_ARCHITECTURES "80;90" CACHE STRING "The GPUs for which nvcc compiles the benchmarks' baselines")
@@ -27,7 +59,7 @@ endforeach()
 file(GLOB baselines CONFIGURE_DEPENDS baselines/*.cu)
 foreach(source IN LISTS baselines)
   get_filename_component(name "${source}" NAME_WE)
-  add_custom_command(OUTPUT ${name}.fatbin DEPENDS "${source}" cuda/element.h VERBATIM
+  add_custom_command(OUTPUT ${name}.fatbin DEPENDS "${source}" baselines/grid_sum.cuh cuda/element.h VERBATIM
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${targets} -fatbin "${source}" -o ${name}.fatbin)
   target_sources(bench PRIVATE ${name}.fatbin)
 endforeach()

@@ -15,7 +15,7 @@
 #else
 #define WITH_CUDA(function) skip_without_cuda
 static void skip_without_cuda(void) {
-    report_skip("built without the CUDA toolkit, 12.5 or later");
+    report_skip(BUILT_WITHOUT_CUDA);
 }
 #endif
 
@@ -24,8 +24,16 @@ static const struct suite {
     void (*run)(void);
 } suites[] = {
     {"launch", "the host's cost of a launch", WITH_CUDA(launch_suite)},
+    {"own_share", "Gantry's part of that cost, against a stand-in driver that does nothing",
+     WITH_CUDA(own_share_suite)},
     {"shapes", "range kernels, against CUDA in blocks of several shapes", WITH_CUDA(shapes_suite)},
     {"other_shapes", "the same, on other kinds of kernel", WITH_CUDA(other_shapes_suite)},
+    {"barrier", "grid barriers and grid sums", WITH_CUDA(barrier_suite)},
+    {"graph", "a chain of small dependent kernels", WITH_CUDA(graph_suite)},
+    {"solver", "conjugate gradients in one cooperative launch", WITH_CUDA(solver_suite)},
+    {"load", "loading a program from the compile cache", load_suite},
+    {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
+    {"scaling", "costs at ten times the size, on the best device", scaling_suite},
 };
 
 typedef struct request {

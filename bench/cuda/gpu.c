@@ -66,6 +66,14 @@ void gpu_launch(CUlaunchConfig config, CUfunction function, void **arguments) {
     CHECK_CUDA(cuLaunchKernelEx(&config, function, arguments, NULL));
 }
 
+void gpu_launch_tally(tally *sums, CUfunction function, uint32_t count) {
+    enum { GROUP_SIZE = 256 };
+    CUlaunchConfig config = gpu_config(TALLY_ITEMS / GROUP_SIZE, GROUP_SIZE);
+    void *arguments[] = {&(uint32_t){TALLY_FACTOR}, &sums->x, &sums->y};
+    for (uint32_t i = 0; i < count; i++) CHECK_CUDA(cuLaunchKernelEx(&config, function, arguments, NULL));
+    sums->launches += count;
+}
+
 uint32_t gpu_resident_groups(CUfunction function, uint32_t group_size) {
     int groups;
     CHECK_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, function, (int)group_size, 0));

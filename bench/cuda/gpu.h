@@ -7,6 +7,7 @@
 
 #include "support/check.h"
 #include "support/library.h"
+#include "support/tally.h"
 #include "support/workspace.h"
 
 /* The driver is opened at run time, so that the program starts on a machine without one. */
@@ -15,7 +16,7 @@
     X(cuGetErrorName) X(cuCtxSetCurrent) X(cuStreamSynchronize) X(cuLaunchKernelEx) \
     X(cuModuleLoad) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
     X(cuOccupancyMaxPotentialBlockSize) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
-    X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetRootNodes) X(cuGraphKernelNodeGetParams) \
+    X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetRootNodes) \
     X(cuGraphInstantiate) X(cuGraphLaunch) X(cuGraphExecKernelNodeSetParams) X(cuGraphExecDestroy) X(cuGraphDestroy)
 /* clang-format on */
 
@@ -45,6 +46,9 @@ CUfunction gpu_baseline(const char *file, const char *name);
 CUlaunchConfig gpu_config(uint32_t groups, uint32_t group_size);
 CUlaunchConfig gpu_cooperative_config(uint32_t groups, uint32_t group_size);
 void gpu_launch(CUlaunchConfig config, CUfunction function, void **arguments);
+
+/* As tally_launch, for the kernel of baselines/launch.cu. */
+void gpu_launch_tally(tally *sums, CUfunction function, uint32_t count);
 
 /* How many groups of this size the whole device holds at once. */
 uint32_t gpu_resident_groups(CUfunction function, uint32_t group_size);

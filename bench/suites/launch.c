@@ -5,7 +5,7 @@
 #include "support/report.h"
 
 /* A batch is far shorter than the driver's queue, so no launch waits for the device. */
-enum { ITEMS = 1024, GROUP_SIZE = 256, FACTOR = 3, BATCH = 32, ROUNDS = 2000, COUNTED_BATCHES = 32 };
+enum { BATCH = 32, ROUNDS = 2000, COUNTED_BATCHES = 32 };
 enum { RAW, PORTABLE, NATIVE, NO_CONTEXT, LAUNCHER_COUNT };
 
 static const char *const names[] = {"cuLaunchKernelEx", "portable", "native", "no context"};
@@ -14,22 +14,14 @@ typedef struct launcher {
     gantry_kernel *kernel; /* NULL for the driver alone */
     CUfunction function;
     CUcontext context; /* to have current; a program that uses only Gantry has none */
-    uint32_t *x, *y;
-    uint32_t launches;
+    tally sums;
 } launcher;
 
 static void launch_repeatedly(launcher *self, uint32_t count) {
-    uint32_t a = FACTOR;
-    self->launches += count;
-    if (self->kernel) {
-        gantry_queue *queue = gpu.space->queue;
-        gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(ITEMS), GANTRY_ARGS(a, self->x, self->y));
-        for (uint32_t i = 0; i < count; i++) CHECK(gantry_launch(queue, self->kernel, &launch));
-    } else {
-        CUlaunchConfig config = gpu_config(ITEMS / GROUP_SIZE, GROUP_SIZE);
-        void *arguments[] = {&a, &self->x, &self->y};
-        for (uint32_t i = 0; i < count; i++) CHECK_CUDA(cuLaunchKernelEx(&config, self->function, arguments, NULL));
-    }
+    if (self->kernel)
+        tally_launch(&self->sums, self->kernel, count);
+    else
+        gpu_launch_tally(&self->sums, self->function, count);
 }
 
 static double sample_launch(void *state) {
@@ -85,33 +77,20 @@ static void compare_allocations(launcher *launchers) {
                          count_allocations(&launchers[i]), names[i], names[RAW], raw});
 }
 
-/* Both arrays started as `x`. */
-static void check_result(const launcher *self, const char *name, const uint32_t *x) {
-    uint32_t y[ITEMS];
-    workspace_copy(gpu.space, y, self->y, sizeof y);
-    for (int i = 0; i < ITEMS; i++)
-        if (y[i] != x[i] + self->launches * FACTOR * x[i]) FAIL("%s: item %d is wrong", name, i);
-}
-
 void launch_suite(void) {
     if (!gpu_begin()) return;
     workspace *space = gpu.space;
-    gantry_program *portable = workspace_load(space, KERNEL_PATH("launch.c"));
+    gantry_program *portable = workspace_load(space, TALLY_PATH);
     gantry_program *native = workspace_load(space, BENCH_SOURCE_DIR "/baselines/launch.cu");
     launcher launchers[LAUNCHER_COUNT] = {
-        [RAW] = {.function = gpu_baseline("launch", "accumulate"), .context = gpu.context},
-        [PORTABLE] = {workspace_kernel(space, portable, "accumulate"), .context = gpu.context},
-        [NATIVE] = {workspace_kernel(space, native, "accumulate"), .context = gpu.context},
-        [NO_CONTEXT] = {.kernel = workspace_kernel(space, portable, "accumulate")}};
-    uint32_t x[ITEMS];
-    for (uint32_t i = 0; i < ITEMS; i++) x[i] = 2 * i + 1;
-    for (int i = 0; i < LAUNCHER_COUNT; i++) {
-        launchers[i].x = workspace_allocate(space, x, sizeof x);
-        launchers[i].y = workspace_allocate(space, x, sizeof x);
-    }
+        [RAW] = {.function = gpu_baseline("launch", TALLY_KERNEL), .context = gpu.context},
+        [PORTABLE] = {workspace_kernel(space, portable, TALLY_KERNEL), .context = gpu.context},
+        [NATIVE] = {workspace_kernel(space, native, TALLY_KERNEL), .context = gpu.context},
+        [NO_CONTEXT] = {.kernel = workspace_kernel(space, portable, TALLY_KERNEL)}};
+    for (int i = 0; i < LAUNCHER_COUNT; i++) launchers[i].sums = tally_create(space);
 
     compare("launch, host side", sample_launch, launchers, LAUNCHER_COUNT);
     compare("launch and wait", sample_launch_and_wait, launchers, NATIVE + 1);
     compare_allocations(launchers);
-    for (int i = 0; i < LAUNCHER_COUNT; i++) check_result(&launchers[i], names[i], x);
+    for (int i = 0; i < LAUNCHER_COUNT; i++) tally_check(&launchers[i].sums, names[i]);
 }

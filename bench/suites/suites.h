@@ -2,8 +2,17 @@
 #ifndef BENCH_SUITES_SUITES_H
 #define BENCH_SUITES_SUITES_H
 
+#define BUILT_WITHOUT_CUDA "built without the CUDA toolkit, 12.5 or later"
+
 void launch_suite(void);
+void own_share_suite(void);
 void shapes_suite(void);
 void other_shapes_suite(void);
+void barrier_suite(void);
+void graph_suite(void);
+void solver_suite(void);
+void load_suite(void);
+void cpu_suite(void);
+void scaling_suite(void);
 
 #endif

@@ -15,6 +15,10 @@ void fail_at(const char *file, int line, const char *format, ...) {
     exit(EXIT_FAILURE);
 }
 
+void check_zero_at(const char *file, int line, const char *call, int result) {
+    if (result != 0) fail_at(file, line, "%s: error %d", call, result);
+}
+
 void *checked_calloc(size_t count, size_t size) {
     void *memory = calloc(count ? count : 1, size);
     if (!memory) FAIL("out of memory");

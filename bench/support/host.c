@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <ftw.h>
 #include <limits.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "support/check.h"
 
@@ -36,6 +39,30 @@ uint32_t host_threads(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) FAIL("sched_getaffinity: %s", strerror(errno));
     return (uint32_t)CPU_COUNT(&allowed);
+}
+
+uint64_t host_resident_bytes(void) {
+    char pages[32];
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || fscanf(file, "%*s %31s", pages) != 1) FAIL("cannot read /proc/self/statm");
+    fclose(file);
+    return strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+void host_trim_heap(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+void host_wait_for_quiet(void) {
+    /* A running thread's time is counted at the system's tick, so a nap is longer than the longest of those. */
+    enum { NAP_MICROSECONDS = 11000, MAX_NAPS = 100 };
+    for (int i = 0; i < MAX_NAPS; i++) {
+        clock_t before = clock();
+        usleep(NAP_MICROSECONDS);
+        if (clock() - before < CLOCKS_PER_SEC / 1000) return;
+    }
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

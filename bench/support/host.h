@@ -10,6 +10,14 @@ const char *host_system(void);
 /* The hardware threads on which this process may run. */
 uint32_t host_threads(void);
 
+uint64_t host_resident_bytes(void);
+
+/* Gives free heap memory back to the system, so that its reuse shows in the resident bytes. */
+void host_trim_heap(void);
+
+/* Blocks until the process's other threads sleep. An idle thread pool spins for a while, and would slow another. */
+void host_wait_for_quiet(void);
+
 /* An empty folder, which is removed with its contents when the program ends. */
 const char *host_temporary_folder(void);
 

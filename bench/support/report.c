@@ -101,6 +101,12 @@ static void print_row(const row *result, double ratio) {
     fflush(stdout);
 }
 
+row row_against(row result, const char *baseline_name, figure baseline) {
+    result.baseline_name = baseline_name;
+    result.baseline = baseline;
+    return result;
+}
+
 void report_row(row result) {
     double ratio = result.baseline.median > 0 ? result.gantry.median / result.baseline.median : NAN;
     print_row(&result, ratio);

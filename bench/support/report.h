@@ -20,6 +20,7 @@ void report_begin(void);
 void report_suite(const char *name, const char *summary);
 void report_device(const gantry_device_info *device);
 
+row row_against(row result, const char *baseline_name, figure baseline);
 void report_row(row result);
 
 /* Says what was left out, and why. */

@@ -71,6 +71,18 @@ gantry_kernel *workspace_kernel(workspace *space, gantry_program *program, const
     return *kernel;
 }
 
+bool workspace_fill_cache(workspace *space, const char *path) {
+    gantry_program_info info = GANTRY_INIT(gantry_program_info);
+    for (int attempt = 0; attempt < 2 && !info.from_cache; attempt++) {
+        gantry_program *program;
+        CHECK(gantry_program_load(space->device, path, NULL, &program));
+        CHECK(gantry_program_get_info(program, &info));
+        gantry_program_release(program);
+    }
+    if (!info.from_cache) report_skip("the compile cache doesn't keep %s", path);
+    return info.from_cache;
+}
+
 void *workspace_allocate(workspace *space, const void *contents, uint64_t bytes) {
     void **buffer = &space->buffers[claim(&space->buffer_count)];
     CHECK(gantry_memory_allocate(space->device, GANTRY_MEMORY_DEVICE, bytes, buffer));

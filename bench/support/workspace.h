@@ -4,6 +4,8 @@
 
 #include <gantry.h>
 
+#include <stdbool.h>
+
 #define KERNEL_PATH(file) BENCH_SOURCE_DIR "/kernels/" file
 
 enum { WORKSPACE_CAPACITY = 32 };
@@ -28,6 +30,9 @@ void workspaces_close(void);
 
 gantry_program *workspace_load(workspace *space, const char *path);
 gantry_kernel *workspace_kernel(workspace *space, gantry_program *program, const char *name);
+
+/* Puts a program in the compile cache, or reports a skip if the cache doesn't keep it. */
+bool workspace_fill_cache(workspace *space, const char *path);
 
 /* Device memory that holds a copy of `contents`, or poison if that is NULL. */
 void *workspace_allocate(workspace *space, const void *contents, uint64_t bytes);

@@ -1,0 +1,29 @@
+#include <gantry/kernel.h>
+
+GANTRY_KERNEL void saxpy(gantry_item item, float a, GANTRY_GLOBAL const float *x, GANTRY_GLOBAL float *y) {
+    y[item.id[0]] += a * x[item.id[0]];
+}
+
+/* The input has a border of one element all round. */
+GANTRY_KERNEL void stencil(gantry_item item, float weight, GANTRY_GLOBAL const float *in, GANTRY_GLOBAL float *out) {
+    uint64_t x = item.id[0], y = item.id[1], pitch = item.size[0] + 2, i = (y + 1) * pitch + x + 1;
+    out[y * item.size[0] + x] = weight * (in[i - 1] + in[i + 1] + in[i - pitch] + in[i + pitch]);
+}
+
+GANTRY_KERNEL void series(gantry_item item, float a, GANTRY_GLOBAL const float *in, GANTRY_GLOBAL float *out) {
+    float ratio = a * in[item.id[0]], sum = 0;
+    for (int term = 0; term < 128; term++) sum = sum * ratio + 1;
+    out[item.id[0]] = sum;
+}
+
+GANTRY_KERNEL void group_sums(gantry_group_item item, float a, GANTRY_GLOBAL const float *in,
+                              GANTRY_GLOBAL float *out) {
+    GANTRY_LOCAL float *sums = (GANTRY_LOCAL float *)gantry_scratch(item);
+    uint32_t self = item.local_id[0];
+    sums[self] = a * in[item.id[0]];
+    for (uint32_t kept = item.group_size[0] / 2; kept > 0; kept /= 2) {
+        gantry_group_barrier(item);
+        if (self < kept) sums[self] += sums[self + kept];
+    }
+    if (self == 0) out[item.group_id[0]] = sums[0];
+}

@@ -1,0 +1,13 @@
+/* What the program bench_stand_in writes to its standard output. It is a program of its own because a process holds
+ * only one libcuda.so.1. */
+#ifndef BENCH_STAND_IN_SHARE_H
+#define BENCH_STAND_IN_SHARE_H
+
+#include "support/measure.h"
+
+typedef struct own_share {
+    char skip_reason[512];   /* empty if the figures are there */
+    figure portable, native; /* nanoseconds of gantry_launch, less those of the driver's own call */
+} own_share;
+
+#endif
