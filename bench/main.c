@@ -47,6 +47,7 @@ static const char usage[] = "usage: bench [OPTION...] [SUITE...]\n"
                             "Runs the named suites, or all of them.\n"
                             "  --list          name the suites\n"
                             "  --quick         use small sizes and few samples, to check the results\n"
+                            "  --no-tuning     leave out the tuner, which takes a second for each workload\n"
                             "  --json FILE     write the results to FILE too\n"
                             "  --matrices DIR  solve the Matrix Market files in DIR\n";
 
@@ -78,6 +79,8 @@ static request parse_request(char **words) {
             exit(EXIT_SUCCESS);
         } else if (strcmp(*words, "--quick") == 0) {
             settings.quick = true;
+        } else if (strcmp(*words, "--no-tuning") == 0) {
+            settings.no_tuning = true;
         } else if (strcmp(*words, "--json") == 0) {
             wanted.json_path = value_after(words++);
         } else if (strcmp(*words, "--matrices") == 0) {

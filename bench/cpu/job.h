@@ -10,8 +10,8 @@ typedef struct job {
     const char *kernel;
     void (*loop)(const struct job *self); /* the same work, as OpenMP does it */
     float factor;
-    size_t width, height;
     uint32_t group_size; /* 0 for a range kernel; a group kernel has one result for each group */
+    size_t width, height;
     size_t in_count, out_count;
     float *in, *out;
 } job;

@@ -75,7 +75,9 @@ void gpu_launch_tally(tally *sums, CUfunction function, uint32_t count) {
 }
 
 uint32_t gpu_resident_groups(CUfunction function, uint32_t group_size) {
-    int groups;
+    int largest, groups;
+    CHECK_CUDA(cuFuncGetAttribute(&largest, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+    if (group_size > (uint32_t)largest) return 0;
     CHECK_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, function, (int)group_size, 0));
     return (uint32_t)groups * gpu.space->info.compute_units;
 }

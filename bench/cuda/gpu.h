@@ -14,7 +14,7 @@
 /* clang-format off */
 #define GPU_DRIVER_FUNCTIONS(X) \
     X(cuGetErrorName) X(cuCtxSetCurrent) X(cuStreamSynchronize) X(cuLaunchKernelEx) \
-    X(cuModuleLoad) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
+    X(cuModuleLoad) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncGetAttribute) \
     X(cuOccupancyMaxPotentialBlockSize) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetRootNodes) \
     X(cuGraphInstantiate) X(cuGraphLaunch) X(cuGraphExecKernelNodeSetParams) X(cuGraphExecDestroy) X(cuGraphDestroy)

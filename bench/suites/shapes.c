@@ -6,6 +6,7 @@
 #include "cuda/workload.h"
 #include "suites/suites.h"
 #include "support/report.h"
+#include "support/settings.h"
 
 static const workload shapes[] = {
     {"saxpy", {1 << 26}, {SCALAR(FLOAT, 0.75f), INPUT(FLOAT), UPDATED(FLOAT)}},
@@ -32,14 +33,23 @@ static const workload other_shapes[] = {
 };
 
 enum { MIN_ITEMS = 32, MAX_ITEMS = 1024, MAX_DEPTH = 64, MAX_BLOCKS = 256, FINALISTS = 5, MAX_BATCH = 100 };
-enum { BEST, USUAL, OCCUPANCY, UNTUNED, VARIANT_COUNT };
+enum { BEST, USUAL, OCCUPANCY, UNTUNED, TUNED, VARIANT_COUNT };
 
-static const char *const variant_names[] = {"best", "usual", "occupancy API", "untuned"};
+static const char *const variant_names[] = {"best", "usual", "occupancy API", "untuned", "tuned"};
 
 /* Each row of a workload sets one of Gantry's variants against one of CUDA's. */
 static const struct comparison {
     int gantry, baseline;
-} comparisons[] = {{UNTUNED, BEST}, {UNTUNED, USUAL}, {UNTUNED, OCCUPANCY}};
+} comparisons[] = {{UNTUNED, BEST}, {UNTUNED, USUAL}, {UNTUNED, OCCUPANCY}, {TUNED, BEST}};
+
+/* The tuner's variant and its comparison are the last of each. */
+static size_t variant_count(void) {
+    return VARIANT_COUNT - (size_t)settings.no_tuning;
+}
+
+static const struct comparison *comparisons_end(void) {
+    return comparisons + COUNT_OF(comparisons) - settings.no_tuning;
+}
 
 /* Enough launches to take about so long. */
 static uint32_t batch_for(double microseconds, double launch_microseconds) {
@@ -86,27 +96,44 @@ static variant best_block(problem *target, uint32_t batch) {
     return *(variant *)field[0].state;
 }
 
+/* The caller releases the kernel. */
+static gantry_kernel *tune(const problem *target, gantry_kernel *kernel, figure *seconds) {
+    gantry_tune_options options = GANTRY_INIT(gantry_tune_options);
+    options.flags = GANTRY_TUNE_NO_STORE;
+    if (settings.quick) options.budget_nanoseconds = 20000000;
+    gantry_kernel *tuned;
+    double start = now_microseconds();
+    CHECK(gantry_kernel_tune(gpu.space->queue, kernel, &target->launch, &options, NULL, &tuned));
+    seconds->median = (now_microseconds() - start) / 1e6;
+    return tuned;
+}
+
 /* Adds the logarithm of each variant's time to `log_sums`. */
 static void compare(problem *target, gantry_kernel *kernel, double log_sums[VARIANT_COUNT]) {
     variant variants[VARIANT_COUNT] = {
-        [USUAL] = block_of(target, 256), [OCCUPANCY] = occupancy_block(target), [UNTUNED] = {target, kernel}};
+        [USUAL] = block_of(target, 256), [OCCUPANCY] = occupancy_block(target), [UNTUNED] = {target, .kernel = kernel}};
     variant_set_expected(&variants[USUAL]);
     double rough = variant_sample(&variants[USUAL]);
     variants[BEST] = best_block(target, batch_for(300, rough));
+    figure seconds = {0};
+    if (!settings.no_tuning) variants[TUNED] = (variant){target, .kernel = tune(target, kernel, &seconds)};
 
     contender field[VARIANT_COUNT];
-    for (int i = 0; i < VARIANT_COUNT; i++) {
+    for (size_t i = 0; i < variant_count(); i++) {
         variant_check(&variants[i]);
         variants[i].batch = batch_for(1000, rough);
         field[i] = (contender){variant_sample, .state = &variants[i]};
     }
-    measure(field, VARIANT_COUNT, 21);
+    measure(field, variant_count(), 21);
 
-    for (int i = 0; i < VARIANT_COUNT; i++) log_sums[i] += log(field[i].result.median);
-    for (const struct comparison *pair = comparisons; pair < comparisons + COUNT_OF(comparisons); pair++)
-        report_row((row){target->name, "us", field[pair->gantry].result, variant_shape(&variants[pair->gantry]),
+    for (size_t i = 0; i < variant_count(); i++) log_sums[i] += log(field[i].result.median);
+    for (const struct comparison *pair = comparisons; pair < comparisons_end(); pair++)
+        report_row((row){pair->gantry == TUNED ? label("%s, tuned", target->name) : target->name, "us",
+                         field[pair->gantry].result, variant_shape(&variants[pair->gantry]),
                          label("%s %s", variant_names[pair->baseline], variant_shape(&variants[pair->baseline])),
                          field[pair->baseline].result});
+    if (!settings.no_tuning) report_row((row){label("%s, tuned", target->name), "s", seconds, .detail = "to tune"});
+    gantry_kernel_release(variants[TUNED].kernel);
 }
 
 static void run_table(const char *kernels, const char *baselines, const workload *workloads, size_t count) {
@@ -120,9 +147,9 @@ static void run_table(const char *kernels, const char *baselines, const workload
         workspace_free_buffers(gpu.space);
     }
 
-    figure means[VARIANT_COUNT];
-    for (int i = 0; i < VARIANT_COUNT; i++) means[i] = (figure){.median = exp(log_sums[i] / (double)count)};
-    for (const struct comparison *pair = comparisons; pair < comparisons + COUNT_OF(comparisons); pair++)
+    figure means[VARIANT_COUNT] = {{.median = 0}};
+    for (size_t i = 0; i < variant_count(); i++) means[i] = (figure){.median = exp(log_sums[i] / (double)count)};
+    for (const struct comparison *pair = comparisons; pair < comparisons_end(); pair++)
         report_row((row){"geometric mean", "us", means[pair->gantry], variant_names[pair->gantry],
                          variant_names[pair->baseline], means[pair->baseline]});
 }

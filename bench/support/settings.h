@@ -6,6 +6,7 @@
 
 extern struct settings {
     bool quick;           /* small sizes and few samples */
+    bool no_tuning;       /* leave out the rows that run the tuner */
     const char *matrices; /* a folder of Matrix Market files, or empty */
 } settings;
 
