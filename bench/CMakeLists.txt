@@ -24,8 +24,9 @@ else()
   target_compile_options(bench_loops PRIVATE -Wno-unknown-pragmas)
 endif()
 
+# PoCL's compiler leaks, which would fail a sanitized run.
 find_path(GANTRY_OPENCL_INCLUDE_DIR CL/cl.h)
-if(GANTRY_OPENCL_INCLUDE_DIR)
+if(GANTRY_OPENCL_INCLUDE_DIR AND NOT GANTRY_SANITIZE)
   target_sources(bench PRIVATE cpu/pocl.c)
   target_include_directories(bench SYSTEM PRIVATE "${GANTRY_OPENCL_INCLUDE_DIR}")
   target_compile_definitions(bench PRIVATE BENCH_HAVE_OPENCL)
