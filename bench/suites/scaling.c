@@ -126,7 +126,7 @@ void scaling_suite(void) {
     tally sums = tally_create(space);
     trial common = {&sums, .kernel = workspace_kernel(space, workspace_load(space, TALLY_PATH), TALLY_KERNEL)};
     warm_up(common);
-    uint32_t launches = settings.quick ? 50 : 1000, kernels = settings.quick ? 1 : 8;
+    uint32_t launches = settings.quick ? 50 : 1000, kernels = settings.quick ? 1 : 4;
     compare("queued launch", sample_launches, common, launches);
     compare("graph node", sample_graph, common, launches);
 
