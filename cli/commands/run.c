@@ -1,6 +1,6 @@
-#include "argument_list.h"
 #include "command.h"
 #include "failure.h"
+#include "job.h"
 #include "report.h"
 
 static bool launch_and_time(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
@@ -27,35 +27,14 @@ static void show_result(const launch_target *target, const gantry_plan *plan, co
         if (list->arguments[i].output_path) report_row("wrote", "%s", list->arguments[i].output_path);
 }
 
-static bool run_on_target(const command_options *options, const launch_target *target, argument_list *list,
-                          json_writer *json) {
-    gantry_launch_desc launch = target_describe_launch(options);
-    launch.args = list->args;
-    launch.arg_count = list->count;
-
-    /* Planning comes first, so that a refusal doesn't wait for large files to be read. */
-    gantry_queue *queue = NULL;
-    gantry_plan plan = GANTRY_INIT(gantry_plan);
-    int64_t nanoseconds = 0;
-    bool ok = succeeded(gantry_queue_create(target->device, &queue)) &&
-              succeeded(gantry_plan_launch(queue, target->kernel, &launch, &plan)) &&
-              argument_list_prepare_outputs(list) && argument_list_load(list) &&
-              argument_list_upload(list, target->device, queue) &&
-              launch_and_time(queue, target->kernel, &launch, &nanoseconds) && argument_list_save(list, queue);
-    gantry_queue_release(queue);
-    if (ok) show_result(target, &plan, list, nanoseconds, json);
-    return ok;
-}
-
 static bool run_kernel(const command_options *options, json_writer *json) {
-    if (options->operands.count < 2) return FAIL_USAGE("run needs a FILE and a KERNEL");
-    if (!options_have_extent(options)) return FAIL_USAGE("run needs --range or --groups");
-    argument_list list;
-    launch_target target = {0};
-    bool ok = argument_list_parse(options->operands.words + 2, options->operands.count - 2, &list) &&
-              target_open(options, &target) && run_on_target(options, &target, &list, json);
-    argument_list_free(&list);
-    target_close(&target);
+    launch_job job;
+    int64_t nanoseconds = 0;
+    bool ok = job_open("run", options, true, &job) &&
+              launch_and_time(job.queue, job.target.kernel, &job.launch, &nanoseconds) &&
+              argument_list_save(&job.arguments, job.queue);
+    if (ok) show_result(&job.target, &job.plan, &job.arguments, nanoseconds, json);
+    job_close(&job);
     return ok;
 }
 

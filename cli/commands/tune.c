@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "argument_list.h"
 #include "command.h"
 #include "failure.h"
+#include "job.h"
 #include "report.h"
 #include "trials.h"
 
@@ -45,20 +45,20 @@ static void show_text(const launch_target *target, const gantry_tune_result *res
     report_row("stored", "%s", result->stored ? "yes" : "no; `gantry cache` shows the folder that couldn't take it");
 }
 
-static bool tune_and_show(const command_options *options, const launch_target *target, gantry_queue *queue,
-                          const argument_list *list, const gantry_launch_desc *launch, json_writer *json) {
+static bool tune_and_show(const command_options *options, const launch_job *job, json_writer *json) {
+    const launch_target *target = &job->target;
     trial_list trials = {.shows_progress = isatty(STDERR_FILENO)};
     gantry_tune_options tuning = {.struct_size = sizeof tuning,
                                   .flags = options->again ? GANTRY_TUNE_AGAIN : 0,
                                   .budget_nanoseconds = (uint64_t)ceil(options->budget * 1e9),
                                   .tolerance = options->tolerance,
                                   .define_choices = options->choices.words,
-                                  .float_size = output_float_size(list),
+                                  .float_size = output_float_size(&job->arguments),
                                   .on_trial = trials_record,
                                   .user_data = &trials};
     gantry_tune_result result = GANTRY_INIT(gantry_tune_result);
     gantry_kernel *tuned;
-    gantry_status status = gantry_kernel_tune(queue, target->kernel, launch, &tuning, &result, &tuned);
+    gantry_status status = gantry_kernel_tune(job->queue, target->kernel, &job->launch, &tuning, &result, &tuned);
     trials_finish(&trials);
     bool ok = status == GANTRY_ERROR_USAGE ? FAIL_USAGE("%s", gantry_last_error()->message) : succeeded(status);
     ok = ok && (!trials.out_of_memory || FAIL_MEMORY());
@@ -69,30 +69,10 @@ static bool tune_and_show(const command_options *options, const launch_target *t
     return ok;
 }
 
-static bool tune_on_target(const command_options *options, const launch_target *target, argument_list *list,
-                           json_writer *json) {
-    gantry_launch_desc launch = target_describe_launch(options);
-    launch.args = list->args;
-    launch.arg_count = list->count;
-    gantry_queue *queue = NULL;
-    gantry_plan plan = GANTRY_INIT(gantry_plan);
-    bool ok = succeeded(gantry_queue_create(target->device, &queue)) &&
-              succeeded(gantry_plan_launch(queue, target->kernel, &launch, &plan)) && argument_list_load(list) &&
-              argument_list_upload(list, target->device, queue) &&
-              tune_and_show(options, target, queue, list, &launch, json);
-    gantry_queue_release(queue);
-    return ok;
-}
-
 static bool run_tune(const command_options *options, json_writer *json) {
-    if (options->operands.count < 2) return FAIL_USAGE("tune needs a FILE and a KERNEL");
-    if (!options_have_extent(options)) return FAIL_USAGE("tune needs --range or --groups");
-    argument_list list;
-    launch_target target = {0};
-    bool ok = argument_list_parse(options->operands.words + 2, options->operands.count - 2, &list) &&
-              target_open(options, &target) && tune_on_target(options, &target, &list, json);
-    argument_list_free(&list);
-    target_close(&target);
+    launch_job job;
+    bool ok = job_open("tune", options, false, &job) && tune_and_show(options, &job, json);
+    job_close(&job);
     return ok;
 }
 

@@ -10,6 +10,10 @@ static const char source[] =
     "GANTRY_KERNEL void set(gantry_item item, GANTRY_GLOBAL float *y) { y[item.id[0]] = 1; }\n"
     "GANTRY_KERNEL void add(gantry_item item, GANTRY_GLOBAL float *y) { y[item.id[0]] += 1; }\n"
     "GANTRY_KERNEL void count(gantry_item item, GANTRY_GLOBAL uint32_t *y) { y[item.id[0]] += 1; }\n"
+    "GANTRY_KERNEL void fragile(gantry_group_item item, GANTRY_GLOBAL uint32_t *y, uint32_t most) {\n"
+    "    y[item.id[0]] += 1;\n"
+    "    if (item.local_id[0] < most) gantry_group_barrier(item); else gantry_grid_barrier(item);\n"
+    "}\n"
     "GANTRY_KERNEL void mixed(gantry_item item, GANTRY_GLOBAL const double *x, GANTRY_GLOBAL float *y,\n"
     "                         GANTRY_GLOBAL uint16_t *z, view v) { v.data[item.id[0]] += 1; }\n";
 
@@ -28,6 +32,31 @@ TEST(only_a_kernel_that_ignores_its_output_runs_in_batches) {
     EXPECT(unrestored_launches("set") > 100);
     EXPECT_EQUAL(unrestored_launches("add"), 1); /* the launch that shows it */
     EXPECT_EQUAL(unrestored_launches("count"), 0);
+    stage_close();
+}
+
+static int count_failures(void *failures, const gantry_trial *trial) {
+    *(int *)failures += trial->outcome == GANTRY_TRIAL_FAILED && strstr(trial->message, "barrier");
+    return 0;
+}
+
+TEST(memory_is_restored_after_a_kernel_fails) {
+    stage_open(NULL);
+    uint32_t *y = stage_memory(1024 * sizeof *y);
+    gantry_kernel **kernel = stage_kernel_slot(), *tuned;
+    gantry_kernel_declaration declaration = {sizeof declaration, .uses_grid_barrier = GANTRY_FACT_NO};
+    EXPECT_OK(gantry_kernel_declare(stage_kernel(source, "fragile", NULL), &declaration, kernel));
+    EXPECT_ERROR(
+        gantry_kernel_tune(stage.queue, *kernel, LAUNCH(GANTRY_RANGE(1024), GANTRY_ARGS(y, 1u)), NULL, NULL, &tuned),
+        "divergent_barrier");
+    for (int i = 0; i < 1024; i++) EXPECT_EQUAL(y[i], 0);
+
+    int failures = 0;
+    gantry_tune_result result;
+    stage_tune(*kernel, LAUNCH(GANTRY_RANGE(1024), GANTRY_ARGS(y, 512u)),
+               OPTIONS(.on_trial = count_failures, .user_data = &failures), &result);
+    EXPECT(failures == 1 && result.candidates_tried == 6);
+    for (int i = 0; i < 1024; i++) EXPECT_EQUAL(y[i], 0);
     stage_close();
 }
 
