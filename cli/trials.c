@@ -39,6 +39,7 @@ static label label_of(const gantry_trial *trial) {
 static int by_time(const void *a, const void *b) {
     const gantry_trial *first = a, *second = b;
     if (first->outcome != second->outcome) return first->outcome < second->outcome ? -1 : 1;
+    if (first->finalist != second->finalist) return first->finalist ? -1 : 1;
     if (first->nanoseconds != second->nanoseconds) return first->nanoseconds < second->nanoseconds ? -1 : 1;
     return (first->candidate > second->candidate) - (first->candidate < second->candidate);
 }
@@ -117,7 +118,7 @@ void trials_chart(const trial_list *list, const gantry_tune_result *winner) {
         if (!is_charted(list, timed, winner)) continue;
         size_t length = strlen(label_of(&list->trials[timed]).text);
         if (length > width) width = length;
-        longest = list->trials[timed].nanoseconds;
+        if (list->trials[timed].nanoseconds > longest) longest = list->trials[timed].nanoseconds;
     }
 
     printf("\nTime of one launch, for the %" PRIu32 " of %" PRIu32 " candidates that were tried\n", list->count,
@@ -129,6 +130,7 @@ void trials_chart(const trial_list *list, const gantry_tune_result *winner) {
             slowest_hidden = trial->nanoseconds;
             continue;
         }
+        if (i > 0 && !trial->finalist && trial[-1].finalist) puts("Timed only briefly");
         printf("  %-*s  ", (int)width, label_of(trial).text);
         report_bar(trial->nanoseconds, longest);
         const char *untuned_mark = is_winner(trial, winner) ? "  <- untuned, and kept" : "  <- untuned";
@@ -148,6 +150,7 @@ void trials_json(json_writer *json, const char *key, const trial_list *list) {
         json_triple(json, "group_size", trial->group_size);
         json_number(json, "items_per_thread", trial->items_per_thread);
         json_string(json, "defines", trial->defines);
+        json_boolean(json, "finalist", trial->finalist);
         json_string(json, "outcome", outcomes[trial->outcome]);
         if (trial->outcome == GANTRY_TRIAL_TIMED)
             json_number(json, "nanoseconds", trial->nanoseconds);

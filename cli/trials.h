@@ -16,7 +16,7 @@ typedef struct trial_list {
 /* The tuner's callback, whose user data is a trial_list. */
 int trials_record(void *list, const gantry_trial *trial);
 
-/* Wipes the line of progress, and orders the trials: the fastest first, and then those that weren't timed. */
+/* Wipes the line of progress, and orders the trials: the finalists by time, the rest by time, then the untimed. */
 void trials_finish(trial_list *list);
 
 void trials_chart(const trial_list *list, const gantry_tune_result *winner);

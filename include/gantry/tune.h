@@ -25,6 +25,8 @@ typedef struct gantry_trial {
     uint64_t nanoseconds; /* of one launch, if it was timed */
     const char *defines;  /* its values from `define_choices`, as "TILE=16 UNROLL=4" */
     const char *message;  /* why it disagreed or failed, else empty */
+    uint32_t finalist;    /* 1 if it was timed again, in turn with the other leaders: only such times compare closely */
+    uint32_t reserved;
 } gantry_trial;
 
 typedef struct gantry_memory_span {

@@ -28,7 +28,7 @@ typedef struct candidate {
     gantry_kernel *variant; /* shared by the candidates of one combination; the first owns it, and is untuned */
     uint32_t combination;   /* from 1; 0 has the program's own defines */
     gantry_launch_shape shape;
-    bool first, tried, checked;
+    bool first, tried, checked, finalist;
     gantry_trial_outcome outcome;
     uint64_t nanoseconds;
 } candidate;
@@ -82,7 +82,8 @@ static void report(search *s, uint32_t index, gantry_trial_outcome outcome, cons
                           .items_per_thread = c->shape.items_per_thread,
                           .nanoseconds = outcome == GANTRY_TRIAL_TIMED ? c->nanoseconds : 0,
                           .defines = defines,
-                          .message = message};
+                          .message = message,
+                          .finalist = c->finalist};
     memcpy(trial.group_size, c->shape.group_size, sizeof trial.group_size);
     s->result->stopped = s->options->on_trial(s->options->user_data, &trial) != 0;
 }
@@ -238,6 +239,7 @@ static gantry_status run_rounds(search *s, final *f) {
     }
     for (uint32_t i = 0; i < f->count; i++) {
         s->candidates[f->finalists[i].index].nanoseconds = gantry_median(f->finalists[i].times, f->rounds);
+        s->candidates[f->finalists[i].index].finalist = true;
         report(s, f->finalists[i].index, GANTRY_TRIAL_TIMED, "");
     }
     return GANTRY_OK;

@@ -21,6 +21,7 @@ TEST(a_winner_is_charted_stored_and_planned_with) {
     EXPECT_TEXT(result.errors, "");
     EXPECT_CONTAINS(result.output, "  <- untuned");
     EXPECT_CONTAINS(result.output, "###");
+    EXPECT_CONTAINS(result.output, " more, up to ");
     EXPECT_CONTAINS(result.output, "stored            yes");
     EXPECT(number_after(result.output, "for the ") > 20);
     EXPECT(!file_exists("x.npy") && !file_exists("y.npy"));
