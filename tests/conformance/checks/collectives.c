@@ -147,7 +147,7 @@ static void several_sums(void) {
     check_require_cooperative();
     gantry_kernel *kernel = check_load_kernel("collectives.c", "several_sums");
     size_t most = smaller(RESIDENT_GROUPS(kernel, .group_size = {40}), check_scale(50, UINT32_MAX));
-    const uint32_t counts[] = {1, 2, 33, 200, most};
+    const size_t counts[] = {1, 2, 33, 200, most};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         EXPECT_EXCHANGE(kernel, GANTRY_GROUPS(smaller(counts[i], most)), .group_size = {40});
 }
