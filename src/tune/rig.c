@@ -130,6 +130,8 @@ gantry_status gantry_rig_close(gantry_rig *rig, gantry_status status) {
     gantry_snapshot_free(&rig->before);
     gantry_snapshot_free(&rig->after);
     gantry_arena_free(&rig->arena);
+    /* On a device that is lost the frees have failed too, and their messages would hide the kernel's fault. */
+    GANTRY_TRY(gantry_queue_wait(rig->queue));
     if (waited != GANTRY_OK) return waited;
     return restored != GANTRY_OK ? restored : status;
 }
