@@ -71,15 +71,22 @@ static void *allocate(workspace *space, const void *contents, uint64_t bytes) {
     return *buffer;
 }
 
-/* As many groups as can be resident, but no more than the rows need: an idle group still slows every barrier. */
+/* Every group slows a barrier, so there are no more than the rows need, and they grow until one on each compute unit
+ * covers the rows. Where even the largest don't, there are as many as can be resident. */
 static void choose_groups(gantry_queue *queue, gantry_kernel *kernel, uint32_t rows, gantry_launch_desc *launch) {
     gantry_plan plan = GANTRY_INIT(gantry_plan);
+    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
+    CHECK(gantry_kernel_get_info(kernel, &info));
     CHECK(gantry_plan_launch(queue, kernel, launch, &plan));
-    uint32_t needed = (rows - 1) / plan.group_size[0] + 1, fit = plan.max_cooperative_groups;
+    uint32_t size = 2 * info.sub_group_size;
+    while (size < rows / plan.compute_units && 2 * size <= info.max_group_items) size *= 2;
+    launch->group_size[0] = size;
+
+    CHECK(gantry_plan_launch(queue, kernel, launch, &plan));
+    uint32_t needed = (rows - 1) / size + 1, fit = plan.max_cooperative_groups;
     launch->extent = (gantry_extent)GANTRY_EXTENT(GANTRY_EXTENT_GROUPS, needed < fit ? needed : fit);
-    launch->group_size[0] = plan.group_size[0];
     printf("plan:       one cooperative launch of %" PRIu64 " groups of %" PRIu32 " (%" PRIu32 " fit, limited by %s)\n",
-           launch->extent.size[0], plan.group_size[0], fit, gantry_resource_name(plan.limited_by));
+           launch->extent.size[0], size, fit, gantry_resource_name(plan.limited_by));
 }
 
 static double launch_and_time(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch) {

@@ -56,8 +56,13 @@ static solver gantry_solver(linear_system *system, gantry_kernel *kernel) {
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_MAX_GROUPS, .flags = GANTRY_LAUNCH_COOPERATIVE);
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     CHECK(gantry_plan_launch(gpu.space->queue, kernel, &launch, &plan));
-    return (solver){system, kernel, .groups = groups_for(system, plan.group_size[0], plan.max_cooperative_groups),
-                    .group_size = plan.group_size[0]};
+    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
+    CHECK(gantry_kernel_get_info(kernel, &info));
+    uint32_t size = 2 * info.sub_group_size, fit;
+    while (size < system->matrix->rows / plan.compute_units && 2 * size <= info.max_group_items) size *= 2;
+    launch.group_size[0] = size;
+    CHECK(gantry_kernel_max_cooperative_groups(gpu.space->queue, kernel, &launch, &fit));
+    return (solver){system, kernel, .groups = groups_for(system, size, fit), .group_size = size};
 }
 
 /* Tries each power-of-two group size, with all the groups that fit, half of them, and so on down to one a unit. */

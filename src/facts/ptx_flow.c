@@ -157,9 +157,9 @@ static gantry_status follow(walk *state, const gantry_ptx_instruction *instructi
     return GANTRY_OK;
 }
 
-static void weigh_accesses(const walk *state, int32_t own_loops) {
+static void weigh_accesses(const walk *state) {
     gantry_kernel_traits *traits = state->traits;
-    int32_t depth = -own_loops;
+    int32_t depth = 0;
     for (uint32_t i = 0; i < count_events(state); i++) {
         const event *at = &events_of(state)[i];
         depth += at->loops_opened;
@@ -173,7 +173,7 @@ static void weigh_accesses(const walk *state, int32_t own_loops) {
     }
 }
 
-gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, int32_t own_loops, gantry_kernel_traits *traits) {
+gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, gantry_kernel_traits *traits) {
     while (lexer->token.kind != GANTRY_PTX_END && !gantry_ptx_at(lexer, ";") && !gantry_ptx_at(lexer, "{"))
         gantry_ptx_take(lexer);
     if (!gantry_ptx_accept(lexer, "{")) return GANTRY_OK;
@@ -183,7 +183,7 @@ gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, int32_t own_loops, g
     for (uint32_t depth = 1; status == GANTRY_OK && gantry_ptx_take_instruction(lexer, &depth, &instruction);)
         status = follow(&state, &instruction);
     if (status == GANTRY_OK) status = gantry_buffer_check(&state.events);
-    if (status == GANTRY_OK) weigh_accesses(&state, own_loops);
+    if (status == GANTRY_OK) weigh_accesses(&state);
     traits->known = true;
     traits->reads_early |= state.reads_tables_early && state.tables_escape;
     gantry_buffer_free(&state.events);

@@ -4,8 +4,7 @@
 
 #include "facts/ptx_lexer.h"
 
-/* Takes a kernel from after its name to the end of its body. `own_loops` are those of a generated entry point, which
- * hold all that the user wrote. `traits` starts zeroed. Fails only for want of memory. */
-gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, int32_t own_loops, gantry_kernel_traits *traits);
+/* Takes a kernel from after its name to the end of its body. `traits` starts zeroed. Fails only for want of memory. */
+gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, gantry_kernel_traits *traits);
 
 #endif

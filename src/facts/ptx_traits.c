@@ -16,7 +16,7 @@ static gantry_status read_portable(gantry_ptx_lexer *lexer, gantry_ptx_token nam
         kernel->kind == GANTRY_KERNEL_RANGE && strncmp(name.text, "gantry_direct_", strlen("gantry_direct_")) == 0;
     gantry_kernel_traits traits = {0};
     bool calls = memmem(name.text, (size_t)(end - name.text), "call", strlen("call"));
-    if (is_wanted || has_unordered_load(name.text, end)) GANTRY_TRY(gantry_ptx_flow_read(lexer, 1, &traits));
+    if (is_wanted || has_unordered_load(name.text, end)) GANTRY_TRY(gantry_ptx_flow_read(lexer, &traits));
     traits.reads_early |= kernel->traits.reads_early || (calls && callees_read_early);
     if (is_wanted) kernel->traits = traits;
     kernel->traits.reads_early = traits.reads_early;
@@ -55,7 +55,7 @@ static gantry_status read_entries(const gantry_source *ptx, const gantry_name_in
         uint32_t index;
         if (gantry_name_index_find(symbols, symbol, (size_t)(name_end - symbol), &index)) {
             gantry_kernel_facts *kernel = &facts->kernels[index];
-            GANTRY_TRY(is_native ? gantry_ptx_flow_read(&lexer, 0, &kernel->traits)
+            GANTRY_TRY(is_native ? gantry_ptx_flow_read(&lexer, &kernel->traits)
                                  : read_portable(&lexer, name, find_next(name_end, end, ".entry"), callees_read_early,
                                                  kernel));
         }

@@ -7,10 +7,6 @@
 #include "plan/group_limits.h"
 #include "plan/preference.h"
 
-/* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
- * trip through the cache. */
-enum { MIN_TREE_BARRIER_GROUPS = 1000 };
-
 /* Folding keeps neighbours in dimension 0 together, and no others, so it would tear any other cluster apart. */
 bool gantry_layout_can_fold(const gantry_plan_context *context, const gantry_request *request) {
     return context->facts->kind != GANTRY_KERNEL_NATIVE && request->cluster_size[1] == 1 &&
@@ -72,6 +68,13 @@ static void fold(const gantry_plan_context *context, gantry_launch_plan *plan) {
     shape->hardware_groups[1] = shape->hardware_groups[2] = 1;
 }
 
+/* The loop over a thread's items takes registers from a long kernel, and other dimensions take time from a short one.
+ */
+static gantry_entry choose_entry(const gantry_plan_context *context, bool line, uint32_t items_per_thread) {
+    if (line && (items_per_thread > 1 || !context->facts->traits.loops)) return GANTRY_ENTRY_LINE;
+    return items_per_thread > 1 ? GANTRY_ENTRY_ROWS : GANTRY_ENTRY_DIRECT;
+}
+
 static void fill_header(const gantry_request *request, gantry_launch_plan *plan) {
     const gantry_plan *shape = &plan->shape;
     gantry_launch_header *header = &plan->header;
@@ -79,8 +82,7 @@ static void fill_header(const gantry_request *request, gantry_launch_plan *plan)
     memcpy(header->offset, request->offset, sizeof header->offset);
     memcpy(header->group_count, shape->hardware_groups, sizeof header->group_count);
     header->scratch_bytes = (uint32_t)shape->scratch_bytes;
-    header->barrier_method =
-        gantry_volume(shape->groups) >= MIN_TREE_BARRIER_GROUPS ? GANTRY_BARRIER_TREE : GANTRY_BARRIER_COUNTER;
+    header->barrier_method = gantry_prefer_barrier_method(gantry_volume(shape->groups));
 }
 
 gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
@@ -96,7 +98,7 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     if (!direct && !gantry_layout_can_fold(context, request)) return refuse_unfolded(context, shape);
 
     if (!direct) coarsen(plan, 0);
-    plan->entry = line ? GANTRY_ENTRY_LINE : GANTRY_ENTRY_DIRECT;
+    plan->entry = choose_entry(context, line, plan->header.items_per_thread);
     plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE &&
                      !request->cooperative && !facts->traits.reads_early;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);

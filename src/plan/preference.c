@@ -9,6 +9,8 @@ enum {
     /* A group holds its place until its last sub-group ends, so small groups keep more loads in flight. They are worth
      * it once coarsening has made them few enough for the device to start in time. */
     STREAMING_GROUP_ITEMS = 128,
+    /* A short kernel that is over in one wave spends much of its time starting groups. */
+    BRIEF_GROUP_ITEMS = 512,
     /* A CPU switches between a group's items at each barrier, and their stacks should stay in its cache. */
     CPU_GROUP_ITEMS = 64,
 
@@ -22,7 +24,11 @@ enum {
 
     /* A partial write to a cache line costs about two partial reads, and below this width too little of one is used. */
     STORE_WEIGHT = 2,
-    MIN_WIDTH = 4
+    MIN_WIDTH = 4,
+
+    /* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
+     * trip through the cache. */
+    MIN_TREE_BARRIER_GROUPS = 900
 };
 
 /* Residency and clusters are counted in the launch's own groups, so those must be the hardware's too. */
@@ -99,6 +105,9 @@ gantry_preference gantry_prefer_group(const gantry_plan_context *context, const 
         return best;
     }
     uint32_t items = items_for_range(context, request);
+    const gantry_kernel_traits *traits = &facts->traits;
+    bool scatters = traits->strided_loads[0] || traits->strided_stores[0];
+    if (count_waves(context, request) <= 1 && !scatters) best.group_items = BRIEF_GROUP_ITEMS;
     if (best.width < lanes || items == 1 || request->size[coarsened_dimension(request)] < items) return best;
     if (count_waves(context, request) > 2 * (uint64_t)items) best.group_items = STREAMING_GROUP_ITEMS;
     /* A thread's items are then in consecutive rows, which it finds in the cache if it reads their neighbours. */
@@ -110,4 +119,8 @@ gantry_preference gantry_prefer_group(const gantry_plan_context *context, const 
  * unevenly. Neither matters where both are brief. */
 bool gantry_prefer_early_successor(const gantry_plan_context *context, uint64_t groups) {
     return is_light(&context->facts->traits) && groups <= 2 * (uint64_t)context->compute_units;
+}
+
+uint8_t gantry_prefer_barrier_method(uint64_t groups) {
+    return groups >= MIN_TREE_BARRIER_GROUPS ? GANTRY_BARRIER_TREE : GANTRY_BARRIER_COUNTER;
 }

@@ -21,4 +21,6 @@ uint32_t gantry_prefer_items_per_thread(const gantry_plan_context *context, cons
 /* Whether the next launch should start as soon as this one of `groups` has. */
 bool gantry_prefer_early_successor(const gantry_plan_context *context, uint64_t groups);
 
+uint8_t gantry_prefer_barrier_method(uint64_t groups);
+
 #endif

@@ -87,5 +87,6 @@ gantry_limits gantry_cpu_limits(uint32_t processors) {
 
 void gantry_profile_estimate_resources(gantry_kernel_facts *facts) {
     facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
-    facts->static_local_bytes = facts->uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_REDUCTION_LOCAL_BYTES : 0;
+    facts->static_local_bytes = facts->uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_GROUP_REDUCTION_LOCAL_BYTES : 0;
+    if (facts->uses & GANTRY_USES_GRID_REDUCTION) facts->static_local_bytes += GANTRY_GRID_REDUCTION_LOCAL_BYTES;
 }

@@ -43,7 +43,7 @@ TEST(short_kernels_are_coarsened_as_far_as_the_range_allows) {
     const char *copy = FLOATS "{ b[X] = a[X]; }";
     EXPECT_SHAPE(PLAN(copy, GANTRY_RANGE(50000000)), 128, 1, 4);
     EXPECT_SHAPE(PLAN(copy, GANTRY_RANGE(600000)), 256, 1, 2);
-    EXPECT_SHAPE(PLAN(copy, GANTRY_RANGE(5000)), 256, 1, 1);
+    EXPECT_SHAPE(PLAN(copy, GANTRY_RANGE(5000)), 512, 1, 1);
     EXPECT_SHAPE(PLAN(copy, GANTRY_RANGE(50000000), .group_size = {96}), 96, 1, 4);
     EXPECT_SHAPE(PLAN("(gantry_item item, double *b) { b[X] = 1; }", GANTRY_RANGE(50000000)), 128, 1, 2);
     EXPECT_SHAPE(PLAN("(gantry_item item, uint8_t *b) { b[X] = 1; }", GANTRY_RANGE(50000000)), 128, 1, 8);

@@ -115,7 +115,8 @@ static void walk_group(const gantry_launch_plan *plan, const uint64_t group[3], 
     uint64_t start[3], end[3];
     for (int d = 0; d < 3; d++) {
         uint64_t span = plan->shape.group_size[d];
-        if (d == (plan->entry == GANTRY_ENTRY_DIRECT)) span *= plan->header.items_per_thread;
+        if (d == (plan->entry == GANTRY_ENTRY_ROWS) && plan->entry != GANTRY_ENTRY_DIRECT)
+            span *= plan->header.items_per_thread;
         start[d] = group[d] * span;
         end[d] = d > 0 && plan->entry == GANTRY_ENTRY_LINE ? 1 : gantry_min(start[d] + span, size[d]);
     }

@@ -6,21 +6,19 @@ GANTRY_FUNCTION void gantry_group_barrier(gantry_group_item) {
 
 #if GANTRY_PROGRAM_USES_ & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_REDUCTION_)
 
-struct gantry_add {
-    template <typename T> __device__ T operator()(T a, T b) const {
-        return a + b;
-    }
-};
-struct gantry_min {
-    template <typename T> __device__ T operator()(T a, T b) const {
-        return min(a, b);
-    }
-};
-struct gantry_max {
-    template <typename T> __device__ T operator()(T a, T b) const {
-        return max(a, b);
-    }
-};
+/* `neutral` gives a value that changes no result of which `any` is a part. */
+#define GANTRY_OPERATION_(name, result, unchanging)                     \
+    struct gantry_##name {                                              \
+        template <typename T> __device__ T operator()(T a, T b) const { \
+            return result;                                              \
+        }                                                               \
+        template <typename T> __device__ T neutral(T any) const {       \
+            return unchanging;                                          \
+        }                                                               \
+    };
+GANTRY_OPERATION_(add, a + b, -T(0))
+GANTRY_OPERATION_(min, min(a, b), any)
+GANTRY_OPERATION_(max, max(a, b), any)
 
 /* The items in this item's sub-group. */
 GANTRY_INLINE_ uint32_t gantry_lanes() {
@@ -35,64 +33,78 @@ GANTRY_FUNCTION void gantry_sub_group_barrier(gantry_group_item) {
     __syncwarp(gantry_lane_mask());
 }
 
-/* Gives every lane of a whole sub-group the result. */
-template <typename T, typename Combine> GANTRY_INLINE_ T gantry_reduce_all_lanes(T value, Combine combine) {
-#pragma unroll
-    for (int distance = 16; distance > 0; distance /= 2) value = combine(value, __shfl_xor_sync(~0u, value, distance));
-    return value;
-}
+/* Several values are reduced side by side, so that their shuffles overlap. Unrolling keeps them in registers. */
+#define GANTRY_EACH_(j, count) _Pragma("unroll") for (uint32_t j = 0; j < GANTRY_REDUCTION_BATCH; j++) if (j < (count))
 
-/* Gives lane 0 the result for the first `count` lanes. */
-template <typename T, typename Combine> GANTRY_INLINE_ T gantry_reduce_lanes(uint32_t count, T value, Combine combine) {
-    if (count == 32) return gantry_reduce_all_lanes(value, combine);
-#pragma unroll 1
-    for (uint32_t distance = 1; distance < count; distance *= 2) {
-        T other = __shfl_down_sync(gantry_lane_mask(), value, distance);
-        if (gantry_rank() % 32 + distance < count) value = combine(value, other);
+/* Gives lane 0 the results for the first `lanes`, and where those are a whole sub-group, gives them to every lane. */
+template <typename T, typename Combine>
+GANTRY_INLINE_ void gantry_reduce_lanes(uint32_t lanes, T *values, uint32_t count, Combine combine) {
+    if (lanes == 32) {
+#pragma unroll
+        for (int distance = 16; distance > 0; distance /= 2) {
+            GANTRY_EACH_(j, count) values[j] = combine(values[j], __shfl_xor_sync(~0u, values[j], distance));
+        }
+        return;
     }
-    return value;
+#pragma unroll 1
+    for (uint32_t distance = 1; distance < lanes; distance *= 2) {
+        GANTRY_EACH_(j, count) {
+            T other = __shfl_down_sync(gantry_lane_mask(), values[j], distance);
+            if (gantry_rank() % 32 + distance < lanes) values[j] = combine(values[j], other);
+        }
+    }
 }
 
 template <typename T, typename Combine>
 GANTRY_INLINE_ T gantry_reduce_sub_group(gantry_item_state *, T value, Combine combine) {
-    value = gantry_reduce_lanes(gantry_lanes(), value, combine);
+    gantry_reduce_lanes(gantry_lanes(), &value, 1, combine);
     return gantry_lanes() == 32 ? value : __shfl_sync(gantry_lane_mask(), value, 0);
 }
 
-/* One buffer for every type, so that a kernel's static local memory doesn't grow with its reductions. */
-GANTRY_INLINE_ uint64_t *gantry_group_partials(gantry_item_state *state) {
-    __shared__ uint64_t partials[2][GANTRY_REDUCTION_LOCAL_BYTES / 16];
-    return partials[state->group_half ^= 1];
-}
-
-/* Combines the values of the group's first `count` items. One barrier is enough: the next reduction writes the other
- * half of the buffer, and the one after it comes after another barrier. */
+/* Each sub-group leaves the results for those of the group's first `items` that it has; then all wait. One type of
+ * buffer serves every type of value, so that a kernel's static local memory doesn't grow with its reductions. */
 template <typename T, typename Combine>
-GANTRY_INLINE_ T gantry_reduce_items(gantry_item_state *state, uint32_t count, T value, Combine combine) {
-    uint32_t rank = gantry_rank(), lane = rank % 32, sub_groups = (count + 31) / 32;
-    T *partials = (T *)gantry_group_partials(state);
-    if (rank - lane < count) {
-        value = gantry_reduce_lanes(min(32u, count - (rank - lane)), value, combine);
-        if (lane == 0) partials[rank / 32] = value;
+GANTRY_INLINE_ void gantry_leave_partials(uint64_t (*partials)[32], uint32_t items, T *values, uint32_t count,
+                                          Combine combine) {
+    uint32_t rank = gantry_rank(), first = rank & ~31u;
+    if (first < items) {
+        gantry_reduce_lanes(min(32u, items - first), values, count, combine);
+        GANTRY_EACH_(j, count) if (rank == first) * (T *)&partials[j][rank / 32] = values[j];
     }
     __syncthreads();
-
-    /* Four chains, so that the loads overlap. No shuffles: a short sub-group has too few lanes for them. */
-    T chains[4] = {partials[0], partials[1], partials[2], partials[3]};
-#pragma unroll 1
-    for (uint32_t i = 4; i < sub_groups; i += 4)
-#pragma unroll
-        for (uint32_t j = 0; j < 4; j++)
-            if (i + j < sub_groups) chains[j] = combine(chains[j], partials[i + j]);
-#pragma unroll
-    for (uint32_t j = 1; j < 4; j++)
-        if (j < sub_groups) chains[0] = combine(chains[0], chains[j]);
-    return chains[0];
 }
 
+/* Gives every item the results of those. Shuffles are quicker where there are many, but need whole sub-groups. */
+template <typename T, typename Combine>
+GANTRY_INLINE_ void gantry_combine_partials(uint64_t (*partials)[32], uint32_t items, T *values, uint32_t count,
+                                            Combine combine) {
+    uint32_t sub_groups = (items + 31) / 32, lane = gantry_rank() % 32;
+    if (sub_groups > 8 && gantry_items() % 32 == 0) {
+        GANTRY_EACH_(j, count)
+        values[j] = lane < sub_groups ? *(T *)&partials[j][lane] : combine.neutral(*(T *)partials[j]);
+        gantry_reduce_lanes(32, values, count, combine);
+        return;
+    }
+    GANTRY_EACH_(j, count) values[j] = *(T *)partials[j];
+#pragma unroll 1
+    for (uint32_t i = 1; i < sub_groups; i++) {
+        GANTRY_EACH_(j, count) values[j] = combine(values[j], *(T *)&partials[j][i]);
+    }
+}
+
+GANTRY_INLINE_ uint64_t (*gantry_group_partials(gantry_item_state *state))[32] {
+    __shared__ uint64_t partials[2][32];
+    return &partials[state->group_half ^= 1];
+}
+
+/* One barrier is enough: the next reduction writes the other half of the buffer, and the one after it comes after
+ * another barrier. */
 template <typename T, typename Combine>
 GANTRY_INLINE_ T gantry_reduce_group(gantry_item_state *state, T value, Combine combine) {
-    return gantry_reduce_items(state, gantry_items(), value, combine);
+    uint64_t(*partials)[32] = gantry_group_partials(state);
+    gantry_leave_partials(partials, gantry_items(), &value, 1, combine);
+    gantry_combine_partials(partials, gantry_items(), &value, 1, combine);
+    return value;
 }
 
 #define GANTRY_REDUCTION_(scope, operation, suffix, T)                                                      \

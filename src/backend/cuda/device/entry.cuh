@@ -9,7 +9,7 @@
 #define GANTRY_ENTRY_(kind, Item, each)                                                                  \
     extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(                                   \
         const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) {                              \
-        gantry_follow_predecessor(gantry_launch);                                                        \
+        gantry_admit_successor(gantry_launch);                                                           \
         each(gantry_launch,                                                                              \
              [&](const Item &gantry_each) { GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS); }); \
     }
@@ -18,6 +18,7 @@
 GANTRY_ENTRY_(direct, gantry_item, gantry_range_direct)
 GANTRY_ENTRY_(folded, gantry_item, gantry_range_folded)
 GANTRY_ENTRY_(line, gantry_item, gantry_range_line)
+GANTRY_ENTRY_(rows, gantry_item, gantry_range_rows)
 #else
 GANTRY_ENTRY_(direct, gantry_group_item, gantry_group_direct)
 GANTRY_ENTRY_(folded, gantry_group_item, gantry_group_folded)

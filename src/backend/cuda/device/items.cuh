@@ -1,33 +1,57 @@
 /* Turning the hardware's indices into items, for each kind of entry point. `run` calls the user's kernel. */
 
-/* A launch may start before the last one has ended, so it waits here until that one's writes are visible. */
-GANTRY_INLINE_ void gantry_follow_predecessor(const gantry_launch_header &launch) {
+/* A launch may start before the last one has ended, so it waits here until that one's writes are visible. What is done
+ * before the wait costs nothing, so it comes last. Every launch has an item that gets this far. */
+GANTRY_INLINE_ void gantry_follow_predecessor() {
 #if __CUDA_ARCH__ >= 900
-    if (launch.admits_successor) asm volatile("griddepcontrol.launch_dependents;");
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
+}
+
+GANTRY_INLINE_ void gantry_admit_successor(const gantry_launch_header &launch) {
+#if __CUDA_ARCH__ >= 900
+    if (launch.admits_successor) asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* The wait stays outside the loop, or the compiler could lift the kernel's loads over it. */
+template <typename Run> GANTRY_INLINE_ void gantry_each_index(uint32_t index, uint32_t end, uint32_t step, Run run) {
+    if (index >= end) return;
+    gantry_follow_predecessor();
+#pragma unroll 1
+    for (; index < end; index += step) run(index);
 }
 
 /* A thread runs items that are a group's width apart, so that each of a sub-group's accesses stays contiguous. */
 template <typename Run> GANTRY_INLINE_ void gantry_range_line(const gantry_launch_header &launch, Run run) {
     uint32_t size = (uint32_t)launch.size[0], first = blockIdx.x * launch.items_per_thread * blockDim.x;
     uint32_t end = min(size, first + launch.items_per_thread * blockDim.x);
-#pragma unroll 1
-    for (uint32_t x = first + threadIdx.x; x < end; x += blockDim.x)
+    gantry_each_index(first + threadIdx.x, end, blockDim.x, [&](uint32_t x) {
         run(gantry_item{{(uint32_t)launch.offset[0] + x, 0, 0}, {size, 1, 1}});
+    });
+}
+
+GANTRY_INLINE_ gantry_item gantry_narrow_item(const gantry_launch_header &launch, uint32_t x, uint32_t y, uint32_t z) {
+    return {{(uint32_t)launch.offset[0] + x, (uint32_t)launch.offset[1] + y, (uint32_t)launch.offset[2] + z},
+            {(uint32_t)launch.size[0], (uint32_t)launch.size[1], (uint32_t)launch.size[2]}};
 }
 
 template <typename Run> GANTRY_INLINE_ void gantry_range_direct(const gantry_launch_header &launch, Run run) {
+    uint32_t x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    uint32_t z = blockIdx.z * blockDim.z + threadIdx.z;
+    if (x >= (uint32_t)launch.size[0] || y >= (uint32_t)launch.size[1] || z >= (uint32_t)launch.size[2]) return;
+    gantry_follow_predecessor();
+    run(gantry_narrow_item(launch, x, y, z));
+}
+
+template <typename Run> GANTRY_INLINE_ void gantry_range_rows(const gantry_launch_header &launch, Run run) {
     uint32_t width = (uint32_t)launch.size[0], height = (uint32_t)launch.size[1], depth = (uint32_t)launch.size[2];
     uint32_t x = blockIdx.x * blockDim.x + threadIdx.x, z = blockIdx.z * blockDim.z + threadIdx.z;
     if (x >= width || z >= depth) return;
     uint32_t first = blockIdx.y * launch.items_per_thread * blockDim.y;
     uint32_t end = min(height, first + launch.items_per_thread * blockDim.y);
-#pragma unroll 1
-    for (uint32_t y = first + threadIdx.y; y < end; y += blockDim.y)
-        run(gantry_item{
-            {(uint32_t)launch.offset[0] + x, (uint32_t)launch.offset[1] + y, (uint32_t)launch.offset[2] + z},
-            {width, height, depth}});
+    gantry_each_index(first + threadIdx.y, end, blockDim.y,
+                      [&](uint32_t y) { run(gantry_narrow_item(launch, x, y, z)); });
 }
 
 GANTRY_INLINE_ void gantry_unfold(const gantry_launch_header &launch, uint64_t group[3]) {
@@ -49,11 +73,11 @@ template <typename Run> GANTRY_INLINE_ void gantry_range_folded(const gantry_lau
     uint64_t x = group[0] * span, y = group[1] * blockDim.y, z = group[2] * blockDim.z;
     if (x >= launch.size[0] || threadIdx.y >= launch.size[1] - y || threadIdx.z >= launch.size[2] - z) return;
     uint32_t end = (uint32_t)min((uint64_t)span, launch.size[0] - x);
-#pragma unroll 1
-    for (uint32_t i = threadIdx.x; i < end; i += blockDim.x)
+    gantry_each_index(threadIdx.x, end, blockDim.x, [&](uint32_t i) {
         run(gantry_item{
             {launch.offset[0] + x + i, launch.offset[1] + y + threadIdx.y, launch.offset[2] + z + threadIdx.z},
             {launch.size[0], launch.size[1], launch.size[2]}});
+    });
 }
 
 template <typename Run>
@@ -71,6 +95,7 @@ GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const u
         item.group_id[d] = group[d];
         item.group_count[d] = launch.group_count[d];
     }
+    gantry_follow_predecessor();
     run(item);
 }
 
