@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "check.h"
+#include "solver_kernel.h"
 #include "sparse/matrix.h"
 
 enum { DEFAULT_POISSON_SIDE = 200, MAX_BUFFERS = 16 };
@@ -71,22 +72,14 @@ static void *allocate(workspace *space, const void *contents, uint64_t bytes) {
     return *buffer;
 }
 
-/* Every group slows a barrier, so there are no more than the rows need, and they grow until one on each compute unit
- * covers the rows. Where even the largest don't, there are as many as can be resident. */
+/* As many groups as can be resident, but no more than the rows need: an idle group still slows every barrier. */
 static void choose_groups(gantry_queue *queue, gantry_kernel *kernel, uint32_t rows, gantry_launch_desc *launch) {
     gantry_plan plan = GANTRY_INIT(gantry_plan);
-    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
-    CHECK(gantry_kernel_get_info(kernel, &info));
     CHECK(gantry_plan_launch(queue, kernel, launch, &plan));
-    uint32_t size = 2 * info.sub_group_size;
-    while (size < rows / plan.compute_units && 2 * size <= info.max_group_items) size *= 2;
-    launch->group_size[0] = size;
-
-    CHECK(gantry_plan_launch(queue, kernel, launch, &plan));
-    uint32_t needed = (rows - 1) / size + 1, fit = plan.max_cooperative_groups;
+    uint32_t needed = (rows - 1) / plan.group_size[0] + 1, fit = plan.max_cooperative_groups;
     launch->extent = (gantry_extent)GANTRY_EXTENT(GANTRY_EXTENT_GROUPS, needed < fit ? needed : fit);
     printf("plan:       one cooperative launch of %" PRIu64 " groups of %" PRIu32 " (%" PRIu32 " fit, limited by %s)\n",
-           launch->extent.size[0], size, fit, gantry_resource_name(plan.limited_by));
+           launch->extent.size[0], plan.group_size[0], fit, gantry_resource_name(plan.limited_by));
 }
 
 static double launch_and_time(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch) {
@@ -103,10 +96,8 @@ static double launch_and_time(gantry_queue *queue, gantry_kernel *kernel, const 
 
 static void solve(workspace *space, const sparse_matrix *a, const double *diagonal, const double *b, double tolerance,
                   double *x) {
-    gantry_program *program;
     gantry_kernel *kernel;
-    CHECK(gantry_program_load(space->device, KERNEL_DIRECTORY "/conjugate_gradient.c", NULL, &program));
-    CHECK(gantry_program_get_kernel(program, "conjugate_gradient", &kernel));
+    CHECK(solver_kernel_load(space->device, KERNEL_DIRECTORY "/conjugate_gradient.c", a->rows, &kernel));
 
     /* Exact arithmetic would need at most one iteration for each row; rounding needs some more. */
     uint32_t iterations, max_iterations = a->rows < UINT32_MAX / 20 ? 20 * a->rows : UINT32_MAX;
@@ -131,7 +122,6 @@ static void solve(workspace *space, const sparse_matrix *a, const double *diagon
     CHECK(gantry_queue_wait(space->queue));
     printf("iterations: %" PRIu32 "\ntime:       %.1f ms\n", iterations, milliseconds);
     gantry_kernel_release(kernel);
-    gantry_program_release(program);
 }
 
 static void solve_on_best_device(const sparse_matrix *a, const double *diagonal, const double *b, double tolerance,

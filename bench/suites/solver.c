@@ -5,6 +5,7 @@
 
 #include "cuda/gpu.h"
 #include "solver/libraries.h"
+#include "solver_kernel.h"
 #include "suites/suites.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -52,17 +53,15 @@ static uint32_t groups_for(const linear_system *system, uint32_t group_size, uin
 }
 
 /* In the shape that examples/solver.c chooses. */
-static solver gantry_solver(linear_system *system, gantry_kernel *kernel) {
+static solver gantry_solver(linear_system *system) {
+    gantry_kernel *kernel;
+    CHECK(solver_kernel_load(gpu.space->device, BENCH_SOURCE_DIR "/../examples/kernels/conjugate_gradient.c",
+                             system->matrix->rows, &kernel));
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_MAX_GROUPS, .flags = GANTRY_LAUNCH_COOPERATIVE);
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     CHECK(gantry_plan_launch(gpu.space->queue, kernel, &launch, &plan));
-    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
-    CHECK(gantry_kernel_get_info(kernel, &info));
-    uint32_t size = 2 * info.sub_group_size, fit;
-    while (size < system->matrix->rows / plan.compute_units && 2 * size <= info.max_group_items) size *= 2;
-    launch.group_size[0] = size;
-    CHECK(gantry_kernel_max_cooperative_groups(gpu.space->queue, kernel, &launch, &fit));
-    return (solver){system, kernel, .groups = groups_for(system, size, fit), .group_size = size};
+    return (solver){system, kernel, .groups = groups_for(system, plan.group_size[0], plan.max_cooperative_groups),
+                    .group_size = plan.group_size[0]};
 }
 
 /* Tries each power-of-two group size, with all the groups that fit, half of them, and so on down to one a unit. */
@@ -93,9 +92,9 @@ static solver best_cuda_solver(linear_system *system) {
     return best;
 }
 
-static void compare(gantry_kernel *kernel, const char *name, const sparse_matrix *matrix, uint32_t iterations) {
+static void compare(const char *name, const sparse_matrix *matrix, uint32_t iterations) {
     linear_system system = system_create(name, matrix, iterations);
-    solver ours = gantry_solver(&system, kernel), cuda = best_cuda_solver(&system);
+    solver ours = gantry_solver(&system), cuda = best_cuda_solver(&system);
     contender field[3] = {{sample_solver, .state = &ours}, {sample_solver, .state = &cuda}};
 #ifdef BENCH_CUSPARSE
     field[2] = (contender){library_solver_sample, .state = library_solver_create(&system)};
@@ -113,10 +112,11 @@ static void compare(gantry_kernel *kernel, const char *name, const sparse_matrix
         library_solver_destroy(field[2].state);
     }
 #endif
+    gantry_kernel_release(ours.kernel);
     system_destroy(&system);
 }
 
-static void solve_files(gantry_kernel *kernel) {
+static void solve_files(void) {
     glob_t files;
     char pattern[4096];
     snprintf(pattern, sizeof pattern, "%s/*.mtx", settings.matrices);
@@ -125,7 +125,7 @@ static void solve_files(gantry_kernel *kernel) {
         sparse_matrix matrix;
         sparse_error error;
         if (!sparse_read_matrix_market(files.gl_pathv[i], &matrix, &error)) FAIL("%s", error.message);
-        compare(kernel, strrchr(files.gl_pathv[i], '/') + 1, &matrix, 0);
+        compare(strrchr(files.gl_pathv[i], '/') + 1, &matrix, 0);
         sparse_free(&matrix);
     }
     globfree(&files);
@@ -133,16 +133,14 @@ static void solve_files(gantry_kernel *kernel) {
 
 void solver_suite(void) {
     if (!gpu_begin()) return;
-    gantry_program *program = workspace_load(gpu.space, BENCH_SOURCE_DIR "/../examples/kernels/conjugate_gradient.c");
-    gantry_kernel *kernel = workspace_kernel(gpu.space, program, "conjugate_gradient");
     if (*settings.matrices)
-        solve_files(kernel);
+        solve_files();
     else
         report_skip("Matrix Market files, for want of --matrices DIR");
 
     sparse_matrix matrix;
     sparse_error error;
     if (!sparse_make_poisson(settings.quick ? 128 : 1024, &matrix, &error)) FAIL("%s", error.message);
-    compare(kernel, settings.quick ? "Poisson 128x128" : "Poisson 1024x1024", &matrix, 100);
+    compare(settings.quick ? "Poisson 128x128" : "Poisson 1024x1024", &matrix, 100);
     sparse_free(&matrix);
 }

@@ -1,12 +1,17 @@
 #include <gantry/kernel.h>
 
+/* Knowing the size lets the compiler give each item all the registers that such a group can have. */
+#ifndef GROUP_SIZE
+#define GROUP_SIZE 256
+#endif
+
 /* Solves A x = b for a symmetric positive-definite A in compressed rows, by conjugate gradients with a Jacobi
  * preconditioner, in one cooperative launch of any size. `r` holds b at first, and the residual afterwards; `p` and `q`
  * are room for the search direction and for A p.
  *
  * An item keeps to its own rows of every vector but `p`. Every item gets the same result from a grid reduction, so all
  * take the same path through the loop. */
-GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(1024) void conjugate_gradient(
+GANTRY_KERNEL GANTRY_REQUIRED_GROUP_SIZE(GROUP_SIZE) void conjugate_gradient(
     gantry_group_item item, uint32_t rows, GANTRY_GLOBAL const uint32_t *restrict row_starts,
     GANTRY_GLOBAL const uint32_t *restrict columns, GANTRY_GLOBAL const double *restrict values,
     GANTRY_GLOBAL const double *restrict diagonal, GANTRY_GLOBAL double *restrict x, GANTRY_GLOBAL double *restrict r,

@@ -57,8 +57,8 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
 }
 
 static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",    "NAME",       "IS_RANGE",  "USES",
-                                         "MAX_ITEMS", "PARAMETERS", "ARGUMENTS", "UNPACK"};
+    static const char *const macros[] = {"KERNEL",     "NAME",       "IS_RANGE",  "USES",  "MAX_ITEMS",
+                                         "GROUP_SIZE", "PARAMETERS", "ARGUMENTS", "UNPACK"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -69,6 +69,9 @@ static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, c
                          "#define GANTRY_ENTRY_MAX_ITEMS %" PRIu64 "\n",
                          kernel->symbol, kernel->symbol, kernel->kind == GANTRY_KERNEL_RANGE, kernel->uses,
                          required_items ? required_items : kernel->bound_group_items);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_GROUP_SIZE %" PRIu32 ", %" PRIu32 ", %" PRIu32 "\n",
+                         kernel->required_group_size[0], kernel->required_group_size[1],
+                         kernel->required_group_size[2]);
     define_parameter_macros(unit, kernel);
     assert_parameter_sizes(unit, kernel);
     append_part(unit, "entry", compiler->entry);

@@ -12,6 +12,7 @@
  *     GANTRY_ENTRY_IS_RANGE        1, or 0 for a group kernel
  *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
  *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
+ *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
  *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
  *     GANTRY_ENTRY_UNPACK(bytes)   , *(float *)((bytes) + 0), *(void **)((bytes) + 8)

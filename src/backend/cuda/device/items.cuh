@@ -14,6 +14,12 @@ GANTRY_INLINE_ void gantry_admit_successor(const gantry_launch_header &launch) {
 #endif
 }
 
+GANTRY_INLINE_ void gantry_assume_group_size(uint32_t x, uint32_t y, uint32_t z) {
+    if (x == 0) return;
+    __builtin_assume(blockDim.x == x && blockDim.y == y && blockDim.z == z);
+    __builtin_assume(threadIdx.x < x && threadIdx.y < y && threadIdx.z < z);
+}
+
 /* The wait stays outside the loop, or the compiler could lift the kernel's loads over it. */
 template <typename Run> GANTRY_INLINE_ void gantry_each_index(uint32_t index, uint32_t end, uint32_t step, Run run) {
     if (index >= end) return;
