@@ -76,7 +76,7 @@ DRIVER_TEST(a_portable_kernel_gets_a_header_and_the_entry_that_suits_it) {
     gantry_kernel *store = portable_kernel("store");
     EXPECT_HEADERS("gantry_line_store", GANTRY_RANGE(1));
     EXPECT_HEADERS("gantry_line_store", GANTRY_RANGE(16777213), .offset = {5});
-    EXPECT_HEADERS("gantry_direct_store", GANTRY_RANGE(4099, 4099), .offset = {1, 2});
+    EXPECT_HEADERS("gantry_rows_store", GANTRY_RANGE(4099, 4099), .offset = {1, 2});
     EXPECT_HEADERS("gantry_direct_store", GANTRY_RANGE(33, 17, 9), .offset = {1, 2, 3}, .group_size = {8, 4, 2});
     EXPECT_HEADERS("gantry_folded_store", GANTRY_RANGE(100), .offset = {UINT32_MAX});
     EXPECT_HEADERS("gantry_folded_store", GANTRY_RANGE(1ull << 33));
