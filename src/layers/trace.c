@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/heap.h"
 #include "layers/layer.h"
 #include "layers/trace_clock.h"
@@ -132,7 +133,7 @@ static traced_work *begin_work(traced_queue *queue, gantry_buffer *description) 
     pthread_mutex_lock(&queue->submitting);
     pthread_mutex_lock(&lock);
     if (!work) gantry_trace_file_note_loss(queue->track.file);
-    if (gantry_trace_clock_is_stale(&device->clock, gantry_trace_now())) {
+    if (gantry_trace_clock_is_stale(&device->clock, (int64_t)gantry_clock_now())) {
         drain_queues_of(&device->layer); /* that work lies nearer to the old anchor */
         gantry_trace_clock_renew(&device->clock);
     } else if (++queue->work_count % WORK_BETWEEN_DRAINS == 0) {
@@ -144,7 +145,7 @@ static traced_work *begin_work(traced_queue *queue, gantry_buffer *description) 
         return NULL;
     }
     work->description = *description;
-    work->queued = gantry_trace_now();
+    work->queued = (int64_t)gantry_clock_now();
     work->captured = gantry_layer_forward.queue_is_capturing(queue);
     if (!work->captured) device->layer.below->event_record(queue->handle.inner, &work->start);
     return work;

@@ -1,15 +1,9 @@
 #include "layers/trace_clock.h"
 
-#include <time.h>
+#include "base/clock.h"
 
 /* The first event of a queue is slow, so the anchors after it are closer to the truth. */
 enum { FIRST_ANCHORS = 8, ANCHOR_LIFE_NANOSECONDS = 250000000, POLL_NANOSECONDS = 50000 };
-
-int64_t gantry_trace_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
 
 gantry_status gantry_trace_clock_read(const gantry_trace_clock *clock, void *event, int64_t *time) {
     int64_t distance = 0;
@@ -19,14 +13,14 @@ gantry_status gantry_trace_clock_read(const gantry_trace_clock *clock, void *eve
 }
 
 static gantry_status queue_candidate(gantry_trace_clock *clock) {
-    clock->candidate_queued = gantry_trace_now();
+    clock->candidate_queued = (int64_t)gantry_clock_now();
     return clock->backend->event_record(clock->queue, &clock->candidate);
 }
 
 /* The candidate completed between when it was queued and now. It keeps the time that the old anchor gives it unless
  * that lies outside those bounds, so the timeline moves only by as much as it is shown to be wrong. */
 static gantry_status adopt_candidate(gantry_trace_clock *clock) {
-    int64_t latest = gantry_trace_now(), time = latest;
+    int64_t latest = (int64_t)gantry_clock_now(), time = latest;
     if (clock->anchor) {
         GANTRY_TRY(gantry_trace_clock_read(clock, clock->candidate, &time));
         clock->backend->event_destroy(clock->anchor);
@@ -72,6 +66,6 @@ void gantry_trace_clock_renew(gantry_trace_clock *clock) {
     bool complete = false;
     do {
         if (clock->backend->event_is_complete(clock->candidate, &complete) != GANTRY_OK) return;
-    } while (!complete && gantry_trace_now() - clock->candidate_queued < POLL_NANOSECONDS);
+    } while (!complete && (int64_t)gantry_clock_now() - clock->candidate_queued < POLL_NANOSECONDS);
     if (complete) adopt_candidate(clock);
 }

@@ -15,9 +15,6 @@ typedef struct gantry_trace_clock {
     int64_t candidate_queued;
 } gantry_trace_clock;
 
-/* The host's monotonic clock, in nanoseconds. */
-int64_t gantry_trace_now(void);
-
 /* Waits for the first anchors. If it fails, there is nothing to stop. */
 gantry_status gantry_trace_clock_start(gantry_trace_clock *clock, const gantry_backend *backend, void *device);
 void gantry_trace_clock_stop(gantry_trace_clock *clock);

@@ -4,8 +4,8 @@
 #include "tune/search.h"
 
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/numbers.h"
 #include "core/planning.h"
 #include "plan/candidates.h"
@@ -46,14 +46,9 @@ typedef struct search {
     uint64_t start;
 } search;
 
-static uint64_t now(void) {
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 static bool has_time(const search *s, double share) {
-    return !s->result->stopped && (double)(now() - s->start) < share * (double)s->options->budget_nanoseconds;
+    return !s->result->stopped &&
+           (double)(gantry_clock_now() - s->start) < share * (double)s->options->budget_nanoseconds;
 }
 
 gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_desc *launch,
@@ -281,7 +276,7 @@ static gantry_status decide(search *s, final *f) {
 }
 
 static gantry_status find_winner(search *s) {
-    s->start = now(); /* only now, or saving a large memory could leave no time to search */
+    s->start = gantry_clock_now(); /* only now, or saving a large memory could leave no time to search */
     GANTRY_TRY(explore(s));
     final f = {0};
     gantry_status status = decide(s, &f);

@@ -1,6 +1,7 @@
 /* What a trace says of the work. */
 #include "layers/trace.h"
 
+#include "base/clock.h"
 #include "base/heap.h"
 #include "core/device.h"
 #include "layers/layer.h"
@@ -63,15 +64,15 @@ TEST(a_graph_is_traced_command_by_command_and_outlived) {
 /* The clock can be late by no more than the time in which it was set. */
 TEST(spans_lie_on_the_hosts_clock) {
     trace_to("trace.json");
-    int64_t opening = gantry_trace_now();
+    int64_t opening = (int64_t)gantry_clock_now();
     cpu_fixture fixture = open_fixture("cpu", "2", NULL);
-    int64_t before = gantry_trace_now(), between;
+    int64_t before = (int64_t)gantry_clock_now(), between;
     gantry_event *start, *end;
     EXPECT_OK(gantry_queue_record_event(fixture.queue, &start));
     EXPECT_OK(queue_fill(fixture.queue, fixture.data, FIXTURE_WORDS));
     EXPECT_OK(gantry_queue_record_event(fixture.queue, &end));
     EXPECT_OK(gantry_event_elapsed(start, end, &between));
-    int64_t after = gantry_trace_now();
+    int64_t after = (int64_t)gantry_clock_now();
 
     const char *span = next_event(read_trace("trace.json"), "\"fill\"");
     int64_t time = number_in(span, "\"ts\":"), duration = number_in(span, "\"dur\":");
@@ -202,9 +203,9 @@ TEST(a_new_anchor_undoes_drift_either_way) {
     EXPECT(gantry_trace_clock_is_stale(&clock, clock.anchor_time + 1000000000));
     for (int64_t sign = -1; sign <= 1; sign += 2) {
         driver.drift = sign * 3600000000000;
-        int64_t before = gantry_trace_now();
+        int64_t before = (int64_t)gantry_clock_now();
         gantry_trace_clock_renew(&clock);
-        EXPECT(clock.anchor_time >= before && clock.anchor_time <= gantry_trace_now());
+        EXPECT(clock.anchor_time >= before && clock.anchor_time <= (int64_t)gantry_clock_now());
     }
     gantry_trace_clock_stop(&clock);
     gantry_device_release(device);

@@ -1,6 +1,7 @@
 #include "backend/cpu/event.h"
 
 #include "backend/cpu/device.h"
+#include "base/clock.h"
 #include "base/heap.h"
 
 struct gantry_cpu_event {
@@ -28,7 +29,7 @@ void gantry_cpu_event_release(gantry_cpu_event *event) {
 }
 
 void gantry_cpu_event_complete(gantry_cpu_event *event) {
-    event->time = gantry_cpu_now();
+    event->time = gantry_clock_now();
     gantry_cpu_counter_advance(&event->completed, 1);
 }
 

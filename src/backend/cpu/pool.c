@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/cpu/thread.h"
+#include "base/clock.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 
@@ -203,27 +204,27 @@ static uint64_t lead_loop(gantry_cpu_team *team) {
     uint32_t wanted = (uint32_t)gantry_min(team->pool->threads, team->chunk_count) - 1;
     recruit(team, wanted);
 
-    uint64_t start = gantry_cpu_now(), done = 0;
+    uint64_t start = gantry_clock_now(), done = 0;
     for (uint32_t share = 0; share < team->pool->threads; share++) {
         for (uint64_t count; (count = run_chunk(team, 0, share)); done += count)
             recruit(team, wanted); /* other queues may have given some back */
     }
-    uint64_t elapsed = gantry_cpu_now() - start;
+    uint64_t elapsed = gantry_clock_now() - start;
     withdraw_open_offers(team);
     await_workers(team);
     /* If the leader had to wait, its own units were not typical of the rest. */
-    if (gantry_cpu_now() - start > 2 * elapsed + CHUNK_NANOSECONDS) return UINT64_MAX;
+    if (gantry_clock_now() - start > 2 * elapsed + CHUNK_NANOSECONDS) return UINT64_MAX;
     return done ? gantry_saturating_multiply(elapsed, team->loop.units) / done : UINT64_MAX;
 }
 
 /* The same loop may take far longer with other arguments, so this looks at the clock between ever larger steps. */
 static uint64_t run_while_quick(const gantry_cpu_loop *loop) {
-    uint64_t deadline = gantry_cpu_now() + QUICK_NANOSECONDS, done = 0;
+    uint64_t deadline = gantry_clock_now() + QUICK_NANOSECONDS, done = 0;
     for (uint64_t step = loop->units / 64 + 1;; step = gantry_saturating_multiply(step, 4)) {
         uint64_t count = gantry_min(step, loop->units - done);
         loop->run(loop->context, 0, done, count);
         done += count;
-        if (done == loop->units || gantry_cpu_now() > deadline) return done;
+        if (done == loop->units || gantry_clock_now() > deadline) return done;
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include <sched.h>
 #include <signal.h>
-#include <time.h>
 
 #include "backend/cpu/compiler.h"
+#include "base/clock.h"
 #include "base/numbers.h"
 
 enum { STACK_BYTES = 2 * GANTRY_CPU_MAX_FRAME_BYTES };
@@ -41,12 +41,6 @@ void gantry_cpu_thread_reset_floating_point(void) {
 #endif
 }
 
-uint64_t gantry_cpu_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 void gantry_cpu_counter_init(gantry_cpu_counter *counter) {
     *counter = (gantry_cpu_counter){0, UINT64_MAX, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 }
@@ -81,13 +75,13 @@ static void yield_if_cheap(uint64_t now) {
     static _Thread_local uint64_t resting_until;
     if (now < resting_until) return;
     sched_yield();
-    uint64_t later = gantry_cpu_now();
+    uint64_t later = gantry_clock_now();
     if (later - now > COSTLY_YIELD) resting_until = later + REST_FROM_YIELDING;
 }
 
 static bool spin(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
     if (gantry_cpu_counter_read(counter) >= value) return true;
-    for (uint64_t start = gantry_cpu_now(), now = start; now - start < patience; now = gantry_cpu_now()) {
+    for (uint64_t start = gantry_clock_now(), now = start; now - start < patience; now = gantry_clock_now()) {
         if (now - start > SPIN_BEFORE_YIELD) yield_if_cheap(now);
         relax();
         if (gantry_cpu_counter_read(counter) >= value) return true;

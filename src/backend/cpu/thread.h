@@ -16,9 +16,6 @@ int gantry_cpu_thread_start(void *(*run)(void *), void *argument, pthread_t *thr
 /* Puts the calling thread's rounding and denormals in their default modes, whatever its creator had. */
 void gantry_cpu_thread_reset_floating_point(void);
 
-/* Monotonic nanoseconds. */
-uint64_t gantry_cpu_now(void);
-
 /* A number that only grows. What a thread did before advancing it is visible to those that then see the new value. A
  * waiter can return while the advancing thread still uses the counter, so something else must keep it alive. */
 typedef struct gantry_cpu_counter {
