@@ -363,7 +363,7 @@ typedef struct gantry_launch_desc {
     uint32_t cluster_size[3];        /* in groups; zeros mean no clusters, or those that the kernel requires */
     uint64_t scratch_bytes;          /* local memory for each group... */
     uint64_t scratch_bytes_per_item; /* ...plus this much for each item in it */
-    const gantry_arg *args;          /* queries don't read the arguments, unless their comment says so */
+    const gantry_arg *args;          /* queries need them only to count local memory */
     uint32_t arg_count;
     uint32_t reserved;
 } gantry_launch_desc;

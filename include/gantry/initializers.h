@@ -24,7 +24,8 @@
     {(kind), (dimensions), {(uint64_t)(x), (uint64_t)(y), (uint64_t)(z)}}
 #define GANTRY_FOURTH_(a, b, c, d, ...) d
 
-/* The argument of a native kernel's pointer to local memory. */
+/* The argument of an OpenCL C or SPIR-V kernel's pointer to local memory. Where a kernel has only one, the launch may
+ * leave it out and give `scratch_bytes` instead. */
 #define GANTRY_ARG_LOCAL(bytes) {NULL, (bytes), GANTRY_TYPE_LOCAL}
 
 #ifdef __cplusplus

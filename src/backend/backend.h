@@ -20,6 +20,7 @@ typedef struct gantry_device_facts {
     uint32_t formats; /* 1 << each gantry_format that it runs */
     bool shared_memory;
     bool profile;
+    bool on_cpu; /* a driver runs it on the host, so it is never the default */
     gantry_limits limits;
 } gantry_device_facts;
 
@@ -58,7 +59,7 @@ typedef struct gantry_module_image {
     X(p, gantry_status, queue_fill, \
       (void *queue, void *destination, const void *pattern, uint32_t pattern_bytes, uint64_t bytes)) \
     /* The plan is not empty. It and the arguments are not used after the call, which allocates nothing when it \
-     * repeats an earlier launch. */ \
+     * repeats an earlier launch. There is an argument for each of gantry_kernel_facts_all_parameters. */ \
     X(p, gantry_status, queue_launch, \
       (void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args)) \
     \
@@ -120,6 +121,10 @@ typedef struct gantry_backend {
     /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
      * event recorded now must never be queried. NULL where streams can't be captured. */
     bool (*queue_is_capturing)(void *queue);
+    /* The group size that the driver would give a native kernel's range; it leaves zeros if it has no answer. NULL
+     * where it never has. */
+    gantry_status (*function_suggest)(void *function, uint32_t dimensions, const uint64_t range[3],
+                                      uint32_t group_size[3]);
     GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_FIELD, )
 } gantry_backend;
 

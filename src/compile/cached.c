@@ -26,7 +26,7 @@ static void add_request(gantry_hash *hash, const gantry_compile_request *request
 static gantry_status make_key(const gantry_compiler *compiler, const gantry_compile_request *request,
                               const gantry_include_state *includes, gantry_digest *key) {
     gantry_buffer identity = {0};
-    gantry_status status = compiler->identify(&identity);
+    gantry_status status = compiler->identify(request, &identity);
     if (status == GANTRY_OK) status = gantry_buffer_check(&identity);
 
     /* Gantry's version stands for the way in which a back end turns a request into its compiler's options. */

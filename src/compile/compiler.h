@@ -10,6 +10,7 @@ typedef struct gantry_compile_request {
     const gantry_source *source;
     gantry_format format;
     const char *architecture;   /* the device's, or NULL for the compiler's choice */
+    void *device;               /* the back end's own, or NULL; for a compiler that lives in the driver */
     uint32_t flags;             /* GANTRY_PROGRAM_* */
     const char *const *options; /* the user's own; NULL-terminated, never NULL */
     const char *instance;       /* a C++ kernel to instantiate, such as "scale<float>", or NULL */
@@ -31,7 +32,7 @@ typedef struct gantry_compiled {
 typedef struct gantry_compiler {
     /* Appends all that decides the output and isn't in the request: the compiler's version, its fixed options, and
      * what "this machine" means to it. It runs on every load, so it must be quick. Fails with "compiler_not_found". */
-    gantry_status (*identify)(gantry_buffer *identity);
+    gantry_status (*identify)(const gantry_compile_request *request, gantry_buffer *identity);
 
     /* Fails with "invalid_program" and the log as its message. The caller frees `compiled` either way. */
     gantry_status (*compile)(const gantry_compile_request *request, gantry_compiled *compiled);

@@ -20,6 +20,7 @@ static gantry_status find_device(const char *name, gantry_device_address *addres
 static gantry_status open_with_layers(const gantry_device_address *address, gantry_device *device) {
     device->backend = address->backend;
     GANTRY_TRY(device->backend->device_open(address->index, &device->backend_device));
+    device->bare_device = device->backend_device;
     gantry_status status = gantry_trace_insert(address->facts.name, &device->backend, &device->backend_device);
     if (status != GANTRY_OK) device->backend->device_close(device->backend_device);
     return status;

@@ -11,6 +11,7 @@ struct gantry_device {
     gantry_object object;
     const gantry_backend *backend;
     void *backend_device;
+    void *bare_device; /* the same without its layers, for its compiler */
     const char *backend_name;
     gantry_device_facts facts;
 

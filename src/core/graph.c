@@ -4,11 +4,13 @@
 #include "base/heap.h"
 #include "core/planning.h"
 #include "core/transfer.h"
+#include "plan/arguments.h"
 
 /* A launch that was added. The arguments' values follow `args`. */
 typedef struct graph_launch {
     gantry_kernel *kernel;
     gantry_launch_plan plan;
+    uint32_t given;   /* how many arguments the caller gave */
     uint32_t command; /* its place among the graph's */
     bool changed;     /* since the back end last saw it */
     struct graph_launch *next_changed;
@@ -103,18 +105,20 @@ static gantry_status add(gantry_graph *graph, const gantry_command *command, gra
 }
 
 /* The arguments have been checked, so each has its parameter's size. */
-static graph_launch *keep_launch(gantry_kernel *kernel, const gantry_launch_plan *plan, const gantry_arg *args) {
+static graph_launch *keep_launch(gantry_kernel *kernel, const gantry_launch_plan *plan,
+                                 const gantry_launch_desc *launch) {
     const gantry_kernel_facts *facts = &kernel->facts;
-    graph_launch *kept =
-        gantry_heap_allocate(1, sizeof *kept + facts->parameter_count * sizeof *args + facts->argument_bytes);
+    uint32_t count = gantry_kernel_facts_all_parameters(facts);
+    graph_launch *kept = gantry_heap_allocate(1, sizeof *kept + count * sizeof(gantry_arg) + facts->argument_bytes);
     if (!kept) return NULL;
     kept->kernel = kernel;
     kept->plan = *plan;
-    unsigned char *values = (unsigned char *)&kept->args[facts->parameter_count];
-    for (uint32_t i = 0; i < facts->parameter_count; i++) {
-        kept->args[i] = args[i];
-        if (args[i].type != GANTRY_TYPE_LOCAL)
-            kept->args[i].value = memcpy(values + facts->parameters[i].offset, args[i].value, args[i].size);
+    kept->given = launch->arg_count;
+    gantry_arguments_bind(facts, plan, launch->args, launch->arg_count, kept->args);
+    unsigned char *values = (unsigned char *)&kept->args[count];
+    for (uint32_t i = 0; i < count; i++) {
+        gantry_arg *arg = &kept->args[i];
+        if (arg->value) arg->value = memcpy(values + facts->parameters[i].offset, arg->value, arg->size);
     }
     return kept;
 }
@@ -128,9 +132,9 @@ gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel
     GANTRY_TRY(gantry_planning_begin(graph->queue, kernel, launch, &planning));
     if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to launch");
     GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &plan));
-    GANTRY_TRY(gantry_plan_check_arguments(&kernel->facts, planning.launch.args, planning.launch.arg_count));
+    GANTRY_TRY(gantry_arguments_check(&kernel->facts, planning.launch.args, planning.launch.arg_count));
 
-    graph_launch *kept = keep_launch(kernel, &plan, planning.launch.args);
+    graph_launch *kept = keep_launch(kernel, &plan, &planning.launch);
     if (!kept) return GANTRY_FAIL_MEMORY();
     gantry_command command = {plan.shape.passes ? GANTRY_COMMAND_LAUNCH : GANTRY_COMMAND_NOTHING,
                               .launch = {kernel->function, &kept->plan, kept->args}};
@@ -159,10 +163,11 @@ static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index,
         return GANTRY_FAIL(INVALID_ARGUMENT, "node %" PRIu32 " of a graph that has %" PRIu32 " launches", node,
                            count_launches(graph));
     graph_launch *launch = launches_of(graph)[node];
-    GANTRY_TRY(gantry_plan_check_argument(&launch->kernel->facts, index, arg));
+    const gantry_kernel_facts *facts = &launch->kernel->facts;
+    GANTRY_TRY(gantry_arguments_check_one(facts, launch->given, index, arg));
     if (arg->type == GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(UNSUPPORTED, "argument %" PRIu32 " is local memory, whose size is part of the plan", index);
-    memcpy((void *)launch->args[index].value, arg->value, arg->size);
+    memcpy((void *)launch->args[gantry_arguments_parameter(facts, launch->given, index)].value, arg->value, arg->size);
     if (launch->changed || launch->plan.shape.passes == 0) return GANTRY_OK;
     launch->changed = true;
     launch->next_changed = graph->changed;

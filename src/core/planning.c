@@ -32,6 +32,13 @@ static gantry_status probe_driver(void *prober, const gantry_probe *probe, gantr
     return status;
 }
 
+static gantry_status ask_for_group_size(void *prober, uint32_t dimensions, const uint64_t range[3],
+                                        uint32_t group_size[3]) {
+    const gantry_kernel *kernel = ((const gantry_planning *)prober)->kernel;
+    if (!kernel->function || !kernel->device->backend->function_suggest) return GANTRY_OK;
+    return kernel->device->backend->function_suggest(kernel->function, dimensions, range, group_size);
+}
+
 gantry_status gantry_planning_begin(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                     gantry_planning *planning) {
     if (!kernel->device)
@@ -52,6 +59,7 @@ gantry_status gantry_planning_begin(gantry_queue *queue, gantry_kernel *kernel, 
                                               .tuned = tuned,
                                               .tuned_count = tuned != NULL,
                                               .probe = kernel->function ? probe_driver : NULL,
+                                              .suggest = ask_for_group_size,
                                               .prober = planning};
     return GANTRY_OK;
 }

@@ -88,6 +88,7 @@ static gantry_status take_options(gantry_program *program, const char *path, con
         (gantry_compile_request){.source = source,
                                  .format = (gantry_format)options.format,
                                  .architecture = program->device ? program->device->facts.architecture : NULL,
+                                 .device = program->device ? program->device->bare_device : NULL,
                                  .flags = options.flags,
                                  .options = copy_list(arena, options.compiler_options)};
     bool copied = source->path && source->defines && source->include_directories && program->request.options;

@@ -3,6 +3,7 @@
 
 #include "core/planning.h"
 #include "core/sized.h"
+#include "plan/arguments.h"
 #include "plan/extents.h"
 
 /* A macro, so that a refusal names the public function. */
@@ -21,7 +22,7 @@ gantry_status gantry_plan_launch(gantry_queue *queue, gantry_kernel *kernel, con
     gantry_plan_goal goal = given->extent.kind == GANTRY_EXTENT_NONE ? GANTRY_GOAL_RESIDENCY : GANTRY_GOAL_EXPLAIN;
     gantry_launch_plan made;
     GANTRY_TRY(gantry_plan_make(&planning.context, given, goal, &made));
-    if (given->args) GANTRY_TRY(gantry_plan_check_arguments(&kernel->facts, given->args, given->arg_count));
+    if (given->args) GANTRY_TRY(gantry_arguments_check(&kernel->facts, given->args, given->arg_count));
     return GANTRY_SIZED_WRITE(gantry_plan, &made.shape, plan);
 }
 

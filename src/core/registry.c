@@ -72,7 +72,7 @@ static gantry_status find_best(gantry_device_address *address) {
         uint32_t count;
         if (count_devices(&backends[i], &count) != GANTRY_OK) continue;
         for (uint32_t index = 0; index < count; index++)
-            if (describe(&backends[i], index, address) == GANTRY_OK) return GANTRY_OK;
+            if (describe(&backends[i], index, address) == GANTRY_OK && !address->facts.on_cpu) return GANTRY_OK;
     }
     return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device can be used: %s", gantry_last_error()->message);
 }

@@ -60,6 +60,11 @@ typedef struct gantry_kernel_facts {
     uint32_t uses; /* GANTRY_USES_*, for portable kernels */
     gantry_kernel_traits traits;
 
+    /* OpenCL C and SPIR-V get their local memory through parameters. */
+    bool takes_local_pointers;
+    bool hides_scratch_parameter; /* lowering added one, after those that `parameters` lists */
+    uint32_t scratch_parameter;   /* 1 + the index of the one that the launch's scratch fills, or 0 */
+
     uint32_t registers, barriers, sub_group_size;
     uint64_t static_local_bytes;
     uint32_t bound_group_items;  /* the launch bound that it was compiled for */
@@ -68,6 +73,14 @@ typedef struct gantry_kernel_facts {
     uint32_t required_group_size[3], required_cluster_size[3]; /* all zero, or all positive */
     bool needs_cluster;                                        /* of a size that the launch must give */
 } gantry_kernel_facts;
+
+/* For a language whose local memory comes through parameters: sets `takes_local_pointers`, `scratch_parameter` and
+ * `uses_scratch` from them. */
+void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts);
+
+static inline uint32_t gantry_kernel_facts_all_parameters(const gantry_kernel_facts *facts) {
+    return facts->parameter_count + facts->hides_scratch_parameter;
+}
 
 /* A reader's result. It lives in the arena that the reader was given, and never points into the reader's input. */
 typedef struct gantry_program_facts {

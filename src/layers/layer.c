@@ -194,6 +194,12 @@ static gantry_status forward_function_probe(void *function, void *queue, const g
     return below(function)->function_probe(inner(function), queue ? inner(queue) : NULL, probe, answer);
 }
 
+static gantry_status forward_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
+                                              uint32_t group_size[3]) {
+    if (!below(function)->function_suggest) return GANTRY_OK;
+    return below(function)->function_suggest(inner(function), dimensions, range, group_size);
+}
+
 static gantry_status forward_function_get_native(void *function, void **native) {
     return below(function)->function_get_native(inner(function), native);
 }
@@ -210,8 +216,10 @@ static const gantry_pool_functions forward_pool = {.create = forward_pool_create
                                                    .trim = forward_pool_trim,
                                                    .destroy = forward_pool_destroy};
 
-const gantry_backend gantry_layer_forward = {
-    .pool = &forward_pool, .queue_is_capturing = forward_queue_is_capturing, GANTRY_BACKEND_TABLE(forward)};
+const gantry_backend gantry_layer_forward = {.pool = &forward_pool,
+                                             .queue_is_capturing = forward_queue_is_capturing,
+                                             .function_suggest = forward_function_suggest,
+                                             GANTRY_BACKEND_TABLE(forward)};
 
 void gantry_layer_insert(gantry_layer *layer, size_t queue_bytes, const gantry_backend **backend, void **device) {
     *layer = (gantry_layer){gantry_layer_forward, *backend, *device, queue_bytes};

@@ -1,6 +1,8 @@
+#include "plan/arguments.h"
+
 #include <inttypes.h>
 
-#include "plan/plan.h"
+#include "base/numbers.h"
 
 #define TYPE(name) (1U << GANTRY_TYPE_##name)
 
@@ -19,13 +21,23 @@ static const uint32_t accepted_types[] = {
 static const char *const type_names[] = {"a value",   "an integer", "an unsigned integer", "a floating-point number",
                                          "a pointer", "a struct",   "local memory"};
 
-static bool suits(const gantry_parameter_facts *parameter, const gantry_arg *arg) {
-    return arg->type <= GANTRY_TYPE_LOCAL && accepted_types[parameter->type] >> arg->type & 1 &&
-           arg->size == parameter->size && arg->value;
+enum { MAX_ALIGNMENT = 128 };
+
+static bool suits(const gantry_kernel_facts *facts, uint32_t place, const gantry_arg *arg) {
+    const gantry_parameter_facts *parameter = &facts->parameters[place];
+    if (arg->type > GANTRY_TYPE_LOCAL || !(accepted_types[parameter->type] >> arg->type & 1)) return false;
+    if (arg->type == GANTRY_TYPE_LOCAL) return !arg->value && (arg->size || place + 1 == facts->scratch_parameter);
+    return arg->size == parameter->size && arg->value;
 }
 
-static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
-    const gantry_parameter_facts *parameter = &facts->parameters[index];
+static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place, uint32_t index, const gantry_arg *arg) {
+    const gantry_parameter_facts *parameter = &facts->parameters[place];
+    if (parameter->type == GANTRY_TYPE_LOCAL)
+        return GANTRY_FAIL(
+            ARGUMENT_MISMATCH,
+            "argument %" PRIu32
+            " of kernel '%s' is local memory; give it a size above 0 and no value, as GANTRY_ARG_LOCAL does",
+            index, facts->name);
     if (arg->type > GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(INVALID_ARGUMENT, "argument %" PRIu32 " has the unknown type %" PRIu32, index, arg->type);
     if (!arg->value && arg->type != GANTRY_TYPE_LOCAL)
@@ -38,19 +50,62 @@ static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t index, co
                        parameter->size, *parameter->name ? " for " : "", parameter->name);
 }
 
-gantry_status gantry_plan_check_arguments(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count) {
-    if (count != facts->parameter_count)
-        return GANTRY_FAIL(ARGUMENT_MISMATCH, "kernel '%s' takes %" PRIu32 " argument%s, not %" PRIu32, facts->name,
-                           facts->parameter_count, facts->parameter_count == 1 ? "" : "s", count);
+gantry_status gantry_arguments_check(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count) {
+    uint32_t fewest = facts->parameter_count - (facts->scratch_parameter && !facts->hides_scratch_parameter);
+    if (count != facts->parameter_count && count != fewest)
+        return GANTRY_FAIL(ARGUMENT_MISMATCH, "kernel '%s' takes %" PRIu32 " argument%s%s, not %" PRIu32, facts->name,
+                           fewest, fewest == 1 ? "" : "s",
+                           fewest < facts->parameter_count ? " besides its scratch" : "", count);
     if (count && !args) return GANTRY_FAIL(INVALID_ARGUMENT, "arg_count is %" PRIu32 ", but args is NULL", count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!suits(&facts->parameters[i], &args[i])) return refuse(facts, i, &args[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = gantry_arguments_parameter(facts, count, i);
+        if (!suits(facts, place, &args[i])) return refuse(facts, place, i, &args[i]);
+    }
     return GANTRY_OK;
 }
 
-gantry_status gantry_plan_check_argument(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
-    if (index >= facts->parameter_count)
-        return GANTRY_FAIL(ARGUMENT_MISMATCH, "argument %" PRIu32 " of kernel '%s', which takes %" PRIu32, index,
-                           facts->name, facts->parameter_count);
-    return suits(&facts->parameters[index], arg) ? GANTRY_OK : refuse(facts, index, arg);
+gantry_status gantry_arguments_check_one(const gantry_kernel_facts *facts, uint32_t count, uint32_t index,
+                                         const gantry_arg *arg) {
+    if (index >= count)
+        return GANTRY_FAIL(ARGUMENT_MISMATCH, "argument %" PRIu32 " of a launch of kernel '%s', which has %" PRIu32,
+                           index, facts->name, count);
+    uint32_t place = gantry_arguments_parameter(facts, count, index);
+    return suits(facts, place, arg) ? GANTRY_OK : refuse(facts, place, index, arg);
+}
+
+/* A type's alignment divides its size. */
+static uint64_t alignment_of(const gantry_limits *limits, const gantry_parameter_facts *parameter) {
+    uint32_t bits = parameter->element_size | MAX_ALIGNMENT;
+    return gantry_max(bits & -bits, limits->local_argument_alignment);
+}
+
+gantry_local_arguments gantry_arguments_measure(const gantry_limits *limits, const gantry_kernel_facts *facts,
+                                                const gantry_arg *args, uint32_t count) {
+    gantry_local_arguments result = {0};
+    uint64_t end = facts->static_local_bytes;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = gantry_arguments_parameter(facts, count, i);
+        if (args[i].type != GANTRY_TYPE_LOCAL) continue;
+        if (place + 1 == facts->scratch_parameter)
+            result.scratch_bytes = args[i].size;
+        else
+            end = gantry_saturating_add(gantry_round_up(end, alignment_of(limits, &facts->parameters[place])),
+                                        args[i].size);
+    }
+    /* Scratch is aligned too, whether it comes next or alone. */
+    if (facts->scratch_parameter)
+        end = gantry_round_up(end, facts->hides_scratch_parameter
+                                       ? MAX_ALIGNMENT
+                                       : alignment_of(limits, &facts->parameters[facts->scratch_parameter - 1]));
+    result.other_bytes = end - facts->static_local_bytes;
+    return result;
+}
+
+void gantry_arguments_bind(const gantry_kernel_facts *facts, const gantry_launch_plan *plan, const gantry_arg *args,
+                           uint32_t count, gantry_arg *bound) {
+    for (uint32_t i = 0; i < count; i++) bound[gantry_arguments_parameter(facts, count, i)] = args[i];
+    /* Drivers take no size of 0, which a kernel that was declared not to use its scratch may have. */
+    if (facts->scratch_parameter)
+        bound[facts->scratch_parameter - 1] =
+            (gantry_arg)GANTRY_ARG_LOCAL((uint32_t)gantry_max(plan->shape.scratch_bytes, 1));
 }

@@ -85,7 +85,8 @@ static void add_group_sizes(const listing *list, bool whole_sub_groups) {
 static bool has_fixed_local_memory(const listing *list) {
     const gantry_kernel_facts *facts = list->context.facts;
     return (list->request.scratch_bytes && !list->request.scratch_bytes_per_item) ||
-           (facts->kind == GANTRY_KERNEL_NATIVE && facts->static_local_bytes);
+           (facts->kind == GANTRY_KERNEL_NATIVE &&
+            (facts->static_local_bytes || (facts->takes_local_pointers && !facts->scratch_parameter)));
 }
 
 gantry_status gantry_candidates_list(const gantry_plan_context *context, const gantry_launch_desc *launch,

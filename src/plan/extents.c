@@ -29,6 +29,7 @@ static uint64_t max_groups_along(const gantry_plan_context *context, const gantr
         if (context->facts->kind == GANTRY_KERNEL_RANGE) last_id = UINT32_MAX - size;
     }
     groups = gantry_min(groups, (last_id - gantry_min(last_id, request->offset[d])) / size);
+    groups = gantry_min(groups, gantry_request_room(context, request, d) / size);
     return groups - groups % cluster;
 }
 

@@ -34,8 +34,9 @@ uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel
     return (uint32_t)items;
 }
 
-uint64_t gantry_max_scratch(const gantry_limits *limits, const gantry_kernel_facts *facts) {
-    return limits->max_local_bytes - gantry_min(facts->static_local_bytes, limits->max_local_bytes);
+uint64_t gantry_max_scratch(const gantry_plan_context *context, const gantry_request *request) {
+    uint64_t most = context->limits->max_local_bytes;
+    return most - gantry_min(gantry_request_other_local_bytes(context, request), most);
 }
 
 static uint32_t max_cluster_groups(const gantry_plan_context *context) {
@@ -66,8 +67,8 @@ bool gantry_group_breaks_limit(const gantry_plan_context *context, const gantry_
         *resource = by_registers || max_items == 0 ? GANTRY_RESOURCE_REGISTERS : GANTRY_RESOURCE_THREADS;
     } else if (first_oversized_dimension(limits, group_size) >= 0) {
         *resource = GANTRY_RESOURCE_THREADS;
-    } else if (gantry_saturating_add(gantry_request_scratch(request, items), facts->static_local_bytes) >
-               limits->max_local_bytes) {
+    } else if (gantry_saturating_add(gantry_request_scratch(request, items),
+                                     gantry_request_other_local_bytes(context, request)) > limits->max_local_bytes) {
         *resource = GANTRY_RESOURCE_LOCAL_MEMORY;
     } else if (request->clustered && gantry_volume_32(request->cluster_size) > max_cluster_groups(context)) {
         *resource = GANTRY_RESOURCE_CLUSTERS;
@@ -106,16 +107,19 @@ static gantry_status refuse_registers(const gantry_plan_context *context, const 
                        gantry_size_format_32(group_size).text, facts->name, facts->registers, max_items);
 }
 
-static gantry_status refuse_scratch(const gantry_plan_context *context, uint64_t scratch) {
+static gantry_status refuse_scratch(const gantry_plan_context *context, const gantry_request *request,
+                                    uint64_t scratch) {
     const gantry_limits *limits = context->limits;
     const gantry_kernel_facts *facts = context->facts;
-    if (!facts->static_local_bytes)
+    uint64_t other = gantry_request_other_local_bytes(context, request);
+    if (!other)
         return GANTRY_FAIL(SCRATCH_TOO_LARGE, "%" PRIu64 " bytes of scratch per group: at most %" PRIu64 " fit",
                            scratch, limits->max_local_bytes);
     return GANTRY_FAIL(SCRATCH_TOO_LARGE,
                        "%" PRIu64 " bytes of scratch per group: at most %" PRIu64 " fit, since kernel '%s' "
-                       "itself takes %" PRIu64 " of the device's %" PRIu64,
-                       scratch, gantry_max_scratch(limits, facts), facts->name, facts->static_local_bytes,
+                       "%s %" PRIu64 " of the device's %" PRIu64,
+                       scratch, gantry_max_scratch(context, request), facts->name,
+                       request->argument_local_bytes ? "and its local arguments take" : "itself takes", other,
                        limits->max_local_bytes);
 }
 
@@ -126,7 +130,7 @@ gantry_status gantry_group_check_limits(const gantry_plan_context *context, cons
     switch (resource) {
     case GANTRY_RESOURCE_REGISTERS: return refuse_registers(context, group_size);
     case GANTRY_RESOURCE_LOCAL_MEMORY:
-        return refuse_scratch(context, gantry_request_scratch(request, gantry_volume_32(group_size)));
+        return refuse_scratch(context, request, gantry_request_scratch(request, gantry_volume_32(group_size)));
     case GANTRY_RESOURCE_CLUSTERS:
         return GANTRY_FAIL(CLUSTER_TOO_LARGE, "clusters of %s groups: at most %" PRIu32 " fit in a cluster",
                            gantry_size_format_32(request->cluster_size).text, max_cluster_groups(context));

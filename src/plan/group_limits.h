@@ -13,7 +13,7 @@ uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_k
 uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel_facts *facts);
 
 /* The most scratch that one group of this kernel can have. */
-uint64_t gantry_max_scratch(const gantry_limits *limits, const gantry_kernel_facts *facts);
+uint64_t gantry_max_scratch(const gantry_plan_context *context, const gantry_request *request);
 
 /* Says whether a group breaks a limit, and of which resource. */
 bool gantry_group_breaks_limit(const gantry_plan_context *context, const gantry_request *request,

@@ -27,7 +27,7 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
         s.range[d] = open ? UINT64_MAX : request->size[d];
     }
 
-    uint64_t items = gantry_max_group_items(limits, facts), scratch = gantry_max_scratch(limits, facts);
+    uint64_t items = gantry_max_group_items(limits, facts), scratch = gantry_max_scratch(context, request);
     if (request->scratch_bytes_per_item)
         items = gantry_min(items,
                            (scratch - gantry_min(scratch, request->scratch_bytes)) / request->scratch_bytes_per_item);
@@ -132,6 +132,23 @@ static gantry_status search_all(const search *s, uint32_t group_size[3]) {
     return GANTRY_OK;
 }
 
+/* A driver knows things of its device that the cost doesn't, so it wins anything near a tie. But some offer groups of
+ * one item for an awkward range, and some ignore the kernel's limits. */
+static gantry_status weigh_suggestion(const search *s, uint32_t group_size[3]) {
+    const gantry_plan_context *context = s->context;
+    const gantry_request *request = s->request;
+    if (!context->suggest || context->facts->kind != GANTRY_KERNEL_NATIVE || request->empty) return GANTRY_OK;
+    uint32_t offered[3] = {0};
+    GANTRY_TRY(context->suggest(context->prober, request->dimensions, request->size, offered));
+    for (int d = 0; d < 3; d++)
+        if (offered[d] == 0 || offered[d] > request->size[d]) return GANTRY_OK;
+    if (cost(s, offered) > 1.2 * cost(s, group_size)) return GANTRY_OK;
+    bool launches;
+    GANTRY_TRY(gantry_group_size_launches(context, request, offered, &launches));
+    if (launches) memcpy(group_size, offered, sizeof offered);
+    return GANTRY_OK;
+}
+
 gantry_status gantry_group_size_choose(const gantry_plan_context *context, const gantry_request *request,
                                        uint32_t group_size[3]) {
     memcpy(group_size, request->group_size, sizeof request->group_size);
@@ -142,5 +159,6 @@ gantry_status gantry_group_size_choose(const gantry_plan_context *context, const
     if (request->kind != GANTRY_EXTENT_RANGE) return GANTRY_OK;
     bool ideal_launches;
     GANTRY_TRY(gantry_group_size_launches(context, request, group_size, &ideal_launches));
-    return ideal_launches ? GANTRY_OK : search_all(&s, group_size);
+    if (!ideal_launches) GANTRY_TRY(search_all(&s, group_size));
+    return weigh_suggestion(&s, group_size);
 }

@@ -35,6 +35,8 @@ typedef struct gantry_limits {
     uint64_t max_items_per_dimension; /* of one hardware launch; 0 if only `max_groups` limits it */
     uint64_t max_local_bytes;         /* of one group */
     uint64_t max_argument_bytes;
+    uint32_t local_argument_alignment; /* where the driver aligns each more than its type needs; else 0 */
+    uint64_t max_native_id;            /* where a native kernel can take an offset; else 0 */
 
     bool cooperative;
     bool overlaps_launches; /* a portable kernel can start, and wait, while the one before it ends */

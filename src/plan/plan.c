@@ -55,7 +55,7 @@ static gantry_status check_needs(const gantry_plan_context *context, const gantr
     if (facts->uses_scratch == GANTRY_FACT_YES && scratch == 0)
         return GANTRY_FAIL(MISSING_SCRATCH,
                            "kernel '%s' uses scratch, but the launch gives it none; up to %" PRIu64 " bytes fit",
-                           facts->name, gantry_max_scratch(context->limits, facts));
+                           facts->name, gantry_max_scratch(context, request));
     if (facts->uses_grid_barrier == GANTRY_FACT_YES && !request->cooperative)
         return GANTRY_FAIL(MISSING_COOPERATIVE, "kernel '%s' uses a grid barrier, so its launch must be cooperative",
                            facts->name);
@@ -80,7 +80,8 @@ static bool volume_overflows(const uint64_t size[3]) {
 }
 
 /* Sets the range and the groups, each from the other. */
-static gantry_status find_extent(const gantry_request *request, gantry_plan *shape) {
+static gantry_status find_extent(const gantry_plan_context *context, const gantry_request *request,
+                                 gantry_plan *shape) {
     bool overflows = false;
     for (int d = 0; d < 3; d++) {
         if (request->kind == GANTRY_EXTENT_RANGE) {
@@ -97,11 +98,12 @@ static gantry_status find_extent(const gantry_request *request, gantry_plan *sha
                            gantry_size_format(request->size).text, UINT64_MAX);
 
     for (int d = 0; d < 3; d++) {
-        if (shape->range[d] > UINT64_MAX - request->offset[d])
+        uint64_t room = gantry_request_room(context, request, d);
+        if (shape->range[d] > room)
             return GANTRY_FAIL(RANGE_TOO_LARGE,
                                "offset %" PRIu64 " plus range %" PRIu64 " in dimension %d passes the "
                                "largest id; a range of %" PRIu64 " fits",
-                               request->offset[d], shape->range[d], d, UINT64_MAX - request->offset[d]);
+                               request->offset[d], shape->range[d], d, room);
         if (!request->empty && shape->groups[d] % request->cluster_size[d])
             return GANTRY_FAIL(CLUSTER_MISMATCH,
                                "%" PRIu64 " groups in dimension %d don't make whole clusters of %" PRIu32,
@@ -130,7 +132,7 @@ static gantry_status plan_launch(const gantry_plan_context *context, gantry_requ
     if (request->cooperative || request->clustered || goal == GANTRY_GOAL_EXPLAIN)
         GANTRY_TRY(find_residency(context, request, shape, &residency));
     if (request->kind == GANTRY_EXTENT_MAX_GROUPS) take_max_groups(request, residency.groups);
-    GANTRY_TRY(find_extent(request, shape));
+    GANTRY_TRY(find_extent(context, request, shape));
     if (request->empty) return GANTRY_OK;
 
     uint64_t groups = gantry_volume(shape->groups);

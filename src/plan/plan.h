@@ -24,7 +24,7 @@ typedef struct gantry_launch_plan {
 typedef struct gantry_probe {
     uint32_t group_size[3];
     uint32_t cluster_size[3]; /* zeros without clusters */
-    uint64_t scratch_bytes;
+    uint64_t scratch_bytes;   /* and the local memory of arguments */
 } gantry_probe;
 
 typedef struct gantry_probe_answer {
@@ -41,6 +41,8 @@ typedef struct gantry_plan_context {
     uint32_t tuned_count;
     /* NULL where there is no driver to ask. Never asked about a group that breaks a limit. */
     gantry_status (*probe)(void *prober, const gantry_probe *probe, gantry_probe_answer *answer);
+    /* The driver's own choice for a native kernel's range, or zeros. NULL where it has none. */
+    gantry_status (*suggest)(void *prober, uint32_t dimensions, const uint64_t range[3], uint32_t group_size[3]);
     void *prober;
 } gantry_plan_context;
 
@@ -52,13 +54,10 @@ typedef enum gantry_plan_goal {
     GANTRY_GOAL_EXPLAIN     /* that, and residency even if the launch doesn't need it */
 } gantry_plan_goal;
 
-/* `launch` has the size of this library's struct. Its arguments are not read. */
+/* `launch` has the size of this library's struct. Its arguments, which it may lack, are read only for the sizes
+ * of local memory. */
 gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                gantry_plan_goal goal, gantry_launch_plan *plan);
-
-/* Checks a launch's arguments against the kernel's parameters. */
-gantry_status gantry_plan_check_arguments(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count);
-gantry_status gantry_plan_check_argument(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg);
 
 /* The bytes of grid state that are enough for any launch on the device. */
 uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits);

@@ -25,6 +25,8 @@ enum {
     /* A partial write to a cache line costs about two partial reads, and below this width too little of one is used. */
     STORE_WEIGHT = 2,
     MIN_WIDTH = 4,
+    /* Floats in a cache line, which smaller sub-groups share. */
+    MIN_LANES = 32,
 
     /* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
      * trip through the cache. */
@@ -93,7 +95,7 @@ static uint32_t width_for_accesses(const gantry_kernel_traits *traits, uint32_t 
 
 gantry_preference gantry_prefer_group(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_kernel_facts *facts = context->facts;
-    uint32_t lanes = gantry_sub_group_size_of(context->limits, facts);
+    uint32_t lanes = (uint32_t)gantry_max(gantry_sub_group_size_of(context->limits, facts), MIN_LANES);
     bool switches = context->limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE;
     gantry_preference best = {switches ? CPU_GROUP_ITEMS : GPU_GROUP_ITEMS, lanes};
     if (!has_independent_items(context, request)) return best;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "plan/arguments.h"
 
 gantry_size_text gantry_size_format(const uint64_t size[3]) {
     gantry_size_text result;
@@ -104,6 +105,23 @@ static gantry_status read_cluster_size(const gantry_plan_context *context, const
     return GANTRY_OK;
 }
 
+static gantry_status read_local_arguments(const gantry_plan_context *context, const gantry_launch_desc *launch,
+                                          gantry_request *request) {
+    const gantry_kernel_facts *facts = context->facts;
+    if (!facts->takes_local_pointers) return GANTRY_OK;
+    if (launch->args) GANTRY_TRY(gantry_arguments_check(facts, launch->args, launch->arg_count));
+    gantry_local_arguments given =
+        gantry_arguments_measure(context->limits, facts, launch->args, launch->args ? launch->arg_count : 0);
+    if (given.scratch_bytes && (request->scratch_bytes || request->scratch_bytes_per_item))
+        return GANTRY_FAIL(ARGUMENT_MISMATCH,
+                           "argument %" PRIu32
+                           " of kernel '%s' is its scratch, and the launch gives a size for both; give one",
+                           facts->scratch_parameter - 1, facts->name);
+    request->scratch_bytes += given.scratch_bytes;
+    request->argument_local_bytes = given.other_bytes;
+    return GANTRY_OK;
+}
+
 gantry_status gantry_request_read(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                   gantry_request *request) {
     const gantry_kernel_facts *facts = context->facts;
@@ -124,8 +142,11 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
         return GANTRY_FAIL(UNSUPPORTED, "this device has no cooperative launch");
 
     GANTRY_TRY(read_extent(launch, request));
-    if (facts->kind == GANTRY_KERNEL_NATIVE && (request->offset[0] || request->offset[1] || request->offset[2]))
-        return GANTRY_FAIL(UNSUPPORTED, "native kernel '%s' can't take an offset; pass it as an argument", facts->name);
+    GANTRY_TRY(read_local_arguments(context, launch, request));
+    if (facts->kind == GANTRY_KERNEL_NATIVE && !context->limits->max_native_id &&
+        (request->offset[0] || request->offset[1] || request->offset[2]))
+        return GANTRY_FAIL(
+            UNSUPPORTED, "native kernel '%s' can't take an offset on this device; pass it as an argument", facts->name);
     GANTRY_TRY(read_group_size(facts, launch, request));
     GANTRY_TRY(read_cluster_size(context, launch, request));
     for (uint32_t d = request->dimensions; d < 3; d++)
@@ -137,6 +158,16 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
 uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items) {
     return gantry_saturating_add(request->scratch_bytes,
                                  gantry_saturating_multiply(request->scratch_bytes_per_item, items));
+}
+
+uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context, const gantry_request *request) {
+    return gantry_saturating_add(context->facts->static_local_bytes, request->argument_local_bytes);
+}
+
+uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request, int dimension) {
+    uint64_t offset = request->offset[dimension];
+    uint64_t end = offset && context->facts->kind == GANTRY_KERNEL_NATIVE ? context->limits->max_native_id : UINT64_MAX;
+    return end - gantry_min(offset, end);
 }
 
 uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size) {

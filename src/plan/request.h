@@ -12,6 +12,7 @@ typedef struct gantry_request {
     uint32_t group_size[3];   /* zeros if the planner is to choose */
     uint32_t cluster_size[3]; /* ones without clusters */
     uint64_t scratch_bytes, scratch_bytes_per_item;
+    uint64_t argument_local_bytes; /* that a group takes besides its scratch and its static local memory */
     bool cooperative, clustered;
     bool padded; /* the range may be rounded up to whole groups */
     bool empty;
@@ -22,6 +23,12 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
 
 /* The scratch that a group of this many items gets. */
 uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items);
+
+/* All that a group takes besides scratch. */
+uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context, const gantry_request *request);
+
+/* The largest range that fits after the offset. */
+uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request, int dimension);
 
 /* The groups that cover the request's range in one dimension. */
 uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size);

@@ -34,7 +34,8 @@ static void count_groups_per_unit(const gantry_plan_context *context, const gant
     const gantry_kernel_facts *facts = context->facts;
     const gantry_unit_limits *unit = &limits->unit;
     uint64_t threads = gantry_divide_up(items, gantry_sub_group_size_of(limits, facts));
-    uint64_t local_bytes = gantry_saturating_add(facts->static_local_bytes, gantry_request_scratch(request, items));
+    uint64_t local_bytes = gantry_saturating_add(gantry_request_other_local_bytes(context, request),
+                                                 gantry_request_scratch(request, items));
 
     per_unit[GANTRY_RESOURCE_THREADS] = groups_by(unit->threads, threads);
     per_unit[GANTRY_RESOURCE_GROUPS] = groups_by(unit->groups, 1);
@@ -89,7 +90,8 @@ gantry_status gantry_residency_find(const gantry_plan_context *context, const ga
     gantry_resource broken;
     if (!context->probe || gantry_group_breaks_limit(context, request, group_size, &broken)) return GANTRY_OK;
 
-    gantry_probe probe = {.scratch_bytes = gantry_request_scratch(request, gantry_volume_32(group_size))};
+    gantry_probe probe = {.scratch_bytes = gantry_request_scratch(request, gantry_volume_32(group_size)) +
+                                           request->argument_local_bytes};
     memcpy(probe.group_size, group_size, sizeof probe.group_size);
     if (request->clustered) memcpy(probe.cluster_size, request->cluster_size, sizeof probe.cluster_size);
     gantry_probe_answer answer = {0};
@@ -122,10 +124,10 @@ gantry_status gantry_residency_refuse(const gantry_plan_context *context, const 
         snprintf(cause, sizeof cause, "%" PRIu32 " registers per item", facts->registers);
         break;
     case GANTRY_RESOURCE_LOCAL_MEMORY:
-        if (facts->static_local_bytes)
-            snprintf(cause, sizeof cause,
-                     "%" PRIu64 " bytes of scratch and %" PRIu64 " of static local memory per group", scratch,
-                     facts->static_local_bytes);
+        if (gantry_request_other_local_bytes(context, request))
+            snprintf(cause, sizeof cause, "%" PRIu64 " bytes of scratch and %" PRIu64 " of %s local memory per group",
+                     scratch, gantry_request_other_local_bytes(context, request),
+                     request->argument_local_bytes ? "other" : "static");
         else
             snprintf(cause, sizeof cause, "%" PRIu64 " bytes of scratch per group", scratch);
         break;

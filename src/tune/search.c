@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "core/planning.h"
+#include "plan/arguments.h"
 #include "plan/candidates.h"
 #include "tune/choices.h"
 #include "tune/rig.h"
@@ -107,7 +108,7 @@ static gantry_status add_shapes(search *s) {
     gantry_planning planning;
     GANTRY_TRY(gantry_planning_begin(s->queue, first->variant, s->launch, &planning));
     GANTRY_TRY(gantry_candidates_list(&planning.context, s->launch, s->listed));
-    GANTRY_TRY(gantry_plan_check_arguments(&first->variant->facts, s->launch->args, s->launch->arg_count));
+    GANTRY_TRY(gantry_arguments_check(&first->variant->facts, s->launch->args, s->launch->arg_count));
     first->shape = s->listed->shapes[0];
     for (uint32_t i = 1; i < s->listed->count; i++) {
         other.shape = s->listed->shapes[i];

@@ -7,6 +7,7 @@
 #include "core/program.h"
 #include "core/sized.h"
 #include "facts/format.h"
+#include "plan/arguments.h"
 #include "plan/candidates.h"
 #include "tune/choices.h"
 #include "tune/search.h"
@@ -129,7 +130,7 @@ gantry_status gantry_kernel_tune(gantry_queue *queue, gantry_kernel *kernel, con
     GANTRY_TRY(gantry_planning_begin(queue, kernel, launch, &asked));
     if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to tune");
     GANTRY_TRY(gantry_plan_make(&asked.context, &asked.launch, GANTRY_GOAL_LAUNCH, &plan));
-    GANTRY_TRY(gantry_plan_check_arguments(&kernel->facts, asked.launch.args, asked.launch.arg_count));
+    GANTRY_TRY(gantry_arguments_check(&kernel->facts, asked.launch.args, asked.launch.arg_count));
     if (plan.shape.passes == 0) return GANTRY_FAIL(INVALID_ARGUMENT, "an empty launch has nothing to tune");
 
     gantry_tune_options given = {0};

@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "core/memory.h"
+#include "plan/arguments.h"
 
 typedef struct interval {
     uintptr_t start, end;
@@ -34,16 +35,20 @@ static uintptr_t word_of(const gantry_arg *arg, size_t offset) {
     return word;
 }
 
+static const gantry_parameter_facts *parameter_of(const finder *f, uint32_t index) {
+    return &f->kernel->facts.parameters[gantry_arguments_parameter(&f->kernel->facts, f->launch->arg_count, index)];
+}
+
 /* A native kernel's facts may show a pointer as an integer, so there the caller's word counts. */
 static gantry_type type_of(const finder *f, uint32_t index) {
-    gantry_type type = f->kernel->facts.parameters[index].type;
+    gantry_type type = parameter_of(f, index)->type;
     bool certain = f->kernel->facts.kind != GANTRY_KERNEL_NATIVE || type == GANTRY_TYPE_POINTER ||
                    type == GANTRY_TYPE_FLOAT || type == GANTRY_TYPE_STRUCT;
     return certain ? type : (gantry_type)f->launch->args[index].type;
 }
 
 static void name_argument(const finder *f, uint32_t index, char *name, size_t size) {
-    const char *own = f->kernel->facts.parameters[index].name;
+    const char *own = parameter_of(f, index)->name;
     snprintf(name, size, *own ? "argument %" PRIu32 " ('%.64s')" : "argument %" PRIu32 "%s", index, own);
 }
 
@@ -62,7 +67,7 @@ static bool looks_like_address(uint64_t word) {
 static gantry_status add_argument(finder *f, uint32_t index) {
     const gantry_arg *arg = &f->launch->args[index];
     gantry_type type = type_of(f, index);
-    if (f->kernel->facts.parameters[index].read_only == GANTRY_FACT_YES || !arg->value) return GANTRY_OK;
+    if (parameter_of(f, index)->read_only == GANTRY_FACT_YES || !arg->value) return GANTRY_OK;
     if (type != GANTRY_TYPE_POINTER && type != GANTRY_TYPE_STRUCT && f->kernel->facts.kind != GANTRY_KERNEL_NATIVE)
         return GANTRY_OK;
 
@@ -99,7 +104,7 @@ static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end)
         uintptr_t address = word_of(arg, 0);
         if (address > start && address < end) end = address;
         if (address != start || (owner && owner->read_only != GANTRY_FACT_YES)) continue;
-        owner = &f->kernel->facts.parameters[i];
+        owner = parameter_of(f, i);
         name_argument(f, i, region.name, sizeof region.name);
     }
     region.bytes = end - start;

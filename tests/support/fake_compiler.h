@@ -19,7 +19,8 @@ static struct {
     char cache[4096];
 } fake;
 
-static inline gantry_status fake_identify(gantry_buffer *identity) {
+static inline gantry_status fake_identify(const gantry_compile_request *request, gantry_buffer *identity) {
+    (void)request;
     if (!fake.identity) return GANTRY_FAIL(COMPILER_NOT_FOUND, "no fake compiler");
     gantry_buffer_append_text(identity, fake.identity);
     return GANTRY_OK;

@@ -50,7 +50,8 @@ static gantry_status find_compiler(char path[PATH_MAX]) {
                        "the CPU device needs a C compiler: put cc, gcc or clang on PATH, or name one in GANTRY_CC");
 }
 
-static gantry_status identify(gantry_buffer *identity) {
+static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
+    (void)request;
     char path[PATH_MAX], target[PATH_MAX];
     struct stat file;
     GANTRY_TRY(find_compiler(path));

@@ -24,7 +24,8 @@ static const char *const stand_in_headers[] = {"assert.h",  "cassert",  "cfloat"
                                                "stdbool.h", "stddef.h", "stdint.h",       "stdio.h",
                                                "stdlib.h",  "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h"};
 
-static gantry_status identify(gantry_buffer *identity) {
+static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
+    (void)request;
     const gantry_nvrtc_files *files;
     GANTRY_TRY(gantry_nvrtc_find(&files));
     struct stat status = {0};

@@ -18,6 +18,7 @@
 /* What an item remembers between calls. Its address never leaves the kernel, so it ends up in registers. */
 struct gantry_item_state {
     char *grid;                     /* the launch's grid state; null unless it is cooperative */
+    bool folded;                    /* a constant of the entry point */
     bool tree;                      /* the grid barrier's method */
     uint32_t group_half, grid_half; /* each reduction uses the other half of its buffer than the last did */
 };

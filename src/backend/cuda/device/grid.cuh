@@ -83,8 +83,9 @@ GANTRY_INLINE_ unsigned gantry_meet_in_tree(const gantry_item_state *state) {
 /* Run by a group's first sub-group, after a barrier of the group. It returns once all groups have arrived. In a tree,
  * group 0 must then raise the flags for the rest, with the phase that it was given. */
 GANTRY_INLINE_ unsigned gantry_meet(const gantry_item_state *state) {
-    /* No state means a launch that isn't cooperative, of a kernel that was declared not to come here. */
-    if (!state->grid) __trap();
+    /* A launch that isn't cooperative comes here only if its kernel was declared not to. It faults on the null state,
+     * and in a folded entry point the compiler then drops all that follows. */
+    if (state->folded) __trap();
     if (state->tree) return gantry_meet_in_tree(state);
     if (gantry_rank() == 0) gantry_meet_at_counter(state);
     return 0;

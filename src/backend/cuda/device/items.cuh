@@ -87,9 +87,9 @@ template <typename Run> GANTRY_INLINE_ void gantry_range_folded(const gantry_lau
 }
 
 template <typename Run>
-GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const uint64_t group[3], char *grid_state,
+GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const uint64_t group[3], bool folded,
                                      Run run) {
-    gantry_item_state state = {grid_state, launch.barrier_method == GANTRY_BARRIER_TREE};
+    gantry_item_state state = {(char *)launch.grid_state, folded, launch.barrier_method == GANTRY_BARRIER_TREE};
     gantry_group_item item = {.local_id = {threadIdx.x, threadIdx.y, threadIdx.z},
                               .group_size = {blockDim.x, blockDim.y, blockDim.z},
                               .gantry_state_ = &state,
@@ -107,13 +107,13 @@ GANTRY_INLINE_ void gantry_run_group(const gantry_launch_header &launch, const u
 
 template <typename Run> GANTRY_INLINE_ void gantry_group_direct(const gantry_launch_header &launch, Run run) {
     const uint64_t group[3] = {blockIdx.x, blockIdx.y, blockIdx.z};
-    gantry_run_group(launch, group, (char *)launch.grid_state, run);
+    gantry_run_group(launch, group, false, run);
 }
 
 template <typename Run> GANTRY_INLINE_ void gantry_group_folded(const gantry_launch_header &launch, Run run) {
     uint64_t group[3];
     gantry_unfold(launch, group);
-    gantry_run_group(launch, group, nullptr, run);
+    gantry_run_group(launch, group, true, run);
 }
 
 /* The user's names hide CUDA's many built-in ones, such as float4 and norm, instead of clashing with them. */
