@@ -71,11 +71,19 @@ static void add_search_path(const gantry_source *source, const gantry_nvrtc_file
     gantry_buffer_format(options, "-I%s/cccl%c", files->headers, '\0');
 }
 
+/* From 12.9, NVRTC starts the driver to reach its cache, unseen by the check for a fork. Gantry has its own cache. */
+static void turn_off_cache(const gantry_nvrtc_functions *nvrtc, gantry_buffer *options) {
+    int major = 0, minor = 0;
+    nvrtc->nvrtcVersion(&major, &minor);
+    if (major > 12 || (major == 12 && minor >= 9)) add_option(options, "--no-cache", "");
+}
+
 static gantry_status list_options(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
                                   gantry_buffer *options) {
     const gantry_nvrtc_files *files;
     GANTRY_TRY(gantry_nvrtc_find(&files));
     add_architecture(nvrtc, request, options);
+    turn_off_cache(nvrtc, options);
     if (request->format == GANTRY_FORMAT_PORTABLE)
         gantry_buffer_append(options, portable_options, sizeof portable_options);
     else

@@ -1,6 +1,7 @@
 /* Drivers that are absent, old, broken or short of a symbol. */
 #include <string.h>
 
+#include "backend/cuda/compiler.h"
 #include "support/fixture.h"
 
 static void begin(void) {
@@ -108,4 +109,17 @@ TEST(driver_without_graph_updates) {
     EXPECT_EQUAL(count_calls("cuGraphLaunch"), 0);
     fixture_close();
     EXPECT_TEXT(test_driver_audit(), "");
+}
+
+/* A driver that NVRTC started would be unusable after a fork, with nothing to tell Gantry so. */
+TEST(compiling_without_a_device_leaves_the_driver_unstarted) {
+    static const char text[] = "__global__ void empty() {}", *const none[] = {NULL};
+    begin();
+    gantry_source source = {"empty.cu", text, strlen(text), none, none};
+    gantry_compile_request request = {&source, GANTRY_FORMAT_CUDA, .options = none};
+    gantry_compiled compiled = {0};
+    EXPECT_OK(gantry_cuda_compiler.compile(&request, &compiled));
+    EXPECT(compiled.parts[GANTRY_PART_BINARY].size > 0);
+    for (int i = 0; i < GANTRY_PART_COUNT; i++) gantry_buffer_free(&compiled.parts[i]);
+    EXPECT_EQUAL(count_calls("cuInit"), 0);
 }

@@ -13,7 +13,7 @@ CUresult cuInit(unsigned Flags) {
     return CUDA_SUCCESS;
 }
 
-/* NVRTC starts the driver and calls this, unchecked, to reach the driver's compile cache. It does without. */
+/* Unless its cache is off, NVRTC starts the driver and calls this, unchecked. It does without. */
 CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId) {
     (void)pExportTableId;
     *ppExportTable = NULL;
