@@ -1,4 +1,4 @@
-/* The process's first launch, with all that Gantry sets up for it, happens inside the caller's strictest capture. */
+/* Gantry leaves the caller's strictest capture whole, even with the process's first launch and all its setting up. */
 #include "support/gpu.h"
 
 enum { ITEMS = 256, MAX_ITEMS_PER_UNIT = 2048, REPLAYS = 500 };
@@ -78,4 +78,67 @@ TEST(the_first_launch_is_captured_and_replays_anywhere) {
     EXPECT_OK(gantry_memory_free(gpu.device, right_items));
     gantry_kernel_release(native);
     gantry_kernel_release(portable);
+}
+
+static uint64_t count_held_bytes(CUmemoryPool pool) {
+    cuuint64_t bytes;
+    EXPECT_CUDA(cuMemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &bytes));
+    return bytes;
+}
+
+/* Keeps the device at work for a while, and then sets `done`. */
+static void queue_slow_work(void *block, uint64_t bytes, uint32_t *done) {
+    *done = 0;
+    for (int i = 0; i < 200; i++) EXPECT_OK(gantry_queue_fill(gpu.queue, block, "", 1, bytes));
+    EXPECT_OK(gantry_queue_fill(gpu.queue, done, &(uint32_t){1}, sizeof *done, sizeof *done));
+}
+
+TEST(freeing_unloading_and_trimming_leave_a_capture_whole) {
+    enum { BLOCK_BYTES = 512 << 20 };
+    gpu_begin();
+    gantry_kernel *kept = gpu_load_kernel("cuda/kernels/resident.cu", "exchange");
+    gantry_kernel *released = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
+    uint32_t *right_items = gpu_allocate_words(1 + (uint64_t)gpu.info.compute_units * MAX_ITEMS_PER_UNIT), *done;
+    void *memory[3], *blocks[2];
+    EXPECT_OK(gantry_memory_allocate(gpu.device, GANTRY_MEMORY_PINNED, sizeof *done, (void **)&done));
+    for (gantry_memory_kind kind = 0; kind < 3; kind++)
+        EXPECT_OK(gantry_memory_allocate(gpu.device, kind, 1000, &memory[kind]));
+    for (int i = 0; i < 2; i++) EXPECT_OK(gantry_queue_allocate(gpu.queue, BLOCK_BYTES, &blocks[i]));
+    CUstream stream;
+    gantry_queue *queue;
+    EXPECT_CUDA(cuCtxSetCurrent(gpu.context));
+    EXPECT_CUDA(cuStreamCreate(&stream, CU_STREAM_DEFAULT));
+    EXPECT_OK(gantry_queue_wrap(gpu.device, stream, &queue));
+    CUmemoryPool pool;
+    EXPECT_CUDA(cuPointerGetAttribute(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, (CUdeviceptr)blocks[0]));
+    EXPECT(count_held_bytes(pool) >= 2ull * BLOCK_BYTES);
+
+    CUgraph graph;
+    EXPECT_CUDA(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    uint32_t items = launch_full(queue, kept, 0, right_items + 1, right_items);
+    for (int i = 0; i < 3; i++) EXPECT_OK(gantry_memory_free(gpu.device, memory[i]));
+    gantry_kernel_release(released);
+    /* The driver's own free of a pool's memory doesn't wait. */
+    queue_slow_work(blocks[0], BLOCK_BYTES, done);
+    EXPECT_OK(gantry_memory_free(gpu.device, blocks[0]));
+    EXPECT_EQUAL(*done, 1);
+    queue_slow_work(blocks[1], BLOCK_BYTES, done);
+    EXPECT_OK(gantry_queue_free(gpu.queue, blocks[1]));
+    EXPECT_OK(gantry_memory_trim(gpu.device));
+    items += launch_full(queue, kept, 0, right_items + 1, right_items);
+    EXPECT_CUDA(cuStreamEndCapture(stream, &graph));
+    EXPECT_EQUAL(count_held_bytes(pool), 0); /* though a free was still queued */
+
+    CUgraphExec executable;
+    EXPECT_CUDA(cuGraphInstantiate(&executable, graph, 0));
+    replay(executable, stream);
+    EXPECT_EQUAL(gpu_read_word(queue, right_items), items * REPLAYS);
+
+    EXPECT_CUDA(cuGraphExecDestroy(executable));
+    EXPECT_CUDA(cuGraphDestroy(graph));
+    gantry_queue_release(queue);
+    EXPECT_CUDA(cuStreamDestroy(stream));
+    EXPECT_OK(gantry_memory_free(gpu.device, done));
+    EXPECT_OK(gantry_memory_free(gpu.device, right_items));
+    gantry_kernel_release(kept);
 }

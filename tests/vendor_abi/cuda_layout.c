@@ -22,6 +22,7 @@ const abi_measure ABI_LAYOUT[] = {
     ABI_TYPE(CUmemAllocationHandleType),
     ABI_TYPE(CUmemLocationType),
     ABI_TYPE(CUmemPool_attribute),
+    ABI_TYPE(CUpointer_attribute),
     ABI_TYPE(CUdeviceptr),
     ABI_TYPE(cuuint64_t),
     ABI_VALUE(__builtin_types_compatible_p(CUhostFn, void (*)(void *))),

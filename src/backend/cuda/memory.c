@@ -1,8 +1,9 @@
+#include "backend/cuda/memory.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/cuda/objects.h"
 #include "base/numbers.h"
 
 static CUresult allocate(gantry_memory_kind kind, uint64_t bytes, void **pointer) {
@@ -25,11 +26,23 @@ gantry_status gantry_cuda_memory_allocate(void *device, gantry_memory_kind kind,
     return gantry_cuda_check(result == CUDA_ERROR_INVALID_VALUE ? CUDA_ERROR_OUT_OF_MEMORY : result, action);
 }
 
+/* While any of the context's streams is being captured, in any mode, cuCtxSynchronize fails and ruins that capture. A
+ * free waits just as well, and doesn't. This one is of host memory, since the device may have none left. */
+CUresult gantry_cuda_wait_for_device(void) {
+    void *pointer;
+    CUresult result = allocate(GANTRY_MEMORY_PINNED, 1, &pointer);
+    return result ? result : gantry_cu.cuMemFreeHost(pointer);
+}
+
+/* The driver's free waits for the device by itself, unless the memory is a pool's. */
 static CUresult wait_and_free(gantry_memory_kind kind, void *pointer) {
-    CUresult waited = gantry_cu.cuCtxSynchronize();
-    CUresult freed =
-        kind == GANTRY_MEMORY_PINNED ? gantry_cu.cuMemFreeHost(pointer) : gantry_cu.cuMemFree_v2((CUdeviceptr)pointer);
-    return waited ? waited : freed;
+    if (kind == GANTRY_MEMORY_PINNED) return gantry_cu.cuMemFreeHost(pointer);
+    CUdeviceptr address = (CUdeviceptr)pointer;
+    CUmemoryPool pool = NULL;
+    bool may_be_pooled = kind == GANTRY_MEMORY_DEVICE &&
+                         (gantry_cu.cuPointerGetAttribute(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, address) || pool);
+    CUresult result = may_be_pooled ? gantry_cuda_wait_for_device() : CUDA_SUCCESS;
+    return result ? result : gantry_cu.cuMemFree_v2(address);
 }
 
 gantry_status gantry_cuda_memory_free(void *device, gantry_memory_kind kind, void *pointer) {

@@ -45,14 +45,10 @@ gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *i
     return GANTRY_OK;
 }
 
-static CUresult wait_and_unload(CUmodule module) {
-    gantry_cu.cuCtxSynchronize();
-    return gantry_cu.cuModuleUnload(module);
-}
-
+/* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */
 void gantry_cuda_module_unload(void *module) {
     gantry_cuda_module *self = module;
-    GANTRY_CUDA_IN(self->device->context, wait_and_unload(self->handle));
+    GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->handle));
     gantry_heap_free(self);
 }
 

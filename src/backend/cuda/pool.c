@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend/cuda/objects.h"
+#include "backend/cuda/memory.h"
 #include "base/heap.h"
 
 typedef struct cuda_pool {
@@ -72,7 +72,7 @@ static gantry_status free_in_order(void *pool, void *queue, void *pointer) {
 
 /* The driver counts a block as used until the host has waited for its free. */
 static CUresult wait_and_trim(CUmemoryPool handle) {
-    CUresult result = gantry_cu.cuCtxSynchronize();
+    CUresult result = gantry_cuda_wait_for_device();
     return result ? result : gantry_cu.cuMemPoolTrimTo(handle, 0);
 }
 

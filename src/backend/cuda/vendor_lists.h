@@ -69,6 +69,7 @@
     X(CU_MEM_ALLOCATION_TYPE_PINNED, 1) \
     X(CU_MEM_LOCATION_TYPE_DEVICE, 1) \
     X(CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 4) \
+    X(CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, 17) \
     X(CU_MEMHOSTALLOC_PORTABLE, 1) \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2) \
     X(CU_DEV_RESOURCE_TYPE_SM, 1) \
@@ -93,12 +94,12 @@
     X(REQUIRED, CUresult, cuCtxPushCurrent_v2, (CUcontext)) \
     X(REQUIRED, CUresult, cuCtxPopCurrent_v2, (CUcontext *)) \
     X(REQUIRED, CUresult, cuCtxGetDevice, (CUdevice *)) \
-    X(REQUIRED, CUresult, cuCtxSynchronize, (void)) \
     X(REQUIRED, CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
     X(REQUIRED, CUresult, cuMemAllocManaged, (CUdeviceptr *, size_t, unsigned)) \
     X(REQUIRED, CUresult, cuMemHostAlloc, (void **, size_t, unsigned)) \
     X(REQUIRED, CUresult, cuMemFree_v2, (CUdeviceptr)) \
     X(REQUIRED, CUresult, cuMemFreeHost, (void *)) \
+    X(REQUIRED, CUresult, cuPointerGetAttribute, (void *, CUpointer_attribute, CUdeviceptr)) \
     X(OPTIONAL, CUresult, cuMemPoolCreate, (CUmemoryPool *, const CUmemPoolProps *)) \
     X(OPTIONAL, CUresult, cuMemPoolSetAttribute, (CUmemoryPool, CUmemPool_attribute, void *)) \
     X(OPTIONAL, CUresult, cuMemPoolTrimTo, (CUmemoryPool, size_t)) \

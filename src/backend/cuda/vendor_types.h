@@ -14,7 +14,7 @@ enum { GANTRY_CUDA_CONSTANTS(GANTRY_CUDA_CONSTANT) };
 
 typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute, CUjit_option, CUlaunchAttributeID,
     CUstreamCaptureMode, CUstreamCaptureStatus, CUdevResourceType, nvrtcResult;
-typedef int CUmemAllocationType, CUmemAllocationHandleType, CUmemLocationType, CUmemPool_attribute;
+typedef int CUmemAllocationType, CUmemAllocationHandleType, CUmemLocationType, CUmemPool_attribute, CUpointer_attribute;
 typedef unsigned long long CUdeviceptr;
 typedef uint64_t cuuint64_t;
 typedef void (*CUhostFn)(void *);

@@ -9,7 +9,7 @@ static void *allocate_on(gantry_queue *queue) {
 }
 
 static unsigned count_waits(void) {
-    return count_calls("cuCtxSynchronize") + count_calls("cuStreamSynchronize") + count_calls("cuEventSynchronize");
+    return count_calls("cuMemFreeHost") + count_calls("cuStreamSynchronize") + count_calls("cuEventSynchronize");
 }
 
 DRIVER_TEST(queues_share_one_pool_of_the_drivers_and_never_wait) {
@@ -49,4 +49,35 @@ DRIVER_TEST(a_free_that_a_capture_refuses_keeps_the_allocation) {
     EXPECT_CUDA(cuStreamEndCapture(fixture.stream, &graph));
     EXPECT_CUDA(cuGraphDestroy(graph));
     EXPECT_OK(gantry_queue_free(fixture.queue, pointer));
+}
+
+DRIVER_TEST(a_blocking_free_waits_for_the_device_once) {
+    fixture_open();
+    void *plain, *pooled = allocate_on(fixture.queue);
+    EXPECT_OK(gantry_memory_allocate(fixture.device, GANTRY_MEMORY_DEVICE, 8, &plain));
+    EXPECT_OK(gantry_memory_free(fixture.device, plain));
+    EXPECT_EQUAL(count_waits(), 0);
+    EXPECT_OK(gantry_queue_fill(fixture.queue, pooled, "", 1, 8));
+    EXPECT_OK(gantry_memory_free(fixture.device, pooled));
+    EXPECT_EQUAL(count_waits(), 1);
+}
+
+DRIVER_TEST(freeing_unloading_and_trimming_leave_a_capture_whole) {
+    fixture_open();
+    void *memory[4] = {[3] = allocate_on(fixture.queue)};
+    for (gantry_memory_kind kind = 0; kind < 3; kind++)
+        EXPECT_OK(gantry_memory_allocate(fixture.device, kind, 8, &memory[kind]));
+    gantry_program *program;
+    EXPECT_OK(
+        gantry_program_load(fixture.device, TEST_SOURCE_DIR "/tests/drivers/cuda/kernels/native.cu", NULL, &program));
+    EXPECT_OK(gantry_queue_free(fixture.queue, allocate_on(fixture.queue)));
+
+    CUgraph graph;
+    EXPECT_CUDA(cuStreamBeginCapture_v2(fixture.stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    EXPECT_OK(gantry_memory_trim(fixture.device));
+    for (int i = 0; i < 4; i++) EXPECT_OK(gantry_memory_free(fixture.device, memory[i]));
+    gantry_program_release(program);
+    EXPECT_EQUAL(count_calls("cuModuleUnload"), 1);
+    EXPECT_CUDA(cuStreamEndCapture(fixture.stream, &graph));
+    EXPECT_CUDA(cuGraphDestroy(graph));
 }

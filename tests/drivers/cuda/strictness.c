@@ -78,3 +78,16 @@ TEST(calls_during_a_capture) {
     expect_misuse(cuStreamSynchronize(fixture.stream), "being captured");
     expect_misuse(cuCtxSynchronize(), "being captured");
 }
+
+TEST(pools_wait_for_nothing) {
+    begin();
+    CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
+    CUmemoryPool pool;
+    CUdeviceptr blocks[2];
+    EXPECT_CUDA(cuMemPoolCreate(&pool, &properties));
+    for (int i = 0; i < 2; i++) EXPECT_CUDA(cuMemAllocFromPoolAsync(&blocks[i], 8, pool, fixture.stream));
+    EXPECT_CUDA(cuMemFreeAsync(blocks[0], fixture.stream));
+    expect_misuse(cuMemPoolTrimTo(pool, 0), "queued frees");
+    expect_misuse(cuMemFree_v2(blocks[1]), "may still use");
+}

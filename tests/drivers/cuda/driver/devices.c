@@ -159,6 +159,7 @@ CUresult cuCtxSynchronize(void) {
         stream->stream.invalidated = true;
         return misuse(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "one of the context's streams is being captured");
     }
+    state.busy = false;
     return CUDA_SUCCESS;
 }
 

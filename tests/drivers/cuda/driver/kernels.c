@@ -48,6 +48,7 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOpt
 CUresult cuModuleUnload(CUmodule hmod) {
     ENTER(NEEDS_NO_CAPTURE);
     FIND(module, hmod, MODULE);
+    state.busy = false;
     dispose(module);
     return CUDA_SUCCESS;
 }

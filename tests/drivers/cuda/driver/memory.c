@@ -57,14 +57,28 @@ static CUresult release(object_kind kind, CUdeviceptr address) {
     return CUDA_SUCCESS;
 }
 
+/* It waits for the device, unless the memory is a pool's. */
 CUresult cuMemFree_v2(CUdeviceptr dptr) {
     ENTER(NEEDS_NO_CAPTURE);
+    const driver_object *block = find_allocation(dptr);
+    REQUIRE(!block || !block->origin || !state.busy, "queued work may still use the pool's memory");
+    state.busy = false;
     return release(MEMORY, dptr);
 }
 
 CUresult cuMemFreeHost(void *p) {
     ENTER(NEEDS_NO_CAPTURE);
+    state.busy = false;
     return release(PINNED_MEMORY, (CUdeviceptr)p);
+}
+
+CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr) {
+    ENTER(NEEDS_HEALTH);
+    const driver_object *block = find_allocation(ptr);
+    REQUIRE(block, "not an allocation");
+    REQUIRE(attribute == CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, "an attribute that the test driver lacks");
+    *(CUmemoryPool *)data = (CUmemoryPool)block->origin;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps) {
@@ -90,6 +104,7 @@ CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep) {
     ENTER(NEEDS_NO_CAPTURE);
     FIND(found, pool, POOL);
     (void)minBytesToKeep;
+    REQUIRE(!state.busy, "the host may not have seen queued frees finish");
     return CUDA_SUCCESS;
 }
 
@@ -117,10 +132,13 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream) {
     TRY(find_stream(hStream, &stream));
     REQUIRE(block && block->origin, "not from a pool");
     /* A capture frees only what a capture allocated. */
-    return stream->stream.graph ? CUDA_ERROR_INVALID_VALUE : release(MEMORY, dptr);
+    if (stream->stream.graph) return CUDA_ERROR_INVALID_VALUE;
+    state.busy = true;
+    return release(MEMORY, dptr);
 }
 
 CUresult perform(CUstream handle, const work *job) {
+    state.busy = true;
     if (job->function) {
         REQUIRE(job->function->live, "the kernel's module has been unloaded");
         REQUIRE(test_driver.launch_count < GANTRY_COUNT_OF(test_driver.launches), "the record of launches is full");

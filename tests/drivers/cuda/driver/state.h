@@ -81,6 +81,7 @@ extern struct driver_state {
     CUstreamCaptureMode capture_mode;
     const char *call; /* the one in progress */
     bool started;
+    bool busy; /* work was queued, and the host has not waited for the whole device since */
 } state;
 
 #define EACH_LIVE(name)                                                                          \
