@@ -203,14 +203,10 @@ static gantry_status provide_pool(gantry_device *device) {
     return status;
 }
 
-static bool is_capturing(const gantry_queue *queue) {
-    const gantry_backend *backend = queue->device->backend;
-    return backend->queue_is_capturing && backend->queue_is_capturing(queue->backend_queue);
-}
-
 /* The graph would go on using a block after the pool had given it to others. */
 static gantry_status refuse_capture(const gantry_queue *queue) {
-    if (!is_capturing(queue)) return GANTRY_OK;
+    const gantry_backend *backend = queue->device->backend;
+    if (!backend->queue_is_capturing || !backend->queue_is_capturing(queue->backend_queue)) return GANTRY_OK;
     return GANTRY_FAIL(UNSUPPORTED, "the driver has no memory pool for %s, so a stream capture can't allocate or free",
                        queue->device->facts.name);
 }
@@ -224,8 +220,7 @@ gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_a
         GANTRY_TRY(reuse_block(pool, queue, bytes, &block));
     }
     gantry_status status = block ? GANTRY_OK : make_block(pool, queue, bytes, &block);
-    /* Trimming waits for the device, which would spoil a capture. */
-    if (status == GANTRY_ERROR_MEMORY && !is_capturing(queue)) {
+    if (status == GANTRY_ERROR_MEMORY) {
         GANTRY_TRY(gantry_pool_trim(queue->device));
         status = make_block(pool, queue, bytes, &block);
     }
