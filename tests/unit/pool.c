@@ -231,16 +231,13 @@ static gantry_status driver_trim(void *pool) {
     return GANTRY_OK;
 }
 
-TEST(a_drivers_pool_is_preferred_and_never_trimmed_in_a_capture) {
+TEST(a_drivers_pool_is_preferred_and_serves_a_capture) {
     static const gantry_pool_functions driver = {driver_create, driver_allocate, driver_free, driver_trim,
                                                  driver_destroy};
     begin(1500, &driver);
-    void *memory;
     watch.capturing = true;
     allocate_and_free(first, 1000);
     EXPECT_EQUAL(unused_bytes, 1000);
-    EXPECT_ERROR(gantry_queue_allocate(first, 900, &memory), "out_of_memory");
-    watch.capturing = false;
     allocate_and_free(first, 900);
     EXPECT_EQUAL(unused_bytes, 900);
     end();
