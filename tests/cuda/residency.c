@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "support/gpu.h"
+#include "support/inside.h"
 
 #define NATIVE_KERNELS "cuda/kernels/resident.cu"
 #define PORTABLE_KERNELS "conformance/kernels/cooperative.c"
@@ -93,6 +94,22 @@ TEST(the_maximum_completes_a_barrier_and_one_more_is_refused) {
                                    {256, 0, 2}, {256, 0, 4}, {256, 0, 8},  {64, 20000, 4}, {64, 0, 2}};
     gpu_begin();
     for (size_t i = 0; i < GANTRY_COUNT_OF(shapes); i++) expect_exact_count(gpu.queue, shapes[i]);
+}
+
+/* Where occupancy is 0, Gantry asks a graph that never runs whether one group would be taken. */
+TEST(a_thrown_away_graph_judges_as_a_launch_does) {
+    static const shape shapes[] = {{256, 0, 0}, {32, 0, 0}, {1024, 0, 0}, {128, 60000, 0}};
+    gpu_begin();
+    gantry_kernel *kernel = gpu_load_kernel(NATIVE_KERNELS, "exchange");
+    void *null = NULL, *arguments[] = {&null, &null};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(shapes); i++) {
+        shape group = shapes[i];
+        uint32_t most = count_resident(gpu.queue, kernel, group);
+        EXPECT(driver_agrees(gpu.queue, kernel, group, most));
+        EXPECT(inside_probe_accepts(gpu.context, kernel, most, group.items, group.scratch, arguments));
+        EXPECT(!inside_probe_accepts(gpu.context, kernel, most + 1, group.items, group.scratch, arguments));
+    }
+    gantry_kernel_release(kernel);
 }
 
 static CUgreenCtx make_green_context(unsigned least_units, unsigned *units) {

@@ -66,6 +66,13 @@ static CUresult take_for_graph(gantry_cuda_device *device, CUgraph graph, CUdevi
     return result;
 }
 
+CUresult gantry_cuda_grid_state_take(gantry_cuda_device *device, CUgraph graph, CUdeviceptr *address) {
+    pthread_mutex_lock(&device->lock);
+    CUresult result = take_for_graph(device, graph, address);
+    pthread_mutex_unlock(&device->lock);
+    return result;
+}
+
 static CUresult find(gantry_cuda_queue *queue, uint64_t *address) {
     CUstreamCaptureStatus capturing;
     cuuint64_t capture_id = 0;

@@ -52,50 +52,59 @@ gantry_status gantry_cuda_memory_free(void *device, gantry_memory_kind kind, voi
     return result == CUDA_ERROR_DEINITIALIZED ? GANTRY_OK : gantry_cuda_check(result, "free memory");
 }
 
+static CUresult queue_copy(void *stream, CUdeviceptr destination, CUdeviceptr source, uint64_t bytes) {
+    return gantry_cu.cuMemcpyAsync(destination, source, bytes, stream);
+}
+
 gantry_status gantry_cuda_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
     gantry_cuda_queue *self = queue;
-    CUresult result =
-        GANTRY_CUDA_IN(self->device->context,
-                       gantry_cu.cuMemcpyAsync((CUdeviceptr)destination, (CUdeviceptr)source, bytes, self->stream));
+    CUresult result = GANTRY_CUDA_IN(self->device->context,
+                                     queue_copy(self->stream, (CUdeviceptr)destination, (CUdeviceptr)source, bytes));
     return gantry_cuda_check(result, "queue a copy");
 }
 
 /* The driver fills with one word at most. Strided fills are slow, so they write only a start, which copies double. */
-static CUresult fill_words(CUstream stream, CUdeviceptr destination, const uint32_t *words, uint32_t pattern_bytes,
-                           uint64_t bytes) {
+static CUresult fill_words(CUdeviceptr destination, const uint32_t *words, uint32_t pattern_bytes, uint64_t bytes,
+                           const gantry_cuda_fill_steps *take, void *taker) {
     enum { START_BYTES = 1 << 20 };
     uint64_t done = gantry_min(bytes, START_BYTES);
     CUresult result = CUDA_SUCCESS;
-    for (size_t i = 0; !result && i < pattern_bytes / 4; i++)
-        result =
-            gantry_cu.cuMemsetD2D32Async(destination + 4 * i, pattern_bytes, words[i], 1, done / pattern_bytes, stream);
+    for (size_t i = 0; !result && i < pattern_bytes / 4; i++) {
+        CUDA_MEMSET_NODE_PARAMS column = {destination + 4 * i, pattern_bytes, words[i], 4, 1, done / pattern_bytes};
+        result = take->set(taker, &column);
+    }
     for (; !result && done < bytes; done *= 2)
-        result = gantry_cu.cuMemcpyAsync(destination + done, destination, gantry_min(done, bytes - done), stream);
+        result = take->copy(taker, destination + done, destination, gantry_min(done, bytes - done));
     return result;
 }
 
-static CUresult fill(CUstream stream, CUdeviceptr destination, const void *pattern, uint32_t pattern_bytes,
-                     uint64_t bytes) {
-    union {
-        uint8_t byte;
-        uint16_t half;
-        uint32_t words[4];
-    } value;
-    memcpy(&value, pattern, pattern_bytes);
-    while (pattern_bytes > 4 && memcmp(pattern, (const char *)pattern + pattern_bytes / 2, pattern_bytes / 2) == 0)
-        pattern_bytes /= 2;
-    switch (pattern_bytes) {
-    case 1: return gantry_cu.cuMemsetD8Async(destination, value.byte, bytes, stream);
-    case 2: return gantry_cu.cuMemsetD16Async(destination, value.half, bytes / 2, stream);
-    case 4: return gantry_cu.cuMemsetD32Async(destination, value.words[0], bytes / 4, stream);
-    default: return fill_words(stream, destination, value.words, pattern_bytes, bytes);
+CUresult gantry_cuda_each_fill_step(CUdeviceptr destination, const void *pattern, uint32_t pattern_bytes,
+                                    uint64_t bytes, const gantry_cuda_fill_steps *take, void *taker) {
+    uint32_t words[4] = {0}; /* a shorter pattern is the low part of the first: CUDA's hosts are little-endian */
+    memcpy(words, pattern, pattern_bytes);
+    if (pattern_bytes == 16 && words[0] == words[2] && words[1] == words[3]) pattern_bytes = 8;
+    if (pattern_bytes == 8 && words[0] == words[1]) pattern_bytes = 4;
+    if (pattern_bytes > 4) return fill_words(destination, words, pattern_bytes, bytes, take, taker);
+    CUDA_MEMSET_NODE_PARAMS row = {destination, 0, words[0], pattern_bytes, bytes / pattern_bytes, 1};
+    return take->set(taker, &row);
+}
+
+static CUresult queue_set(void *stream, const CUDA_MEMSET_NODE_PARAMS *set) {
+    if (set->height > 1)
+        return gantry_cu.cuMemsetD2D32Async(set->dst, set->pitch, set->value, set->width, set->height, stream);
+    switch (set->elementSize) {
+    case 1: return gantry_cu.cuMemsetD8Async(set->dst, (unsigned char)set->value, set->width, stream);
+    case 2: return gantry_cu.cuMemsetD16Async(set->dst, (unsigned short)set->value, set->width, stream);
+    default: return gantry_cu.cuMemsetD32Async(set->dst, set->value, set->width, stream);
     }
 }
 
 gantry_status gantry_cuda_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
                                      uint64_t bytes) {
+    static const gantry_cuda_fill_steps on_stream = {queue_set, queue_copy};
     gantry_cuda_queue *self = queue;
-    CUresult result = GANTRY_CUDA_IN(self->device->context,
-                                     fill(self->stream, (CUdeviceptr)destination, pattern, pattern_bytes, bytes));
+    CUresult result = GANTRY_CUDA_IN(
+        self->device->context,
+        gantry_cuda_each_fill_step((CUdeviceptr)destination, pattern, pattern_bytes, bytes, &on_stream, self->stream));
     return gantry_cuda_check(result, "queue a fill");
 }

@@ -1,5 +1,5 @@
 /* Asking the driver how many groups it keeps resident. */
-#include "backend/cuda/objects.h"
+#include "backend/cuda/chain.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 
@@ -22,31 +22,26 @@ static CUresult count_resident(const gantry_cuda_function *function, CUfunction 
     return result == CUDA_ERROR_INVALID_CLUSTER_SIZE ? CUDA_SUCCESS : result;
 }
 
-/* The driver checks a launch as it captures it, and a graph that is thrown away runs nothing. */
-static CUresult capture_one_group(CUfunction entry, const gantry_probe *probe, void **arguments, bool *taken) {
-    CUstream stream;
-    CUresult result = gantry_cu.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING);
-    if (result) return result;
-    result = gantry_cu.cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_RELAXED);
-    if (!result) {
-        gantry_cuda_config config;
-        gantry_cuda_configure(&config, stream, probe->group_size, probe->scratch_bytes, NULL, true);
-        *taken = gantry_cu.cuLaunchKernelEx(&config.launch, entry, arguments, NULL) == CUDA_SUCCESS;
-        CUgraph graph = NULL;
-        if (gantry_cu.cuStreamEndCapture(stream, &graph) == CUDA_SUCCESS) gantry_cu.cuGraphDestroy(graph);
-    }
-    gantry_cu.cuStreamDestroy_v2(stream);
-    return result;
+/* A graph that is thrown away runs nothing. No driver promises to check a cooperative node's size, so its word for one
+ * group counts only if it refuses more than any kernel could keep resident. */
+static bool takes_one_group(const gantry_limits *limits, CUfunction entry, const gantry_probe *probe,
+                            void **arguments) {
+    gantry_cuda_config config;
+    gantry_cuda_configure(&config, NULL, probe->group_size, probe->scratch_bytes, NULL, true);
+    if (!gantry_cuda_chain_accepts(&config.launch, entry, arguments)) return false;
+    config.launch.gridDimX = limits->compute_units * limits->unit.groups + 1;
+    return !gantry_cuda_chain_accepts(&config.launch, entry, arguments);
 }
 
-static CUresult try_one_group(const gantry_kernel_facts *facts, CUfunction entry, const gantry_probe *probe,
+static CUresult try_one_group(const gantry_cuda_function *function, CUfunction entry, const gantry_probe *probe,
                               bool *taken) {
+    const gantry_kernel_facts *facts = function->facts;
     void *zeros = gantry_heap_allocate(1, facts->argument_bytes + sizeof(gantry_launch_header));
     void **arguments = gantry_heap_allocate(facts->parameter_count + 1, sizeof *arguments);
-    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
-    if (zeros && arguments) {
+    CUresult result = zeros && arguments ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    if (!result) {
         for (uint32_t i = 0; i <= facts->parameter_count; i++) arguments[i] = zeros;
-        result = capture_one_group(entry, probe, arguments, taken);
+        *taken = takes_one_group(&function->device->facts.limits, entry, probe, arguments);
     }
     gantry_heap_free(arguments);
     gantry_heap_free(zeros);
@@ -62,7 +57,7 @@ static CUresult ask(const gantry_cuda_function *function, const gantry_cuda_queu
         uint64_t groups;
         CUresult result = count_resident(function, function->entries[entry], queue, probe, &groups);
         if (!result && groups == 0 && answer->takes_one_group)
-            result = try_one_group(facts, function->entries[entry], probe, &answer->takes_one_group);
+            result = try_one_group(function, function->entries[entry], probe, &answer->takes_one_group);
         if (result) return result;
         answer->groups = (uint32_t)gantry_min(answer->groups, groups);
     }

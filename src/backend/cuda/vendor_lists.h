@@ -27,6 +27,7 @@
     X(CUDA_ERROR_INVALID_ADDRESS_SPACE, 717) \
     X(CUDA_ERROR_INVALID_PC, 718) \
     X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+    X(CUDA_ERROR_NOT_SUPPORTED, 801) \
     X(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, 906) \
     X(CUDA_ERROR_INVALID_CLUSTER_SIZE, 912) \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1) \
@@ -73,6 +74,9 @@
     X(CU_MEMHOSTALLOC_PORTABLE, 1) \
     X(CU_MEMHOSTALLOC_DEVICEMAP, 2) \
     X(CU_DEV_RESOURCE_TYPE_SM, 1) \
+    X(CU_MEMORYTYPE_UNIFIED, 4) \
+    X(CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC, 1) \
+    X(CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC, 1) \
     X(CU_USER_OBJECT_NO_DESTRUCTOR_SYNC, 1) \
     X(CU_GRAPH_USER_OBJECT_MOVE, 1) \
     X(NVRTC_SUCCESS, 0) \
@@ -118,11 +122,20 @@
     X(REQUIRED, CUresult, cuStreamGetCtx, (CUstream, CUcontext *)) \
     X(OPTIONAL, CUresult, cuStreamGetGreenCtx, (CUstream, CUgreenCtx *)) \
     X(OPTIONAL, CUresult, cuGreenCtxGetDevResource, (CUgreenCtx, CUdevResource *, CUdevResourceType)) \
-    X(REQUIRED, CUresult, cuStreamBeginCapture_v2, (CUstream, CUstreamCaptureMode)) \
-    X(REQUIRED, CUresult, cuStreamEndCapture, (CUstream, CUgraph *)) \
     X(REQUIRED, CUresult, cuStreamGetCaptureInfo_v2, \
       (CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **, size_t *)) \
     X(REQUIRED, CUresult, cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode *)) \
+    X(OPTIONAL, CUresult, cuGraphCreate, (CUgraph *, unsigned)) \
+    X(OPTIONAL, CUresult, cuGraphAddKernelNode_v2, \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS_v2 *)) \
+    X(OPTIONAL, CUresult, cuGraphKernelNodeSetAttribute, \
+      (CUgraphNode, CUlaunchAttributeID, const CUlaunchAttributeValue *)) \
+    X(OPTIONAL, CUresult, cuGraphAddMemcpyNode, \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_MEMCPY3D *, CUcontext)) \
+    X(OPTIONAL, CUresult, cuGraphAddMemsetNode, \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_MEMSET_NODE_PARAMS *, CUcontext)) \
+    X(OPTIONAL, CUresult, cuGraphAddDependencies_v2, \
+      (CUgraph, const CUgraphNode *, const CUgraphNode *, const CUgraphEdgeData *, size_t)) \
     X(REQUIRED, CUresult, cuGraphDestroy, (CUgraph)) \
     X(OPTIONAL, CUresult, cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long)) \
     X(OPTIONAL, CUresult, cuGraphLaunch, (CUgraphExec, CUstream)) \

@@ -14,7 +14,8 @@ enum { GANTRY_CUDA_CONSTANTS(GANTRY_CUDA_CONSTANT) };
 
 typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute, CUjit_option, CUlaunchAttributeID,
     CUstreamCaptureMode, CUstreamCaptureStatus, CUdevResourceType, nvrtcResult;
-typedef int CUmemAllocationType, CUmemAllocationHandleType, CUmemLocationType, CUmemPool_attribute, CUpointer_attribute;
+typedef int CUmemAllocationType, CUmemAllocationHandleType, CUmemLocationType, CUmemPool_attribute, CUpointer_attribute,
+    CUmemorytype;
 typedef unsigned long long CUdeviceptr;
 typedef uint64_t cuuint64_t;
 typedef void (*CUhostFn)(void *);
@@ -35,15 +36,17 @@ typedef struct _nvrtcProgram *nvrtcProgram;
 /* Handles up to this one stand for a default stream of whichever context is current. */
 #define CU_STREAM_PER_THREAD ((CUstream)0x2)
 
+typedef union CUlaunchAttributeValue {
+    uint64_t room[8];
+    int cooperative, programmaticStreamSerializationAllowed;
+    struct {
+        unsigned x, y, z;
+    } clusterDim;
+} CUlaunchAttributeValue;
+
 typedef struct CUlaunchAttribute {
     CUlaunchAttributeID id;
-    union {
-        uint64_t room[8];
-        int cooperative, programmaticStreamSerializationAllowed;
-        struct {
-            unsigned x, y, z;
-        } clusterDim;
-    } value;
+    CUlaunchAttributeValue value;
 } CUlaunchAttribute;
 
 typedef struct CUlaunchConfig {
@@ -64,6 +67,36 @@ typedef struct CUDA_KERNEL_NODE_PARAMS_v2 {
     struct CUkern_st *kern;
     CUcontext ctx;
 } CUDA_KERNEL_NODE_PARAMS_v2;
+
+typedef struct CUDA_MEMCPY3D {
+    size_t srcXInBytes, srcY, srcZ, srcLOD;
+    CUmemorytype srcMemoryType;
+    const void *srcHost;
+    CUdeviceptr srcDevice;
+    void *srcArray, *reserved0;
+    size_t srcPitch, srcHeight;
+
+    size_t dstXInBytes, dstY, dstZ, dstLOD;
+    CUmemorytype dstMemoryType;
+    void *dstHost;
+    CUdeviceptr dstDevice;
+    void *dstArray, *reserved1;
+    size_t dstPitch, dstHeight;
+
+    size_t WidthInBytes, Height, Depth;
+} CUDA_MEMCPY3D;
+
+typedef struct CUDA_MEMSET_NODE_PARAMS {
+    CUdeviceptr dst;
+    size_t pitch;
+    unsigned value, elementSize;
+    size_t width, height;
+} CUDA_MEMSET_NODE_PARAMS;
+
+typedef struct CUgraphEdgeData {
+    unsigned char from_port, to_port, type;
+    unsigned char room[5];
+} CUgraphEdgeData;
 
 typedef struct CUmemPoolProps {
     CUmemAllocationType allocType;

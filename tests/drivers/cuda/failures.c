@@ -113,8 +113,7 @@ static gantry_status use_everything(void) {
 }
 
 static bool undoes(const char *call) {
-    return strstr(call, "Destroy") || strstr(call, "Pop") || strstr(call, "Exchange") || strstr(call, "EndCapture") ||
-           strstr(call, "FreeHost");
+    return strstr(call, "Destroy") || strstr(call, "Pop") || strstr(call, "Exchange") || strstr(call, "FreeHost");
 }
 
 /* Nothing could be done about the failure of a call that only undoes another, nor of the push that leads to one. */

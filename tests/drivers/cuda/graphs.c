@@ -46,13 +46,14 @@ DRIVER_TEST(properties_survive_recording_and_updates) {
             .cluster_size = {i & 2 ? 4 : 0}, .flags = i & 1 ? GANTRY_LAUNCH_COOPERATIVE : 0);
         test_launch direct = *launch_as_planned(fixture.queue, kernels[i / 4], &launch);
         gantry_graph *graph = create_graph(fixture.queue);
-        EXPECT_OK(gantry_graph_add_launch(graph, kernels[i / 4], &launch, NULL));
+        for (int j = 0; j < 2; j++) EXPECT_OK(gantry_graph_add_launch(graph, kernels[i / 4], &launch, NULL));
         for (int round = 0; round < 2; round++) {
             replay(fixture.queue, graph);
             EXPECT_EQUAL(count_calls("cuGraphLaunch"), 1);
-            EXPECT_EQUAL(test_driver.launch_count, 1);
-            expect_same_launch(test_driver.launches, &direct);
-            EXPECT_OK(gantry_graph_set_arg(graph, 0, 0, launch.args));
+            EXPECT_EQUAL(test_driver.launch_count, 2);
+            EXPECT_EQUAL(count_calls("cuStreamBeginCapture_v2"), 0);
+            expect_same_launch(&test_driver.launches[1], &direct);
+            EXPECT_OK(gantry_graph_set_arg(graph, 1, 0, launch.args));
         }
     }
 }
@@ -69,6 +70,62 @@ DRIVER_TEST(copies_and_fills_run_in_order_at_each_replay) {
         replay(fixture.queue, graph);
         EXPECT_TEXT(memory + 32, "abcdefghabcd");
     }
+}
+
+DRIVER_TEST(a_launch_overlaps_only_a_kernel) {
+    fixture_open();
+    gantry_kernel *store = portable_kernel("store");
+    char *memory = allocate_memory(GANTRY_MEMORY_DEVICE, 16);
+    gantry_graph *graph = create_graph(fixture.queue);
+    add_store(graph, store, 1, 0);
+    add_store(graph, store, 0, 0);
+    add_store(graph, store, 1, 0);
+    EXPECT_OK(gantry_graph_add_fill(graph, memory, "", 1, 8));
+    add_store(graph, store, 1, 0);
+    EXPECT_OK(gantry_graph_add_copy(graph, memory + 8, memory, 8));
+    add_store(graph, store, 1, 0);
+    add_store(graph, store, 1, 0);
+    replay(fixture.queue, graph);
+    EXPECT_EQUAL(test_driver.launch_count, 5);
+    for (int i = 0; i < 5; i++) EXPECT_EQUAL(test_driver.launches[i].programmatic, i == 1 || i == 4);
+}
+
+DRIVER_TEST(long_fills_of_each_pattern_size) {
+    enum { BYTES = (3 << 20) + 16 };
+    static const char pattern[] = "0123456789abcdef";
+    fixture_open();
+    char *memory = allocate_memory(GANTRY_MEMORY_DEVICE, BYTES);
+    for (uint32_t size = 1; size <= 16; size *= 2) {
+        gantry_graph *graph = create_graph(fixture.queue);
+        EXPECT_OK(gantry_graph_add_fill(graph, memory, pattern, size, BYTES));
+        replay(fixture.queue, graph);
+        EXPECT_EQUAL(count_calls("cuGraphLaunch"), 1);
+        for (size_t at = 0; at < BYTES; at += size) EXPECT(memcmp(memory + at, pattern, size) == 0);
+    }
+}
+
+/* The graph is built but never runs, so these addresses need no memory. */
+DRIVER_TEST(a_copy_past_the_longest_row_takes_several_nodes) {
+    fixture_open();
+    gantry_graph *graph = create_graph(fixture.queue);
+    EXPECT_OK(gantry_graph_add_copy(graph, (void *)(1ull << 60), (void *)(1ull << 61), (4ull << 30) + 1));
+    inject("cuGraphLaunch", CUDA_ERROR_UNKNOWN);
+    EXPECT_ERROR(gantry_graph_replay(fixture.queue, graph), "driver_error", "replay a graph");
+    EXPECT_EQUAL(count_calls("cuGraphAddMemcpyNode"), 5);
+}
+
+DRIVER_TEST(what_a_graph_refuses_is_replayed_plainly) {
+    fixture_open();
+    char *memory = allocate_memory(GANTRY_MEMORY_SHARED, 8);
+    gantry_graph *graph = create_graph(fixture.queue);
+    add_store(graph, portable_kernel("store"), 1, 1);
+    EXPECT_OK(gantry_graph_add_copy(graph, memory, "example", 8));
+    inject("cuGraphAddMemcpyNode", CUDA_ERROR_INVALID_VALUE);
+    replay(fixture.queue, graph);
+    EXPECT_EQUAL(count_calls("cuLaunchKernelEx"), 1);
+    EXPECT_TEXT(memory, "example");
+    replay(fixture.queue, graph);
+    EXPECT_EQUAL(count_calls("cuGraphCreate"), 0);
 }
 
 DRIVER_TEST(a_repeated_replay_is_one_launch_and_no_allocation) {

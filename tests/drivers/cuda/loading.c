@@ -97,18 +97,31 @@ TEST(driver_without_the_cluster_query) {
     EXPECT_TEXT(test_driver_audit(), "");
 }
 
-TEST(driver_without_graph_updates) {
+static void expect_replays_without(const char *symbol, unsigned graph_launches) {
     begin();
-    seams.absent = "cuGraphExecKernelNodeSetParams";
+    seams.absent = symbol;
     fixture_open();
     gantry_graph *graph = create_graph(fixture.queue);
-    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(4), GANTRY_ARGS((void *)NULL));
-    EXPECT_OK(gantry_graph_add_launch(graph, native_kernel("plain"), &launch, NULL));
+    gantry_kernel *store = portable_kernel("store");
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(4), GANTRY_ARGS(1u, (void *)NULL));
+    for (int i = 0; i < 2; i++) EXPECT_OK(gantry_graph_add_launch(graph, store, &launch, NULL));
     EXPECT_OK(gantry_graph_replay(fixture.queue, graph));
-    EXPECT_EQUAL(test_driver.launch_count, 1);
-    EXPECT_EQUAL(count_calls("cuGraphLaunch"), 0);
+    EXPECT_EQUAL(test_driver.launch_count, 2);
+    EXPECT_EQUAL(count_calls("cuGraphLaunch"), graph_launches);
     fixture_close();
     EXPECT_TEXT(test_driver_audit(), "");
+}
+
+TEST(driver_without_graph_updates) {
+    expect_replays_without("cuGraphExecKernelNodeSetParams", 0);
+}
+
+TEST(driver_without_kernel_nodes) {
+    expect_replays_without("cuGraphAddKernelNode", 0);
+}
+
+TEST(driver_without_programmatic_edges) {
+    expect_replays_without("cuGraphAddDependencies", 1);
 }
 
 /* A driver that NVRTC started would be unusable after a fork, with nothing to tell Gantry so. */

@@ -84,7 +84,7 @@ DRIVER_TEST(occupancy_0_gives_1_where_one_group_is_taken) {
     gantry_kernel *kernels[] = {native_kernel("plain"), portable_kernel("meet")};
     for (int i = 0; i < 2; i++) {
         EXPECT_EQUAL(max_cooperative_groups(NULL, kernels[i], &groups_of_256), 1);
-        EXPECT_EQUAL(count_calls("cuLaunchKernelEx"), 1);
+        EXPECT_EQUAL(count_calls("cuStreamBeginCapture_v2"), 0);
         EXPECT_EQUAL(test_driver.launch_count, 0);
         expect_resident(fixture.queue, kernels[i], groups_of_256, 1);
     }
@@ -95,6 +95,13 @@ DRIVER_TEST(occupancy_0_gives_0_where_one_group_is_refused) {
     fixture_open();
     expect_resident(fixture.queue, native_kernel("plain"), groups_of_256, 0);
     expect_resident(fixture.queue, portable_kernel("meet"), groups_of_256, 0);
+}
+
+DRIVER_TEST(occupancy_0_gives_0_where_a_graph_would_take_anything) {
+    test_driver.groups_per_unit = 0;
+    test_driver.unchecked_graphs = true;
+    fixture_open();
+    expect_resident(fixture.queue, native_kernel("plain"), groups_of_256, 0);
 }
 
 DRIVER_TEST(a_green_contexts_queue_counts_its_share) {

@@ -1,6 +1,4 @@
 /* Capture, and graphs, which are chains of nodes. */
-#include <string.h>
-
 #include "state.h"
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
@@ -65,6 +63,13 @@ CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph) {
     return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
 }
 
+CUresult cuGraphCreate(CUgraph *phGraph, unsigned flags) {
+    ENTER(NEEDS_START);
+    REQUIRE(flags == 0, "unknown flags");
+    *phGraph = create(GRAPH, NULL);
+    return CUDA_SUCCESS;
+}
+
 CUresult cuGraphDestroy(CUgraph hGraph) {
     ENTER(NEEDS_START);
     FIND(graph, hGraph, GRAPH);
@@ -72,10 +77,24 @@ CUresult cuGraphDestroy(CUgraph hGraph) {
     return CUDA_SUCCESS;
 }
 
+/* Instantiating is a way to ask whether a cooperative launch fits, so one that doesn't is no misuse. */
+static CUresult check_nodes(const driver_object *graph) {
+    const driver_object *previous = NULL;
+    EACH_LIVE(node) {
+        if (node->kind != NODE || node->parent != graph) continue;
+        REQUIRE(node->node.after == previous, "a node doesn't follow the one before it");
+        if (!test_driver.unchecked_graphs && is_too_large(current_context(), &node->node))
+            return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+        previous = node;
+    }
+    return CUDA_SUCCESS;
+}
+
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags) {
     ENTER(NEEDS_CONTEXT);
     FIND(graph, hGraph, GRAPH);
     REQUIRE(flags == 0, "unknown flags");
+    TRY(check_nodes(graph));
     driver_object *made = create(EXECUTABLE, current_context());
     made->origin = graph;
     EACH_LIVE(node) {
@@ -105,25 +124,6 @@ CUresult cuGraphLaunch(CUgraphExec hGraph, CUstream hStream) {
         if (node->parent == executable) TRY(perform(hStream, &node->node));
     }
     return CUDA_SUCCESS;
-}
-
-/* The node keeps its attributes. */
-CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec hGraphExec, CUgraphNode hNode,
-                                           const CUDA_KERNEL_NODE_PARAMS *nodeParams) {
-    ENTER(NEEDS_HEALTH);
-    FIND(executable, hGraphExec, EXECUTABLE);
-    FIND(original, hNode, NODE);
-    EACH_LIVE(node) {
-        if (node->parent != executable || node->origin != original || !node->node.function) continue;
-        test_launch *launch = &node->node.launch;
-        memcpy(launch->grid, (unsigned[]){nodeParams->gridDimX, nodeParams->gridDimY, nodeParams->gridDimZ},
-               sizeof launch->grid);
-        memcpy(launch->block, (unsigned[]){nodeParams->blockDimX, nodeParams->blockDimY, nodeParams->blockDimZ},
-               sizeof launch->block);
-        launch->scratch_bytes = nodeParams->sharedMemBytes;
-        return prepare_launch(executable->parent, nodeParams->func, nodeParams->kernelParams, &node->node);
-    }
-    return misuse(CUDA_ERROR_INVALID_VALUE, "not a kernel node of this graph");
 }
 
 CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destroy, unsigned initialRefcount,

@@ -136,25 +136,28 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction 
     return CUDA_SUCCESS;
 }
 
+CUresult read_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value, test_launch *launch) {
+    switch (id) {
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: launch->cooperative = value->cooperative; break;
+    case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+        memcpy(launch->cluster, &value->clusterDim, sizeof launch->cluster);
+        REQUIRE(gantry_volume_32(launch->cluster), "an empty cluster");
+        break;
+    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+        launch->programmatic = value->programmaticStreamSerializationAllowed;
+        break;
+    default: return misuse(CUDA_ERROR_INVALID_VALUE, "an attribute that the test driver lacks");
+    }
+    return CUDA_SUCCESS;
+}
+
 static CUresult read_config(const CUlaunchConfig *config, test_launch *launch) {
     *launch = (test_launch){.grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
                             .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
                             .scratch_bytes = config->sharedMemBytes};
     REQUIRE(gantry_volume_32(launch->grid) && gantry_volume_32(launch->block), "an empty grid or group");
-    for (unsigned i = 0; i < config->numAttrs; i++) {
-        const CUlaunchAttributeValue *value = &config->attrs[i].value;
-        switch (config->attrs[i].id) {
-        case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: launch->cooperative = value->cooperative; break;
-        case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
-            memcpy(launch->cluster, &value->clusterDim, sizeof launch->cluster);
-            REQUIRE(gantry_volume_32(launch->cluster), "an empty cluster");
-            break;
-        case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
-            launch->programmatic = value->programmaticStreamSerializationAllowed;
-            break;
-        default: return misuse(CUDA_ERROR_INVALID_VALUE, "an attribute that the test driver lacks");
-        }
-    }
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        TRY(read_attribute(config->attrs[i].id, &config->attrs[i].value, launch));
     return CUDA_SUCCESS;
 }
 
@@ -181,19 +184,20 @@ static CUresult check_limits(const driver_object *context, const driver_object *
     REQUIRE(gantry_volume_32(launch->block) <= max_group_items(function), "too large a group");
     REQUIRE(launch->scratch_bytes <= (unsigned)function->function.max_scratch_bytes,
             "more scratch than was opted in to");
-    uint64_t cluster = gantry_volume_32(launch->cluster), groups = gantry_volume_32(launch->grid);
+    uint64_t cluster = gantry_volume_32(launch->cluster);
     REQUIRE(!cluster || LIMIT(context, CLUSTER_LAUNCH), "the device has no clusters");
     REQUIRE(cluster <= (function->function.large_clusters ? MAX_CLUSTER_GROUPS : PORTABLE_CLUSTER_GROUPS),
             "too large a cluster");
     REQUIRE(!launch->programmatic || LIMIT(context, COMPUTE_CAPABILITY_MAJOR) >= 9,
             "the device has no dependent launch");
-    if (!launch->cooperative) return CUDA_SUCCESS;
+    REQUIRE(!launch->cooperative || LIMIT(context, COOPERATIVE_LAUNCH), "the device has no cooperative launch");
+    return CUDA_SUCCESS;
+}
 
-    REQUIRE(LIMIT(context, COOPERATIVE_LAUNCH), "the device has no cooperative launch");
-    if (groups <= resident_groups(context, function, launch)) return CUDA_SUCCESS;
-    /* Trying one group is the only way to learn whether it is taken, and so no misuse. */
-    if (groups == 1) return test_driver.takes_one_group ? CUDA_SUCCESS : CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-    return misuse(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "more cooperative groups than are resident");
+bool is_too_large(const driver_object *context, const work *job) {
+    uint64_t groups = gantry_volume_32(job->launch.grid);
+    return job->launch.cooperative && groups > resident_groups(context, job->function, &job->launch) &&
+           !(groups == 1 && test_driver.takes_one_group);
 }
 
 CUresult prepare_launch(const driver_object *context, CUfunction function, void **arguments, work *job) {
@@ -224,6 +228,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **ker
     work job = {0};
     CUresult result = read_config(config, &job.launch);
     if (!result) result = prepare_launch(stream->parent, f, kernelParams, &job);
+    if (!result && is_too_large(stream->parent, &job))
+        result = misuse(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "more cooperative groups than are resident");
     if (result && stream->stream.graph) stream->stream.invalidated = true;
     return result ? result : submit(config->hStream, &job);
 }

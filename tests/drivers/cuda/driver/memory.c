@@ -155,28 +155,44 @@ CUresult perform(CUstream handle, const work *job) {
 }
 
 /* Either side may be ordinary host memory. */
-CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream) {
-    ENTER(NEEDS_CONTEXT);
-    REQUIRE(dst && src, "a null pointer");
-    REQUIRE(!find_allocation(dst) || test_driver_bytes_at(dst) >= ByteCount, "a write past the allocation");
-    REQUIRE(!find_allocation(src) || test_driver_bytes_at(src) >= ByteCount, "a read past the allocation");
-    REQUIRE(dst + ByteCount <= src || src + ByteCount <= dst, "the two overlap");
-    return submit(hStream, &(work){.destination = dst, .source = src, .row_bytes = ByteCount});
+CUresult prepare_copy(CUdeviceptr destination, CUdeviceptr source, size_t bytes, work *job) {
+    REQUIRE(destination && source, "a null pointer");
+    REQUIRE(!find_allocation(destination) || test_driver_bytes_at(destination) >= bytes, "a write past the allocation");
+    REQUIRE(!find_allocation(source) || test_driver_bytes_at(source) >= bytes, "a read past the allocation");
+    REQUIRE(destination + bytes <= source || source + bytes <= destination, "the two overlap");
+    *job = (work){.destination = destination, .source = source, .row_bytes = bytes};
+    return CUDA_SUCCESS;
 }
 
-static CUresult fill(CUstream stream, CUdeviceptr destination, unsigned value, size_t value_bytes, size_t width,
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream) {
+    ENTER(NEEDS_CONTEXT);
+    work job;
+    TRY(prepare_copy(dst, src, ByteCount, &job));
+    return submit(hStream, &job);
+}
+
+CUresult prepare_fill(const CUDA_MEMSET_NODE_PARAMS *set, work *job) {
+    size_t row_bytes = set->width * set->elementSize;
+    REQUIRE(set->elementSize == 1 || set->elementSize == 2 || set->elementSize == 4, "no such size of element");
+    REQUIRE((uint64_t)set->value >> 8 * set->elementSize == 0, "the value is wider than its element");
+    REQUIRE(set->width && set->height, "nothing to fill");
+    REQUIRE(set->dst % set->elementSize == 0 && set->pitch % set->elementSize == 0, "a misaligned fill");
+    REQUIRE(set->height == 1 || set->pitch >= row_bytes, "the rows overlap");
+    REQUIRE(test_driver_bytes_at(set->dst) >= (set->height - 1) * set->pitch + row_bytes, "a fill past the allocation");
+    *job = (work){.destination = set->dst,
+                  .row_bytes = row_bytes,
+                  .rows = set->height,
+                  .pitch = set->pitch,
+                  .value_bytes = set->elementSize,
+                  .value = set->value};
+    return CUDA_SUCCESS;
+}
+
+static CUresult fill(CUstream stream, CUdeviceptr destination, unsigned value, unsigned value_bytes, size_t width,
                      size_t rows, size_t pitch) {
-    size_t row_bytes = width * value_bytes;
-    REQUIRE(width && rows, "nothing to fill");
-    REQUIRE(destination % value_bytes == 0 && pitch % value_bytes == 0, "a misaligned fill");
-    REQUIRE(rows == 1 || pitch >= row_bytes, "the rows overlap");
-    REQUIRE(test_driver_bytes_at(destination) >= (rows - 1) * pitch + row_bytes, "a fill past the allocation");
-    return submit(stream, &(work){.destination = destination,
-                                  .row_bytes = row_bytes,
-                                  .rows = rows,
-                                  .pitch = pitch,
-                                  .value_bytes = value_bytes,
-                                  .value = value});
+    work job;
+    TRY(prepare_fill(&(CUDA_MEMSET_NODE_PARAMS){destination, pitch, value, value_bytes, width, rows}, &job));
+    return submit(stream, &job);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream) {

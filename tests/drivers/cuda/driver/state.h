@@ -32,6 +32,7 @@ typedef struct work {
     CUdeviceptr destination, source;
     size_t row_bytes, rows, pitch, value_bytes;
     unsigned value;
+    const driver_object *after; /* in a graph, the node that it depends on */
 } work;
 
 /* Every handle points to one of these. None is used twice, so a stale handle is always caught. */
@@ -138,6 +139,14 @@ CUresult perform(CUstream handle, const work *job);
 
 /* Sets the job's function and arguments, and checks its launch as if on a stream of `context`. */
 CUresult prepare_launch(const driver_object *context, CUfunction function, void **arguments, work *job);
+
+/* Each checks what it is given, and describes it as a job. */
+CUresult read_attribute(CUlaunchAttributeID id, const CUlaunchAttributeValue *value, test_launch *launch);
+CUresult prepare_copy(CUdeviceptr destination, CUdeviceptr source, size_t bytes, work *job);
+CUresult prepare_fill(const CUDA_MEMSET_NODE_PARAMS *set, work *job);
+
+/* Whether the job is a cooperative launch of more groups than `context` keeps resident. */
+bool is_too_large(const driver_object *context, const work *job);
 
 #pragma GCC visibility pop
 

@@ -15,8 +15,10 @@ CUresult submit(CUstream handle, const work *job) {
     TRY(find_stream(handle, &stream));
     if (!stream->stream.graph) return perform(handle, job);
     if (stream->stream.invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    const driver_object *previous = stream->stream.last_node;
     stream->stream.last_node = create(NODE, stream->stream.graph);
     stream->stream.last_node->node = *job;
+    stream->stream.last_node->node.after = previous;
     return CUDA_SUCCESS;
 }
 

@@ -18,8 +18,8 @@ typedef struct test_launch {
     char symbol[64];
     CUstream stream;
     unsigned grid[3], block[3], scratch_bytes;
-    unsigned cluster[3]; /* zeros without the attribute */
-    bool cooperative, programmatic;
+    unsigned cluster[3];            /* zeros without the attribute */
+    bool cooperative, programmatic; /* in a graph that was not captured, the last is of the edge that leads to it */
     _Alignas(16) unsigned char arguments[256]; /* those that fit, each at its offset in the kernel */
 } test_launch;
 
@@ -30,6 +30,7 @@ extern struct test_driver {
     size_t memory_bytes;
     int groups_per_unit, clusters; /* the two occupancy queries' answers, or TEST_DRIVER_COMPUTED */
     bool takes_one_group;          /* in a cooperative launch, even where occupancy is 0 */
+    bool unchecked_graphs;         /* instantiates a cooperative node of any size */
     bool launch_needs_context;     /* else it takes the stream's */
 
     /* How it fails. */
