@@ -24,6 +24,8 @@ static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, 
     DEFINE_BIT(GANTRY_USES_GRID_BARRIER);
     DEFINE_BIT(GANTRY_USES_GRID_REDUCTION);
     DEFINE_BIT(GANTRY_USES_ATOMICS);
+    DEFINE_BIT(GANTRY_USES_PRIVATE_MEMORY);
+    DEFINE_BIT(GANTRY_USES_SEVERAL_STORES);
 #undef DEFINE_BIT
 }
 
@@ -44,6 +46,18 @@ static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_fac
     gantry_buffer_append_text(unit, "\n");
 }
 
+static void define_positive_macro(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
+    bool has_integer = false;
+    gantry_buffer_append_text(unit, "#define GANTRY_ENTRY_POSITIVE (");
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        gantry_type type = kernel->parameters[i].type;
+        if (type != GANTRY_TYPE_SIGNED && type != GANTRY_TYPE_UNSIGNED) continue;
+        gantry_buffer_format(unit, "gantry_%" PRIu32 " > 0 && ", i);
+        has_integer = true;
+    }
+    gantry_buffer_format(unit, "%d)\n", has_integer);
+}
+
 static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         const gantry_parameter_facts *parameter = &kernel->parameters[i];
@@ -57,8 +71,8 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
 }
 
 static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",     "NAME",       "IS_RANGE",  "USES",  "MAX_ITEMS",
-                                         "GROUP_SIZE", "PARAMETERS", "ARGUMENTS", "UNPACK"};
+    static const char *const macros[] = {"KERNEL",     "NAME",       "IS_RANGE",  "USES",   "MAX_ITEMS",
+                                         "GROUP_SIZE", "PARAMETERS", "ARGUMENTS", "UNPACK", "POSITIVE"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -73,6 +87,7 @@ static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, c
                          kernel->required_group_size[0], kernel->required_group_size[1],
                          kernel->required_group_size[2]);
     define_parameter_macros(unit, kernel);
+    define_positive_macro(unit, kernel);
     assert_parameter_sizes(unit, kernel);
     append_part(unit, "entry", compiler->entry);
     for (size_t i = 0; i < GANTRY_COUNT_OF(macros); i++)

@@ -16,6 +16,7 @@
  *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
  *     GANTRY_ENTRY_UNPACK(bytes)   , *(float *)((bytes) + 0), *(void **)((bytes) + 8)
+ *     GANTRY_ENTRY_POSITIVE        a test that it has integer arguments, and that all are above zero
  *
  * The unit asserts that the compiler agrees with the reader on each parameter's size. */
 #ifndef GANTRY_COMPILE_UNIT_H

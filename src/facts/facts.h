@@ -31,7 +31,10 @@ enum {
     GANTRY_USES_GROUP_REDUCTION = 1 << 3,
     GANTRY_USES_GRID_BARRIER = 1 << 4,
     GANTRY_USES_GRID_REDUCTION = 1 << 5,
-    GANTRY_USES_ATOMICS = 1 << 6
+    GANTRY_USES_ATOMICS = 1 << 6,
+    /* These two are set wherever the source leaves a doubt. */
+    GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
+    GANTRY_USES_SEVERAL_STORES = 1 << 8  /* one item can write through a pointer more than once */
 };
 
 /* What kind of work an item does, as far as the compiled code shows. */
