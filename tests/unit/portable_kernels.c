@@ -42,7 +42,7 @@ static void expect_text_around_name(const char *declaration, const char *head, c
     EXPECT_TEXT(parameter->tail, tail);
 }
 
-/* The uses of a group kernel with this body, in a file that has a helper which uses scratch. */
+/* The parts of the language that a group kernel with this body calls, in a file whose helper uses scratch. */
 static uint32_t uses_of(const char *body) {
     char text[1024];
     snprintf(text, sizeof text,
@@ -51,7 +51,7 @@ static uint32_t uses_of(const char *body) {
              "typedef struct { int helper; } pair;\n"
              "GANTRY_KERNEL void k(gantry_group_item item, pair p) {\n%s\n}",
              body);
-    return only_kernel(text)->uses;
+    return only_kernel(text)->uses & ~(uint32_t)(GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES);
 }
 
 TEST(saxpy) {

@@ -74,15 +74,23 @@ static void inform(gantry_node *node, uint32_t uses, const gantry_token *group_c
     *pending = node;
 }
 
+/* What a call to a function of the program's own brings, before that function's calls are followed. Calls aren't
+ * counted, so one store may be several. A function that has no body here may be one that a compiler builds in. */
+static uint32_t uses_of_call(const gantry_node *node) {
+    const gantry_symbol *symbol = node->name->symbol;
+    bool is_external = !node->definition && symbol && symbol->type.bare->shape == GANTRY_SHAPE_FUNCTION;
+    return node->uses | (node->stores || is_external ? GANTRY_USES_SEVERAL_STORES : 0);
+}
+
 /* A node can gain only a few times, so this is linear in the graph, whatever its cycles. */
 void gantry_calls_solve(gantry_calls *calls) {
     gantry_node *pending = NULL;
     for (const gantry_node *node = calls->nodes; node; node = node->next) {
         const struct intrinsic *intrinsic = node->definition ? NULL : find_intrinsic(node->name);
-        if (!intrinsic) continue;
-        bool takes_group_item = intrinsic->uses != GANTRY_USES_ATOMICS;
+        uint32_t uses = intrinsic ? intrinsic->uses : uses_of_call(node);
+        bool takes_group_item = intrinsic && uses != GANTRY_USES_ATOMICS;
         for (const mention *call = node->mentions; call; call = call->next)
-            inform(call->caller, intrinsic->uses, takes_group_item ? call->at : NULL, &pending);
+            inform(call->caller, uses, takes_group_item ? call->at : NULL, &pending);
     }
     while (pending) {
         gantry_node *node = pending;

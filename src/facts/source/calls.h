@@ -12,8 +12,9 @@ typedef struct gantry_node {
     const gantry_token *definition; /* its name there, if the program gives it a body */
     gantry_kernel_marks marks;      /* from all its declarations so far */
 
-    uint32_t uses;                  /* GANTRY_USES_*, once the graph is solved */
-    const gantry_token *group_call; /* likewise: where it reaches a function that takes a group item, or NULL */
+    bool stores;                    /* through a pointer, in its own body */
+    uint32_t uses;                  /* GANTRY_USES_*: its own, and once the graph is solved its callees' too */
+    const gantry_token *group_call; /* once solved: where it reaches a function that takes a group item, or NULL */
 
     const gantry_word *name;
     struct gantry_mention *mentions;

@@ -74,4 +74,11 @@ static inline bool gantry_token_is_identifier(const gantry_token *token) {
     return token->kind == GANTRY_TOKEN_NAME && gantry_token_code(token) <= GANTRY_CODE_LAST_CHARACTER;
 }
 
+/* Whether the name is a member, a tag or a label. */
+static inline bool gantry_token_is_in_other_name_space(const gantry_token *name) {
+    int before = gantry_token_code(name - 1);
+    return before == '.' || before == GANTRY_CODE_ARROW || before == GANTRY_CODE_GOTO || before == GANTRY_CODE_STRUCT ||
+           before == GANTRY_CODE_UNION || before == GANTRY_CODE_ENUM;
+}
+
 #endif

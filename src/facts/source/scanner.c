@@ -1,9 +1,10 @@
 /* Statements are parsed only far enough to know the scope of each name, so that a local variable is never taken for the
- * function whose name it shares. Expressions are only searched for names. */
+ * function whose name it shares. Expressions are only searched, for names and for uses of memory. */
 #include "facts/source/scanner.h"
 
 #include <inttypes.h>
 
+#include "facts/source/accesses.h"
 #include "facts/source/kernels.h"
 
 typedef struct scanner {
@@ -13,6 +14,11 @@ typedef struct scanner {
     gantry_arena *arena;
     gantry_program_facts *facts;
     gantry_buffer parameters; /* of gantry_parameter, for the function that is being read */
+
+    const gantry_token *statement; /* the start of the latest one */
+    bool has_stored;               /* on some path from the function's start to the cursor */
+    bool is_in_loop;
+    bool has_skipped_code;
 } scanner;
 
 static void scan_statement(scanner *state);
@@ -30,11 +36,27 @@ static void scan_block(scanner *state) {
     parser->at = closing + 1;
 }
 
-/* Whether the name is a member, a tag or a label, none of which can be a function. */
-static bool is_in_other_name_space(const gantry_token *name) {
-    int before = gantry_token_code(name - 1);
-    return before == '.' || before == GANTRY_CODE_ARROW || before == GANTRY_CODE_GOTO || before == GANTRY_CODE_STRUCT ||
-           before == GANTRY_CODE_UNION || before == GANTRY_CODE_ENUM;
+static void note_memory(scanner *state, bool is_private_memory) {
+    if (is_private_memory) state->caller->uses |= GANTRY_USES_PRIVATE_MEMORY;
+}
+
+static void note_accesses(scanner *state, const gantry_token *token) {
+    note_memory(state, gantry_token_makes_memory(token));
+    bool stores = gantry_token_stores(token, state->statement);
+    /* The paths that a goto makes are not followed. */
+    if ((stores && (state->has_stored || state->is_in_loop)) || gantry_token_code(token) == GANTRY_CODE_GOTO)
+        state->caller->uses |= GANTRY_USES_SEVERAL_STORES;
+    state->has_stored |= stores;
+    state->caller->stores |= stores;
+}
+
+/* For a loop, or anything else whose paths are not followed: what is in it may run many times, or not at all. */
+static void scan_as_loop(scanner *state, void (*scan)(scanner *state)) {
+    bool was_in_loop = state->is_in_loop, had_stored = state->has_stored;
+    state->is_in_loop = true;
+    scan(state);
+    state->is_in_loop = was_in_loop;
+    state->has_stored |= had_stored;
 }
 
 /* Passes one token of an expression, or all of a bracketed run, and notes what it mentions. */
@@ -45,11 +67,12 @@ static void scan_operand(scanner *state) {
         const gantry_token *token = parser->at++;
         const gantry_symbol *symbol = token->word->symbol;
         int code = gantry_token_code(token), next = gantry_parser_code(parser);
+        if (parser->scope_depth > 0) note_accesses(state, token);
         if (code == '(' && next == '{') {
-            scan_block(state); /* a statement expression, which every device's compiler takes */
+            scan_as_loop(state, scan_block); /* a statement expression, which every device's compiler takes */
         } else if (code == GANTRY_CODE_OFFSETOF && next == '(') {
             gantry_parser_skip(parser);
-        } else if (gantry_token_is_identifier(token) && !is_in_other_name_space(token) &&
+        } else if (gantry_token_is_identifier(token) && !gantry_token_is_in_other_name_space(token) &&
                    (!symbol || symbol->kind == GANTRY_SYMBOL_GLOBAL)) {
             gantry_calls_add(&state->calls, state->caller, token);
         }
@@ -80,6 +103,10 @@ static void declare(scanner *state, const gantry_specifiers *specifiers, const g
     gantry_parser_declare(parser, declarator->name->word, kind, type);
 }
 
+static void note_variable(scanner *state, const gantry_declarator *declarator) {
+    note_memory(state, gantry_type_is_memory(declarator->type) || declarator->attributes.unreadable);
+}
+
 /* Stops before the semicolon, or at what it doesn't understand. */
 static void scan_local_declaration(scanner *state) {
     gantry_parser *parser = &state->parser;
@@ -89,10 +116,13 @@ static void scan_local_declaration(scanner *state) {
         gantry_token *start = parser->at;
         gantry_declarator declarator;
         if (!gantry_parse_declarator(parser, &specifiers, &declarator) || !declarator.has_name) {
+            note_memory(state, gantry_token_code(start) != ';');
             parser->at = start;
             return;
         }
         declare(state, &specifiers, &declarator);
+        note_variable(state, &declarator);
+        gantry_parser_accept(parser, '=');
         scan_until(state, ',');
     } while (gantry_parser_accept(parser, ','));
 }
@@ -100,11 +130,14 @@ static void scan_local_declaration(scanner *state) {
 /* A declaration or an expression, with its semicolon. Two names in a row declare something of an unknown type. */
 static void scan_simple_statement(scanner *state) {
     gantry_parser *parser = &state->parser;
+    state->statement = parser->at;
+    bool returns = gantry_parser_code(parser) == GANTRY_CODE_RETURN;
     if (gantry_begins_type(parser->at) ||
         (gantry_token_is_identifier(parser->at) && gantry_token_is_identifier(parser->at + 1)))
         scan_local_declaration(state);
     scan_until(state, ';');
     gantry_parser_accept(parser, ';');
+    if (returns) state->has_stored = false;
 }
 
 static void scan_for(scanner *state) {
@@ -119,18 +152,33 @@ static void scan_for(scanner *state) {
     gantry_parser_close_scope(parser);
 }
 
-static void scan_condition_and_body(scanner *state) {
+static void scan_condition(scanner *state) {
     if (gantry_parser_code(&state->parser) == '(') scan_operand(state);
+}
+
+static void scan_condition_and_body(scanner *state) {
+    scan_condition(state);
     scan_statement(state);
+}
+
+static void scan_do(scanner *state) {
+    scan_statement(state);
+    if (gantry_parser_accept(&state->parser, GANTRY_CODE_WHILE)) scan_condition_and_body(state);
 }
 
 /* A chain of `else if` is a loop here, as it can be longer than the limit on nesting. */
 static void scan_if(scanner *state) {
+    bool has_else, branch_has_stored = false;
     do {
-        scan_condition_and_body(state);
-        if (!gantry_parser_accept(&state->parser, GANTRY_CODE_ELSE)) return;
-    } while (gantry_parser_accept(&state->parser, GANTRY_CODE_IF));
-    scan_statement(state);
+        scan_condition(state);
+        bool had_stored = state->has_stored;
+        scan_statement(state);
+        branch_has_stored |= state->has_stored;
+        state->has_stored = had_stored;
+        has_else = gantry_parser_accept(&state->parser, GANTRY_CODE_ELSE);
+    } while (has_else && gantry_parser_accept(&state->parser, GANTRY_CODE_IF));
+    if (has_else) scan_statement(state);
+    state->has_stored |= branch_has_stored;
 }
 
 static void skip_labels(gantry_parser *parser) {
@@ -153,12 +201,11 @@ static void scan_statement(scanner *state) {
     } else if (gantry_parser_accept(parser, GANTRY_CODE_IF)) {
         scan_if(state);
     } else if (gantry_parser_accept(parser, GANTRY_CODE_FOR)) {
-        scan_for(state);
+        scan_as_loop(state, scan_for);
     } else if (gantry_parser_accept(parser, GANTRY_CODE_WHILE) || gantry_parser_accept(parser, GANTRY_CODE_SWITCH)) {
-        scan_condition_and_body(state);
+        scan_as_loop(state, scan_condition_and_body);
     } else if (gantry_parser_accept(parser, GANTRY_CODE_DO)) {
-        scan_statement(state);
-        if (gantry_parser_accept(parser, GANTRY_CODE_WHILE)) scan_condition_and_body(state);
+        scan_as_loop(state, scan_do);
     } else {
         scan_simple_statement(state);
     }
@@ -179,6 +226,7 @@ static bool scan_parameters(scanner *state, gantry_token *opening) {
         parameter.is_understood = ok && (gantry_parser_code(parser) == ',' || gantry_parser_code(parser) == ')');
         declarator->type = gantry_type_decay(parser->reader, declarator->type);
         gantry_check_not_local(parser, declarator);
+        note_variable(state, declarator);
         if (declarator->has_name)
             gantry_parser_declare(parser, declarator->name->word, GANTRY_SYMBOL_LOCAL, declarator->type);
         gantry_buffer_append(&state->parameters, &parameter, sizeof parameter);
@@ -210,6 +258,8 @@ static void scan_function(scanner *state, const gantry_declarator *function) {
     gantry_parser_open_scope(parser);
     if (scan_parameters(state, function->parameters) && (!state->caller->marks.kernel || add_kernel(state, function))) {
         state->caller->definition = function->name;
+        note_memory(state, gantry_type_is_memory(function->type.bare->target));
+        state->has_stored = false;
         parser->at = body;
         scan_block(state);
     }
@@ -223,10 +273,12 @@ static void merge_marks(gantry_kernel_marks *marks, const gantry_kernel_marks *a
 }
 
 /* Skips what is left of a declaration, but never a function that follows it. */
-static void skip_declaration(gantry_parser *parser) {
+static void skip_declaration(scanner *state) {
+    gantry_parser *parser = &state->parser;
     while (!gantry_parser_is_done(parser) && !begins_function(parser->at)) {
         int code = gantry_parser_code(parser);
         gantry_parser_skip(parser);
+        state->has_skipped_code |= code == '{';
         if (code == ';' || code == '{') return;
     }
 }
@@ -257,7 +309,7 @@ static void scan_file_declaration(scanner *state) {
         }
         if (gantry_parser_accept(parser, '=')) scan_until(state, ',');
     } while (gantry_parser_accept(parser, ','));
-    skip_declaration(parser);
+    skip_declaration(state);
 }
 
 static bool describe_uses(scanner *state) {
@@ -267,6 +319,7 @@ static bool describe_uses(scanner *state) {
         gantry_kernel_facts *kernel = &state->facts->kernels[i];
         const gantry_word *name = gantry_reader_intern(reader, kernel->name, strlen(kernel->name));
         if (!name || !gantry_kernel_describe_uses(reader, name->node, kernel)) return false;
+        if (state->has_skipped_code) kernel->uses |= GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES;
     }
     return true;
 }

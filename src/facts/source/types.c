@@ -64,6 +64,7 @@ gantry_c_type gantry_type_array(gantry_reader *reader, gantry_c_type element, ui
     gantry_bare_type bare = {.shape = GANTRY_SHAPE_ARRAY, .layout = gantry_type_layout(element), .target = element};
     bare.element = element.bare->shape == GANTRY_SHAPE_ARRAY ? element.bare->element : element;
     bare.layout.size = gantry_saturating_multiply(bare.layout.size, count);
+    bare.layout.has_array_or_union = true;
     if (count == 0) gantry_layout_obstruct(&bare.layout, "an array whose length is not a positive constant", NULL);
     gantry_c_type array = create_type(reader, bare);
     array.is_const = element.is_const;
@@ -100,6 +101,7 @@ void gantry_layout_add_member(gantry_layout *record, bool is_union, gantry_layou
     uint64_t offset = is_union ? 0 : gantry_round_up(record->size, alignment);
     record->size = gantry_max(record->size, gantry_saturating_add(offset, member.size));
     record->alignment = gantry_max(record->alignment, alignment);
+    record->has_array_or_union |= is_union || member.has_array_or_union;
 }
 
 void gantry_layout_finish(gantry_layout *record, const gantry_attributes *attributes) {

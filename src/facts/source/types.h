@@ -21,6 +21,7 @@ typedef enum gantry_shape {
 
 typedef struct gantry_layout {
     uint64_t size, alignment;
+    bool has_array_or_union; /* or is one */
     /* Why there is no layout, or NULL. That is an error only if a kernel's parameter needs one. */
     const char *obstacle;        /* "a bit-field" */
     const gantry_token *culprit; /* what the message should quote, or NULL */
