@@ -4,6 +4,20 @@
     (GANTRY_ENTRY_USES & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_BARRIER_ | GANTRY_USES_GRID_BARRIER_))
 #define GANTRY_CPU_MAY_SPIN_ (GANTRY_ENTRY_USES & GANTRY_USES_ATOMICS_)
 
+/* Only with a promise that items are independent does GCC vectorise around a kernel's own loop. It takes the promise to
+ * cover all of an item's accesses, so two kinds of kernel can't make it. Private memory becomes one object for all
+ * items once the kernel is inlined. And what follows a store may be moved before it, even if both reach one address.
+ * Those kernels are vectorised behind a run-time test for overlap, as all are by Clang, which leaves outer loops alone
+ * whatever it is promised. */
+#if defined(__clang__) || GANTRY_CPU_MAY_SPIN_ || \
+    (GANTRY_ENTRY_USES & (GANTRY_USES_PRIVATE_MEMORY_ | GANTRY_USES_SEVERAL_STORES_))
+#define GANTRY_CPU_PROMISES_ 0
+#define GANTRY_CPU_INDEPENDENT_
+#else
+#define GANTRY_CPU_PROMISES_ 1
+#define GANTRY_CPU_INDEPENDENT_ _Pragma("GCC ivdep")
+#endif
+
 #if GANTRY_ENTRY_IS_RANGE
 #define GANTRY_CPU_EXTENT_ size
 #define GANTRY_CPU_ROW_(verb) gantry_cpu_##verb##_range_row_(&gantry_grid, &gantry_row)
@@ -14,6 +28,12 @@
 #define GANTRY_CPU_ITEM_(id, local_id) gantry_cpu_group_item_(&gantry_grid, &gantry_row, id, local_id, gantry_memory)
 #endif
 
+#define GANTRY_CPU_NARROW_LOOP_                                                                     \
+    GANTRY_CPU_INDEPENDENT_                                                                         \
+    for (int32_t gantry_id = gantry_begin; gantry_id < gantry_end; gantry_id++)                     \
+    GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin)) \
+                            GANTRY_ENTRY_ARGUMENTS)
+
 #if !GANTRY_CPU_WAITS_
 /* The grid and the arguments come by value, so the compiler knows that the kernel's stores leave them alone. */
 GANTRY_CPU_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
@@ -21,18 +41,18 @@ GANTRY_CPU_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gan
     (void)gantry_memory;
     for (; gantry_row.left; GANTRY_CPU_ROW_(leave)) {
         GANTRY_CPU_ROW_(bound);
-#if !GANTRY_CPU_MAY_SPIN_
         /* A kernel that narrows its id to 32 bits is vectorised only if the compiler sees that nothing is lost. */
-        if (gantry_row.begin < gantry_row.end && gantry_row.end <= INT32_MAX) {
+        if (!GANTRY_CPU_MAY_SPIN_ && gantry_row.begin < gantry_row.end && gantry_row.end <= INT32_MAX) {
             const int32_t gantry_begin = (int32_t)(gantry_row.begin & INT32_MAX), gantry_end = (int32_t)gantry_row.end;
-            GANTRY_CPU_INDEPENDENT_
-            for (int32_t gantry_id = gantry_begin; gantry_id < gantry_end; gantry_id++)
-                GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin))
-                                        GANTRY_ENTRY_ARGUMENTS);
+            /* Likewise one that loops as often as an argument says, only if it sees that the loop is never skipped. */
+            if (GANTRY_CPU_PROMISES_ && GANTRY_ENTRY_POSITIVE) {
+                GANTRY_CPU_NARROW_LOOP_;
+            } else {
+                GANTRY_CPU_NARROW_LOOP_;
+            }
             continue;
         }
         GANTRY_CPU_INDEPENDENT_
-#endif
         for (uint64_t gantry_id = gantry_row.begin; gantry_id != gantry_row.end; gantry_id++)
             GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_(gantry_id, (uint32_t)(gantry_id - gantry_row.begin))
                                     GANTRY_ENTRY_ARGUMENTS);
@@ -66,6 +86,9 @@ __attribute__((visibility("default"))) const gantry_cpu_entry GANTRY_ENTRY_NAME(
 
 #undef GANTRY_CPU_WAITS_
 #undef GANTRY_CPU_MAY_SPIN_
+#undef GANTRY_CPU_PROMISES_
+#undef GANTRY_CPU_NARROW_LOOP_
+#undef GANTRY_CPU_INDEPENDENT_
 #undef GANTRY_CPU_EXTENT_
 #undef GANTRY_CPU_ROW_
 #undef GANTRY_CPU_ITEM_

@@ -1,14 +1,5 @@
 /* Walking a launch's items for the entry points. A row is a run of items along dimension 0. */
 
-/* Items are independent but for their private arrays, which become one array once the kernel is inlined into a loop.
- * GCC declines to vectorise stores to such an array unless it can scatter them, so only then is the promise unsafe.
- * Clang takes it at its word. Without the promise, both vectorise behind a run-time test for overlap. */
-#if defined(__clang__) || __GNUC__ >= 14 || defined(__AVX512F__) || defined(__ARM_FEATURE_SVE)
-#define GANTRY_CPU_INDEPENDENT_
-#else
-#define GANTRY_CPU_INDEPENDENT_ _Pragma("GCC ivdep")
-#endif
-
 typedef struct gantry_cpu_row {
     uint64_t begin, end; /* ids; `end` is 0 after the last id that there is */
     uint64_t place[3];   /* of a range kernel's first item, or of a group kernel's group, without the offset */
