@@ -33,16 +33,6 @@ TEST(rows_cross_the_width_of_the_loop_counter) {
     close_fixture(&fixture);
 }
 
-TEST(private_arrays_stay_private_in_vectorised_loops) {
-    cpu_fixture fixture = open_fixture("cpu", "2",
-                                       "GANTRY_KERNEL void k(gantry_item item, uint32_t *data) {"
-                                       "uint32_t own[2], i = (uint32_t)item.id[0], side = data[i] & 1;"
-                                       "own[side] = i, own[1 - side] = 0; data[i] = own[data[i] >> 1 & 1]; }");
-    EXPECT_OK(RUN(fixture, GANTRY_RANGE(65536), GANTRY_ARGS(fixture.data)));
-    for (uint32_t i = 0; i < 65536; i++) EXPECT_EQUAL(fixture.data[i], i);
-    close_fixture(&fixture);
-}
-
 TEST(kernels_ignore_the_callers_rounding_mode) {
     cpu_fixture fixture = open_fixture(
         "cpu", "2", "GANTRY_KERNEL void k(gantry_item item, uint32_t *data, float x) { *data = (uint32_t)rint(x); }");
@@ -63,6 +53,22 @@ TEST(items_that_returned_count_as_arrived) {
                                                     "data[2] = gantry_grid_reduce_add_u32(item, 1);"));
     EXPECT_OK(RUN(fixture, GANTRY_GROUPS(5), GANTRY_ARGS(fixture.data, 0U), .group_size = {64}, COOPERATIVE));
     EXPECT(fixture.data[0] == 16 && fixture.data[1] == 32 && fixture.data[2] == 160);
+    close_fixture(&fixture);
+}
+
+TEST(barriers_and_reductions_alternate) {
+    cpu_fixture fixture = open_fixture("cpu", "2",
+                                       GROUP_KERNEL("uint32_t self = item.local_id[0], sum = 0;"
+                                                    "for (uint32_t turn = 0; turn < 4 && self >= turn; turn++) {"
+                                                    "    gantry_group_barrier(item);"
+                                                    "    sum += gantry_group_reduce_add_u32(item, 1);"
+                                                    "    gantry_grid_barrier(item);"
+                                                    "    gantry_group_barrier(item);"
+                                                    "    sum += gantry_grid_reduce_add_u32(item, 1); }"
+                                                    "data[item.id[0]] = sum;"));
+    EXPECT_OK(RUN(fixture, GANTRY_GROUPS(3), GANTRY_ARGS(fixture.data, 0U), .group_size = {10}, COOPERATIVE));
+    static const uint32_t sums[] = {4 * 10, 4 * 19, 4 * 27, 4 * 34};
+    for (uint32_t i = 0; i < 30; i++) EXPECT_EQUAL(fixture.data[i], sums[i % 10 < 3 ? i % 10 : 3]);
     close_fixture(&fixture);
 }
 

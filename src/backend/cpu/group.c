@@ -5,7 +5,9 @@
 enum {
     LIBRARY_STACK_BYTES = 32 << 10, /* for this file, the maths library and what a sanitizer intercepts */
     PAGE_BYTES = 4096,
+    CACHE_LINE_BYTES = 64,
     CANARY_WORDS = 8,
+    PREFETCH_DISTANCE = 3, /* in items */
     POLLS_PER_YIELD = 16,
     MAX_SUB_GROUP_SIZE = 64
 };
@@ -18,28 +20,34 @@ static _Thread_local gantry_cpu_group *running_group;
 /* ---- On a fiber -------------------------------------------------------------------------------------------------- */
 
 GANTRY_CPU_ON_FIBER static inline bool has_overflowed(const gantry_cpu_fiber *fiber) {
-    uint64_t damage = 0;
+    uint64_t sum = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < CANARY_WORDS; i++) damage |= fiber->canary[i] ^ canary_word;
-    return damage != 0 || (uintptr_t)__builtin_frame_address(0) < (uintptr_t)fiber->canary;
+    for (int i = 0; i < CANARY_WORDS; i++) sum += fiber->canary[i];
+    return sum != CANARY_WORDS * canary_word || (uintptr_t)__builtin_frame_address(0) < (uintptr_t)fiber->canary;
 }
 
 /* Goes straight on to the next ready item, and to the scheduler only after the last: one switch for each item and
  * barrier. Every call on the way from the kernel is a tail call, so the switch also resumes straight into the kernel.
  */
-GANTRY_CPU_ON_FIBER static uint64_t suspend(gantry_cpu_group *group, gantry_cpu_fiber_state state) {
-    gantry_cpu_fiber *fiber = group->running, *next = fiber + 1, *end = group->fibers + group->item_count;
+GANTRY_CPU_ON_FIBER static inline __attribute__((always_inline)) uint64_t
+suspend(gantry_cpu_group *group, gantry_cpu_fiber *fiber, gantry_cpu_fiber_state state) {
+    gantry_cpu_fiber *next = fiber + 1, *end = group->fibers + group->item_count;
     fiber->state = state;
     group->counts[state]++;
     if (has_overflowed(fiber)) {
         group->state = GANTRY_CPU_GROUP_OVERFLOWED;
         next = end;
     }
-    while (next < end && next->state != GANTRY_CPU_FIBER_READY) next++;
+    while (next < end && next->state != group->released) next++;
     if (next == end) return gantry_cpu_context_switch(&fiber->context, group->scheduler, 0);
 
     /* Each stack is on a page of its own, which the hardware doesn't foresee. */
-    if (end - next > 3) __builtin_prefetch(next[3].context, 1);
+    if (next + PREFETCH_DISTANCE < end) {
+        const gantry_cpu_fiber *soon = next + PREFETCH_DISTANCE;
+        __builtin_prefetch(soon->context, 1);
+        __builtin_prefetch((const char *)soon->context + CACHE_LINE_BYTES, 1);
+        __builtin_prefetch(soon->canary, 0);
+    }
     group->running = next;
     return gantry_cpu_context_switch(&fiber->context, next->context, next->value);
 }
@@ -47,15 +55,21 @@ GANTRY_CPU_ON_FIBER static uint64_t suspend(gantry_cpu_group *group, gantry_cpu_
 GANTRY_CPU_ON_FIBER static void run_fiber(uint64_t address) {
     gantry_cpu_group *group = (gantry_cpu_group *)(uintptr_t)address;
     group->run_item(&group->view, (uint32_t)(group->running - group->fibers));
-    suspend(group, GANTRY_CPU_FIBER_RETURNED);
+}
+
+GANTRY_CPU_ON_FIBER static void finish(gantry_cpu_group_view *view) {
+    gantry_cpu_group *group = (gantry_cpu_group *)view;
+    suspend(group, group->running, GANTRY_CPU_FIBER_RETURNED);
 }
 
 GANTRY_CPU_ON_FIBER static uint64_t reduce(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
                                            gantry_cpu_combine *combine) {
     gantry_cpu_group *group = (gantry_cpu_group *)view;
-    group->running->value = value;
-    group->running->combine = combine;
-    return suspend(group, (gantry_cpu_fiber_state)scope);
+    gantry_cpu_fiber *fiber = group->running;
+    fiber->value = value;
+    fiber->combine = combine;
+    if (combine) group->has_values = true;
+    return suspend(group, fiber, (gantry_cpu_fiber_state)scope);
 }
 
 /* The operator that stands for a shuffle: an item gives up its own value for another's. */
@@ -71,10 +85,11 @@ GANTRY_CPU_ON_FIBER static uint64_t shuffle(gantry_cpu_group_view *view, uint64_
 
 GANTRY_CPU_ON_FIBER static void poll_memory(void) {
     gantry_cpu_group *group = running_group;
-    if (group && ++group->polls % POLLS_PER_YIELD == 0) suspend(group, GANTRY_CPU_FIBER_READY);
+    if (group && ++group->polls % POLLS_PER_YIELD == 0) suspend(group, group->running, GANTRY_CPU_FIBER_READY);
 }
 
-const gantry_cpu_services gantry_cpu_group_services = {.reduce = reduce, .shuffle = shuffle, .poll = poll_memory};
+const gantry_cpu_services gantry_cpu_group_services = {
+    .reduce = reduce, .shuffle = shuffle, .poll = poll_memory, .finish = finish};
 
 /* ---- Collectives ------------------------------------------------------------------------------------------------- */
 /* Items that have returned count as arrived, and bring no value. */
@@ -142,6 +157,16 @@ static bool settle_sub_groups(gantry_cpu_group *group) {
     return released != 0;
 }
 
+/* Every item that has not returned is in `state`. With no value to hand out, none needs to be visited. */
+static void release_all(gantry_cpu_group *group, gantry_cpu_fiber_state state, collective result) {
+    if (result.combine)
+        release(group->fibers, group->fibers + group->item_count, result.value);
+    else
+        group->released = state;
+    group->counts[state] = 0;
+    group->has_values = false;
+}
+
 /* Releases the items that can go on, and gives the group's next state. */
 static gantry_cpu_group_state settle(gantry_cpu_group *group) {
     uint32_t *counts = group->counts, live = group->item_count - counts[GANTRY_CPU_FIBER_RETURNED];
@@ -150,16 +175,16 @@ static gantry_cpu_group_state settle(gantry_cpu_group *group) {
     if (counts[GANTRY_CPU_FIBER_READY]) return GANTRY_CPU_GROUP_READY;
 
     bool at_group = counts[GANTRY_CPU_FIBER_AT_GROUP] == live, at_grid = counts[GANTRY_CPU_FIBER_AT_GRID] == live;
-    gantry_cpu_fiber *end = group->fibers + group->item_count;
-    collective result;
-    if (!(at_group || at_grid) || !combine_values(group->fibers, end, &result)) return GANTRY_CPU_GROUP_DIVERGED;
+    if (!at_group && !at_grid) return GANTRY_CPU_GROUP_DIVERGED;
+    collective result = {0};
+    if (group->has_values && !combine_values(group->fibers, group->fibers + group->item_count, &result))
+        return GANTRY_CPU_GROUP_DIVERGED;
     if (at_grid) {
         group->combine = result.combine;
         group->value = result.value;
         return GANTRY_CPU_GROUP_AT_GRID;
     }
-    release(group->fibers, end, result.value);
-    counts[GANTRY_CPU_FIBER_AT_GROUP] = 0;
+    release_all(group, GANTRY_CPU_FIBER_AT_GROUP, result);
     return GANTRY_CPU_GROUP_READY;
 }
 
@@ -168,7 +193,7 @@ static gantry_cpu_group_state settle(gantry_cpu_group *group) {
 /* Only the top of each stack is in use. An odd number of pages and of cache lines spreads those tops over all the sets
  * of the TLB and the caches. */
 uint64_t gantry_cpu_stack_stride(uint64_t frame_bytes) {
-    enum { STAGGER_BYTES = 5 * 64 };
+    enum { STAGGER_BYTES = 5 * CACHE_LINE_BYTES };
     return (gantry_round_up(frame_bytes + LIBRARY_STACK_BYTES, PAGE_BYTES) | PAGE_BYTES) + STAGGER_BYTES;
 }
 
@@ -185,16 +210,19 @@ void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t 
         for (int word = 0; word < CANARY_WORDS; word++) fiber->canary[word] = canary_word;
     }
     for (int state = 0; state < GANTRY_CPU_FIBER_STATE_COUNT; state++) group->counts[state] = 0;
+    group->released = GANTRY_CPU_FIBER_READY;
+    group->has_values = false;
     group->state = GANTRY_CPU_GROUP_READY;
 }
 
 /* Gives each ready item one turn. There is at least one. */
 static void sweep(gantry_cpu_group *group) {
     gantry_cpu_fiber *first = group->fibers;
-    while (first->state != GANTRY_CPU_FIBER_READY) first++;
+    while (first->state != group->released) first++;
     group->counts[GANTRY_CPU_FIBER_READY] = 0;
     group->running = first;
     gantry_cpu_context_switch(&group->scheduler, first->context, first->value);
+    group->released = GANTRY_CPU_FIBER_READY;
 }
 
 void gantry_cpu_group_run(gantry_cpu_group *group) {
@@ -207,8 +235,7 @@ void gantry_cpu_group_run(gantry_cpu_group *group) {
 }
 
 void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value) {
-    release(group->fibers, group->fibers + group->item_count, value);
-    group->counts[GANTRY_CPU_FIBER_AT_GRID] = 0;
+    release_all(group, GANTRY_CPU_FIBER_AT_GRID, (collective){group->combine, value});
     group->combine = NULL;
     group->state = GANTRY_CPU_GROUP_READY;
 }

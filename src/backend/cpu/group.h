@@ -49,6 +49,8 @@ typedef struct gantry_cpu_group {
 
     uint32_t polls;
     uint32_t counts[GANTRY_CPU_FIBER_STATE_COUNT]; /* of fibers; that of ready ones counts only those that yielded */
+    gantry_cpu_fiber_state released;               /* fibers in this state get a turn in the next sweep */
+    bool has_values;                               /* false if all that wait are at plain barriers */
     gantry_cpu_fiber *running;
     gantry_cpu_context *scheduler;
 } gantry_cpu_group;

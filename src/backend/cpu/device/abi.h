@@ -21,7 +21,7 @@ typedef struct gantry_cpu_group_view {
 typedef struct gantry_cpu_entry {
     /* Runs a range kernel's items, or a group kernel's groups, one after another. NULL if items wait for each other. */
     void (*run_loop)(const gantry_cpu_grid *grid, const char *arguments, void *scratch, uint64_t first, uint64_t count);
-    /* Runs one item of a group, on a fiber. NULL if no item can have a reason to wait. */
+    /* Runs one item of a group, on a fiber, and then calls `finish`. NULL if no item can have a reason to wait. */
     void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
 } gantry_cpu_entry;
 
@@ -38,6 +38,8 @@ typedef struct gantry_cpu_services {
     uint64_t (*shuffle)(gantry_cpu_group_view *group, uint64_t value, uint32_t lane);
     /* The caller may be spinning on memory that another item will write. */
     void (*poll)(void);
+    /* Ends the item, and never returns. */
+    void (*finish)(gantry_cpu_group_view *group);
 } gantry_cpu_services;
 
 #endif

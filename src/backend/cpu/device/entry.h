@@ -71,6 +71,8 @@ static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid, cons
 static void GANTRY_ENTRY_NAME(run_item)(gantry_cpu_group_view *gantry_group, uint32_t gantry_index) {
     GANTRY_ENTRY_KERNEL(gantry_cpu_fiber_item_(gantry_group, gantry_index)
                             GANTRY_ENTRY_UNPACK(gantry_group->arguments));
+    /* A return would be mispredicted, since the processor last saw the calls of other items. */
+    gantry_cpu_library_.finish(gantry_group);
 }
 #endif
 
