@@ -87,6 +87,16 @@ static gantry_status find_kernel(gantry_program *program, const char *name, gant
                        program->source.path, name, facts->kernels[*index].symbol, facts->kernels[other].symbol);
 }
 
+static gantry_status check_parameters(const gantry_kernel_facts *facts) {
+    for (uint32_t i = 0; i < facts->parameter_count; i++) {
+        const gantry_parameter_facts *parameter = &facts->parameters[i];
+        if (parameter->unsupported)
+            return GANTRY_FAIL(UNSUPPORTED, "parameter %" PRIu32 "%s%s of kernel '%s' is %s, which Gantry can't pass",
+                               i, *parameter->name ? " " : "", parameter->name, facts->name, parameter->unsupported);
+    }
+    return GANTRY_OK;
+}
+
 static gantry_status open_kernel(gantry_program *program, const char *name, const gantry_kernel_facts **facts,
                                  void **function) {
     gantry_module *module;
@@ -95,6 +105,7 @@ static gantry_status open_kernel(gantry_program *program, const char *name, cons
     gantry_kernel_facts *found = &module->build.facts.kernels[index];
     if (program->device && !module->functions[index]) {
         void *opened;
+        GANTRY_TRY(check_parameters(found));
         GANTRY_TRY(program->device->backend->function_open(module->backend_module, found, &opened));
         module->functions[index] = opened;
     }

@@ -18,6 +18,7 @@ typedef struct gantry_parameter_facts {
     gantry_type element_type; /* these three describe what a pointer points to */
     uint32_t element_size;
     gantry_fact read_only;
+    const char *unsupported; /* "an image", for a parameter that no launch can fill; else NULL */
     /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
     const char *head, *tail;
 } gantry_parameter_facts;

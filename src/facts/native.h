@@ -10,4 +10,8 @@ gantry_status gantry_ptx_read(const gantry_source *source, gantry_arena *arena, 
 /* Parameters, bounds and resources are known. Scratch and grid barriers are not. */
 gantry_status gantry_cubin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 
+/* Parameters, bounds, static local memory and barriers are known, through calls. Integers count as unsigned unless the
+ * compiler noted otherwise. A grid barrier is unknown in a kernel that has atomics. */
+gantry_status gantry_spirv_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
 #endif
