@@ -1,11 +1,12 @@
 # Each source folder is part of the library.
-file(GLOB sources CONFIGURE_DEPENDS */*.c backend/*/*.c facts/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c backend/*/*.c compile/*/*.c facts/*/*.c)
 add_library(gantry_objects OBJECT ${sources})
 target_include_directories(gantry_objects PRIVATE . ../include)
 set_target_properties(gantry_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 gantry_embed(gantry_objects gantry_embedded_kernel_h ../include/gantry/kernel.h)
 gantry_embed(gantry_objects gantry_embedded_launch_header_h compile/launch_header.h)
+include(compile/opencl_c/embed.cmake)
 include(backend/cpu/embed.cmake)
 include(backend/cuda/embed.cmake)
 

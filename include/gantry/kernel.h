@@ -20,6 +20,18 @@ typedef unsigned long uintptr_t;
 #define GANTRY_KERNEL static __device__ __forceinline__
 #define GANTRY_FUNCTION static __device__ inline
 #define GANTRY_CONSTANT __device__ const
+#elif defined(__OPENCL_C_VERSION__)
+typedef char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long uint64_t;
+#define GANTRY_KERNEL static inline __attribute__((always_inline))
+#define GANTRY_FUNCTION static inline
+#define GANTRY_CONSTANT __constant
 #else
 #include <float.h>
 #include <limits.h>
@@ -34,8 +46,13 @@ typedef unsigned long uintptr_t;
 
 /* GANTRY_KERNEL marks a kernel, GANTRY_FUNCTION a helper, and GANTRY_CONSTANT a read-only table at file scope. These
  * two say what a pointer points to: the device's memory, or the group's scratch. */
+#ifdef __OPENCL_C_VERSION__
+#define GANTRY_GLOBAL __global
+#define GANTRY_LOCAL __local
+#else
 #define GANTRY_GLOBAL
 #define GANTRY_LOCAL
+#endif
 
 /* Either may follow GANTRY_KERNEL: the one group size that the kernel takes, or the most items in a group. */
 #define GANTRY_REQUIRED_GROUP_SIZE(...)
@@ -58,11 +75,18 @@ typedef struct gantry_group_item {
     GANTRY_LOCAL void *gantry_scratch_; /* this field and the rest are the device's own */
     GANTRY_GLOBAL void *gantry_state_;
     uint32_t gantry_scratch_bytes_;
+#ifdef __OPENCL_C_VERSION__
+    GANTRY_LOCAL uint64_t *gantry_results_;
+#endif
 } gantry_group_item;
 
 /* Gantry's own names, which the lists below declare for each type. */
 #define GANTRY_INTEGER_TYPES_(X) X(i32, int32_t) X(u32, uint32_t) X(i64, int64_t) X(u64, uint64_t)
+#if defined(__OPENCL_C_VERSION__) && !defined(cl_khr_fp64)
+#define GANTRY_FLOAT_TYPES_(X) X(f32, float)
+#else
 #define GANTRY_FLOAT_TYPES_(X) X(f32, float) X(f64, double)
+#endif
 #define GANTRY_TYPES_(X) GANTRY_INTEGER_TYPES_(X) GANTRY_FLOAT_TYPES_(X)
 
 /* The group's scratch, aligned for any type and not cleared, and its size in bytes. */
@@ -117,7 +141,9 @@ GANTRY_TYPES_(GANTRY_DECLARE_SUMS_)
     GANTRY_FUNCTION T gantry_atomic_or_##suffix(T *pointer, T value);  \
     GANTRY_FUNCTION T gantry_atomic_xor_##suffix(T *pointer, T value); \
     GANTRY_FUNCTION T gantry_atomic_compare_exchange_##suffix(T *pointer, T expected, T value);
+#ifndef __OPENCL_C_VERSION__ /* which has one of each for either kind of pointer */
 GANTRY_TYPES_(GANTRY_DECLARE_ATOMICS_)
 GANTRY_INTEGER_TYPES_(GANTRY_DECLARE_INTEGER_ATOMICS_)
+#endif
 
 #endif

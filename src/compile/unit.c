@@ -43,6 +43,14 @@ static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_fac
         const char *type = parameters[i].type == GANTRY_TYPE_POINTER ? "void *" : parameters[i].head;
         gantry_buffer_format(unit, " , *(%s *)((gantry_bytes) + %" PRIu32 ")", type, parameters[i].offset);
     }
+
+    gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_EACH(GANTRY_POINTER, GANTRY_VALUE)");
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        if (parameters[i].type == GANTRY_TYPE_POINTER)
+            gantry_buffer_format(unit, " GANTRY_POINTER(%" PRIu32 ")", i);
+        else
+            gantry_buffer_format(unit, " GANTRY_VALUE(%" PRIu32 ", %s)", i, parameters[i].head);
+    }
     gantry_buffer_append_text(unit, "\n");
 }
 
@@ -71,8 +79,8 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
 }
 
 static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",     "NAME",       "IS_RANGE",  "USES",   "MAX_ITEMS",
-                                         "GROUP_SIZE", "PARAMETERS", "ARGUMENTS", "UNPACK", "POSITIVE"};
+    static const char *const macros[] = {"KERNEL",     "NAME",      "IS_RANGE", "USES", "MAX_ITEMS", "GROUP_SIZE",
+                                         "PARAMETERS", "ARGUMENTS", "UNPACK",   "EACH", "POSITIVE"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,

@@ -15,6 +15,7 @@
  *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
  *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
+ *     GANTRY_ENTRY_EACH(P, V)      V(0, float) P(1)
  *     GANTRY_ENTRY_UNPACK(bytes)   , *(float *)((bytes) + 0), *(void **)((bytes) + 8)
  *     GANTRY_ENTRY_POSITIVE        a test that it has integer arguments, and that all are above zero
  *
