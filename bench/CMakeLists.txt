@@ -11,7 +11,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/scaling.c)
 target_link_libraries(bench PRIVATE bench_common bench_loops)
 
-gantry_add_test(bench.quick bench --quick --json quick.json)
+gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)
 
 # Strict C11 would forbid fused multiply-adds, which the compiler's default, Gantry and PoCL all allow.
 add_library(bench_loops STATIC cpu/loops.c)

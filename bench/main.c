@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "suites/suites.h"
+#include "support/chart.h"
 #include "support/check.h"
 #include "support/host.h"
 #include "support/report.h"
@@ -37,7 +38,7 @@ static const struct suite {
 };
 
 typedef struct request {
-    const char *json_path;
+    const char *json_path, *chart_path;
     bool chosen[COUNT_OF(suites)], any_chosen;
 } request;
 
@@ -49,6 +50,7 @@ static const char usage[] = "usage: bench [OPTION...] [SUITE...]\n"
                             "  --quick         use small sizes and few samples, to check the results\n"
                             "  --no-tuning     leave out the tuner, which takes a second for each workload\n"
                             "  --json FILE     write the results to FILE too\n"
+                            "  --chart FILE    draw each measure's first ratio in FILE, as SVG\n"
                             "  --matrices DIR  solve the Matrix Market files in DIR\n";
 
 static _Noreturn void exit_with_usage(const char *problem, const char *word) {
@@ -83,6 +85,8 @@ static request parse_request(char **words) {
             settings.no_tuning = true;
         } else if (strcmp(*words, "--json") == 0) {
             wanted.json_path = value_after(words++);
+        } else if (strcmp(*words, "--chart") == 0) {
+            wanted.chart_path = value_after(words++);
         } else if (strcmp(*words, "--matrices") == 0) {
             settings.matrices = value_after(words++);
         } else {
@@ -107,5 +111,6 @@ int main(int argc, char **argv) {
     }
     workspaces_close();
     report_end(wanted.json_path);
+    chart_finish(wanted.chart_path);
     return EXIT_SUCCESS;
 }

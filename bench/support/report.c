@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/chart.h"
 #include "support/check.h"
 #include "support/host.h"
 #include "support/settings.h"
@@ -109,6 +110,8 @@ row row_against(row result, const char *baseline_name, figure baseline) {
 
 void report_row(row result) {
     double ratio = result.baseline.median > 0 ? result.gantry.median / result.baseline.median : NAN;
+    if (isfinite(ratio) && strcmp(result.measure, last_measure) != 0)
+        chart_add(suite, result.measure, result.baseline_name, ratio);
     print_row(&result, ratio);
 
     FILE *json = begin_element(&rows, "suite", suite);
