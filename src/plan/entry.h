@@ -9,8 +9,8 @@
 typedef enum gantry_entry {
     GANTRY_ENTRY_DIRECT, /* the hardware's grid is the launch's; a range kernel's ids are 32-bit */
     GANTRY_ENTRY_FOLDED, /* groups are laid along dimension 0, in one pass or more; ids are 64-bit */
-    GANTRY_ENTRY_LINE,   /* DIRECT for a range of one dimension, with any number of items in a thread */
-    GANTRY_ENTRY_ROWS,   /* DIRECT with several items in a thread, along dimension 1 */
+    GANTRY_ENTRY_LINE,   /* DIRECT with several items in a thread, for a range of one dimension */
+    GANTRY_ENTRY_ROWS,   /* the same along dimension 1, for any other */
     GANTRY_ENTRY_COUNT
 } gantry_entry;
 
@@ -29,7 +29,7 @@ static inline const char *gantry_entry_name(gantry_entry entry) {
 
 /* Residency is the lowest over these. Resident groups are too few to fold, but a range kernel's ids can be too wide. */
 static inline bool gantry_entry_can_be_cooperative(gantry_kernel_kind kind, gantry_entry entry) {
-    return entry == GANTRY_ENTRY_DIRECT || (kind == GANTRY_KERNEL_RANGE && entry != GANTRY_ENTRY_ROWS);
+    return entry == GANTRY_ENTRY_DIRECT || (kind == GANTRY_KERNEL_RANGE && entry == GANTRY_ENTRY_FOLDED);
 }
 
 #endif

@@ -68,13 +68,6 @@ static void fold(const gantry_plan_context *context, gantry_launch_plan *plan) {
     shape->hardware_groups[1] = shape->hardware_groups[2] = 1;
 }
 
-/* The loop over a thread's items takes registers from a long kernel, and other dimensions take time from a short one.
- */
-static gantry_entry choose_entry(const gantry_plan_context *context, bool line, uint32_t items_per_thread) {
-    if (line && (items_per_thread > 1 || !context->facts->traits.loops)) return GANTRY_ENTRY_LINE;
-    return items_per_thread > 1 ? GANTRY_ENTRY_ROWS : GANTRY_ENTRY_DIRECT;
-}
-
 static void fill_header(const gantry_request *request, gantry_launch_plan *plan) {
     const gantry_plan *shape = &plan->shape;
     gantry_launch_header *header = &plan->header;
@@ -98,7 +91,9 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     if (!direct && !gantry_layout_can_fold(context, request)) return refuse_unfolded(context, shape);
 
     if (!direct) coarsen(plan, 0);
-    plan->entry = choose_entry(context, line, plan->header.items_per_thread);
+    plan->entry = plan->header.items_per_thread == 1 ? GANTRY_ENTRY_DIRECT
+                  : line                             ? GANTRY_ENTRY_LINE
+                                                     : GANTRY_ENTRY_ROWS;
     plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE &&
                      !request->cooperative && !facts->traits.reads_early;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);

@@ -74,7 +74,7 @@ static gantry_plan expect_headers(gantry_kernel *store, gantry_launch_desc launc
 DRIVER_TEST(a_portable_kernel_gets_a_header_and_the_entry_that_suits_it) {
     fixture_open();
     gantry_kernel *store = portable_kernel("store");
-    EXPECT_HEADERS("gantry_line_store", GANTRY_RANGE(1));
+    EXPECT_HEADERS("gantry_direct_store", GANTRY_RANGE(1));
     EXPECT_HEADERS("gantry_line_store", GANTRY_RANGE(16777213), .offset = {5});
     EXPECT_HEADERS("gantry_rows_store", GANTRY_RANGE(4099, 4099), .offset = {1, 2});
     EXPECT_HEADERS("gantry_direct_store", GANTRY_RANGE(33, 17, 9), .offset = {1, 2, 3}, .group_size = {8, 4, 2});
