@@ -107,7 +107,7 @@ typedef struct gantry_pool_functions {
     /* `bytes` is neither 0 nor more than the device has. */
     gantry_status (*allocate)(void *pool, void *queue, uint64_t bytes, void **pointer);
     gantry_status (*free)(void *pool, void *queue, void *pointer);
-    /* First waits for the work queued on the device. */
+    /* First waits for the frees that were queued. */
     gantry_status (*trim)(void *pool);
     /* All of its memory was freed, but the frees may still be queued. */
     void (*destroy)(void *pool);

@@ -4,9 +4,6 @@
 
 #include "backend/cuda/objects.h"
 
-/* Waits for the work queued on the device, and leaves captures whole. Its context must be current. */
-CUresult gantry_cuda_wait_for_device(void);
-
 /* A fill is made of these, in order. A set is of one row, or else of a column of words. */
 typedef struct gantry_cuda_fill_steps {
     CUresult (*set)(void *taker, const CUDA_MEMSET_NODE_PARAMS *set);

@@ -3,12 +3,23 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend/cuda/memory.h"
+#include "backend/cuda/objects.h"
 #include "base/heap.h"
+
+enum { MARKED_STREAMS = 32 };
 
 typedef struct cuda_pool {
     CUcontext context;
     CUmemoryPool handle;
+
+    /* The driver counts a block as used until the host has waited for its stream, or for an event after its free; a
+     * wait for the device doesn't count. So the latest free of each recent stream is marked. */
+    pthread_mutex_t lock;
+    uint32_t oldest;
+    struct mark {
+        CUstream stream;
+        CUevent event;
+    } marks[MARKED_STREAMS];
 } cuda_pool;
 
 static bool has_pools(CUdevice device) {
@@ -38,10 +49,12 @@ static gantry_status create(void *device, void **pool) {
     if (!made) return GANTRY_FAIL_MEMORY();
     made->context = owner->context;
     CUresult result = GANTRY_CUDA_IN(made->context, create_handle(owner->handle, &made->handle));
-    if (result == CUDA_SUCCESS)
+    if (result == CUDA_SUCCESS) {
+        pthread_mutex_init(&made->lock, NULL);
         *pool = made;
-    else
+    } else {
         gantry_heap_free(made);
+    }
     return gantry_cuda_check(result, "create a memory pool");
 }
 
@@ -58,10 +71,27 @@ static gantry_status allocate(void *pool, void *queue, uint64_t bytes, void **po
     return gantry_cuda_check(result, action);
 }
 
+/* A mark that can't be made costs only that a trim may keep the block. */
+static void mark_free(cuda_pool *self, CUstream stream) {
+    pthread_mutex_lock(&self->lock);
+    struct mark *mark = self->marks;
+    while (mark < self->marks + MARKED_STREAMS && !(mark->event && mark->stream == stream)) mark++;
+    if (mark == self->marks + MARKED_STREAMS) mark = &self->marks[self->oldest++ % MARKED_STREAMS];
+    mark->stream = stream;
+    if (!mark->event && gantry_cu.cuEventCreate(&mark->event, CU_EVENT_DISABLE_TIMING)) mark->event = NULL;
+    if (mark->event) gantry_cu.cuEventRecord(mark->event, stream);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static CUresult free_and_mark(cuda_pool *self, gantry_cuda_queue *queue, void *pointer) {
+    CUresult result = gantry_cu.cuMemFreeAsync((CUdeviceptr)pointer, queue->stream);
+    if (!result && !gantry_cuda_queue_is_capturing(queue)) mark_free(self, queue->stream);
+    return result;
+}
+
 static gantry_status free_in_order(void *pool, void *queue, void *pointer) {
     cuda_pool *self = pool;
-    CUstream stream = ((gantry_cuda_queue *)queue)->stream;
-    CUresult result = GANTRY_CUDA_IN(self->context, gantry_cu.cuMemFreeAsync((CUdeviceptr)pointer, stream));
+    CUresult result = GANTRY_CUDA_IN(self->context, free_and_mark(self, queue, pointer));
     /* A driver that has shut down has freed everything. */
     if (result == CUDA_ERROR_DEINITIALIZED) return GANTRY_OK;
     if (result == CUDA_ERROR_INVALID_VALUE && gantry_cuda_queue_is_capturing(queue))
@@ -70,20 +100,28 @@ static gantry_status free_in_order(void *pool, void *queue, void *pointer) {
     return gantry_cuda_check(result, "queue a free");
 }
 
-/* The driver counts a block as used until the host has waited for its free. */
-static CUresult wait_and_trim(CUmemoryPool handle) {
-    CUresult result = gantry_cuda_wait_for_device();
-    return result ? result : gantry_cu.cuMemPoolTrimTo(handle, 0);
+static CUresult wait_and_trim(cuda_pool *self) {
+    CUresult result = CUDA_SUCCESS;
+    for (int i = 0; !result && i < MARKED_STREAMS; i++) {
+        pthread_mutex_lock(&self->lock);
+        CUevent event = self->marks[i].event;
+        pthread_mutex_unlock(&self->lock);
+        if (event) result = gantry_cu.cuEventSynchronize(event);
+    }
+    return result ? result : gantry_cu.cuMemPoolTrimTo(self->handle, 0);
 }
 
 static gantry_status trim(void *pool) {
     cuda_pool *self = pool;
-    return gantry_cuda_check(GANTRY_CUDA_IN(self->context, wait_and_trim(self->handle)), "trim the memory pool");
+    return gantry_cuda_check(GANTRY_CUDA_IN(self->context, wait_and_trim(self)), "trim the memory pool");
 }
 
 static void destroy(void *pool) {
     cuda_pool *self = pool;
+    for (int i = 0; i < MARKED_STREAMS; i++)
+        if (self->marks[i].event) GANTRY_CUDA_IN(self->context, gantry_cu.cuEventDestroy_v2(self->marks[i].event));
     GANTRY_CUDA_IN(self->context, gantry_cu.cuMemPoolDestroy(self->handle));
+    pthread_mutex_destroy(&self->lock);
     gantry_heap_free(self);
 }
 

@@ -104,7 +104,7 @@ CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep) {
     ENTER(NEEDS_NO_CAPTURE);
     FIND(found, pool, POOL);
     (void)minBytesToKeep;
-    REQUIRE(!state.busy, "the host may not have seen queued frees finish");
+    REQUIRE(!state.unseen_frees, "the host may not have seen queued frees finish");
     return CUDA_SUCCESS;
 }
 
@@ -133,7 +133,7 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream) {
     REQUIRE(block && block->origin, "not from a pool");
     /* A capture frees only what a capture allocated. */
     if (stream->stream.graph) return CUDA_ERROR_INVALID_VALUE;
-    state.busy = true;
+    state.busy = state.unseen_frees = true;
     return release(MEMORY, dptr);
 }
 

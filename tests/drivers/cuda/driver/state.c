@@ -123,7 +123,7 @@ static const int h100_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
 __attribute__((constructor)) void test_driver_reset(void) {
     EACH_LIVE(left) dispose(left);
     state.object_count = state.depth = 0;
-    state.busy = false;
+    state.busy = state.unseen_frees = false;
     state.capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
     test_driver = (struct test_driver){.version = CUDA_VERSION,
                                        .device_count = 1,

@@ -53,6 +53,7 @@ struct driver_object {
         } stream;
         struct {
             unsigned record_number;
+            bool is_untimed;
         } event;
         struct {
             CUdeviceptr start;
@@ -82,7 +83,8 @@ extern struct driver_state {
     CUstreamCaptureMode capture_mode;
     const char *call; /* the one in progress */
     bool started;
-    bool busy; /* work was queued, and the host has not waited for the whole device since */
+    bool unseen_frees; /* one was queued, and the host has not waited for an event since */
+    bool busy;         /* work was queued, and the host has not waited for the whole device since */
 } state;
 
 #define EACH_LIVE(name)                                                                          \

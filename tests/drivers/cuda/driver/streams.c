@@ -73,8 +73,9 @@ CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags) {
 
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags) {
     ENTER(NEEDS_CONTEXT);
-    REQUIRE(!(Flags & CU_EVENT_DISABLE_TIMING), "the event couldn't be timed");
-    *phEvent = create(EVENT, current_context());
+    driver_object *event = create(EVENT, current_context());
+    event->event.is_untimed = Flags & CU_EVENT_DISABLE_TIMING;
+    *phEvent = (CUevent)event;
     return CUDA_SUCCESS;
 }
 
@@ -97,6 +98,7 @@ CUresult cuEventQuery(CUevent hEvent) {
 CUresult cuEventSynchronize(CUevent hEvent) {
     ENTER(NEEDS_NO_CAPTURE);
     FIND(event, hEvent, EVENT);
+    state.unseen_frees = false;
     return CUDA_SUCCESS;
 }
 
@@ -106,6 +108,7 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd) 
     FIND(start, hStart, EVENT);
     FIND(end, hEnd, EVENT);
     REQUIRE(start->event.record_number && end->event.record_number, "an event was never recorded");
+    REQUIRE(!start->event.is_untimed && !end->event.is_untimed, "an event can't be timed");
     *pMilliseconds = (float)end->event.record_number - (float)start->event.record_number;
     return CUDA_SUCCESS;
 }
