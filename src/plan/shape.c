@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "plan/group_limits.h"
 #include "plan/group_size.h"
 
 gantry_size_class gantry_size_class_of(const uint64_t range[3]) {
@@ -29,7 +30,17 @@ static gantry_status tuned_suits(const gantry_plan_context *context, const gantr
         uint32_t size = tuned->group_size[d], given = request->group_size[d];
         if (size == 0 || (d >= request->dimensions && size > 1) || (given && size != given)) return GANTRY_OK;
     }
-    return gantry_group_size_launches(context, request, tuned->group_size, suits);
+    GANTRY_TRY(gantry_group_size_launches(context, request, tuned->group_size, suits));
+    if (!*suits || request->padded || request->group_size[0]) return GANTRY_OK;
+
+    /* A range with few divisors, such as a prime, leaves the tuner only groups that are tiny or one item wide. Those
+     * divide nearly every range of its class, and must not displace the better ones that the others allow. */
+    uint32_t automatic[3];
+    GANTRY_TRY(gantry_group_size_choose(context, request, automatic));
+    uint64_t least_items =
+        gantry_min(gantry_sub_group_size_of(context->limits, context->facts), gantry_volume_32(automatic));
+    *suits = gantry_volume_32(tuned->group_size) >= least_items && (tuned->group_size[0] > 1 || automatic[0] == 1);
+    return GANTRY_OK;
 }
 
 gantry_status gantry_shape_choose(const gantry_plan_context *context, const gantry_request *request,

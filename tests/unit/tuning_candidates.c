@@ -60,3 +60,20 @@ TEST(groups_stay_within_their_resources) {
         EXPECT(listed.shapes[i].group_size[0] <= listed.shapes[0].group_size[0]);
     EXPECT(has(32, 1, 1, 1));
 }
+
+static gantry_launch_shape shape_after_tuning(const gantry_launch_desc *tuned_on, const gantry_launch_desc *launch) {
+    list(NATIVE_KERNEL, tuned_on);
+    gantry_tuned_shape tuned = {gantry_size_class_of(tuned_on->extent.size), listed.shapes[0]};
+    gantry_plan_context context = context_of(profile("h100"), NATIVE_KERNEL);
+    context.tuned = &tuned;
+    context.tuned_count = 1;
+    gantry_launch_plan plan;
+    EXPECT_OK(gantry_plan_make(&context, launch, GANTRY_GOAL_LAUNCH, &plan));
+    return gantry_shape_of(&plan.shape);
+}
+
+TEST(tuning_on_a_prime_range_does_not_cramp_its_class) {
+    EXPECT_EQUAL(shape_after_tuning(LAUNCH(GANTRY_RANGE(10007)), LAUNCH(GANTRY_RANGE(16384))).group_size[0], 256);
+    EXPECT_EQUAL(shape_after_tuning(LAUNCH(GANTRY_RANGE(4099, 64)), LAUNCH(GANTRY_RANGE(8192, 64))).group_size[0], 32);
+    EXPECT_EQUAL(shape_after_tuning(LAUNCH(GANTRY_RANGE(64 * 1031)), LAUNCH(GANTRY_RANGE(1 << 17))).group_size[0], 64);
+}
