@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +49,13 @@ bool gantry_file_write_descriptor(int descriptor, const void *data, size_t size)
         if (count > 0) done += (size_t)count;
     }
     return true;
+}
+
+bool gantry_file_may_reach(size_t size) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur) return true;
+    errno = EFBIG;
+    return false;
 }
 
 bool gantry_file_exists(const char *path) {

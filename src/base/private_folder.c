@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -75,12 +74,6 @@ bool gantry_private_folder_read(const gantry_folder_place *place, const char *na
     return done;
 }
 
-/* Writing past this limit raises SIGXFSZ, which ends the process. */
-static bool fits_file_size_limit(size_t size) {
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur;
-}
-
 /* The clock tells apart processes that have the same id in different containers or on different hosts. */
 static void name_temporary(char name[TEMPORARY_NAME_BYTES]) {
     static atomic_uint serial;
@@ -103,7 +96,7 @@ static bool replace_file(int folder, const char *name, const void *data, size_t 
 }
 
 bool gantry_private_folder_write(const gantry_folder_place *place, const char *name, const void *data, size_t size) {
-    if (!fits_file_size_limit(size)) return false;
+    if (!gantry_file_may_reach(size)) return false;
     int folder = open_folder(place, true);
     if (folder < 0) return false;
     bool done = replace_file(folder, name, data, size);
@@ -120,7 +113,7 @@ bool gantry_private_folder_append(const gantry_folder_place *place, const char *
 
     struct stat status;
     bool written = is_private(file, &status) && S_ISREG(status.st_mode) &&
-                   fits_file_size_limit((size_t)status.st_size + size) &&
+                   gantry_file_may_reach((size_t)status.st_size + size) &&
                    gantry_file_write_descriptor(file, data, size);
     return close(file) == 0 && written;
 }

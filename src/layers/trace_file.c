@@ -31,7 +31,8 @@ static gantry_trace_file *files;
 /* ---- Writing ----------------------------------------------------------------------------------------------------- */
 
 static bool write_at_tail(const gantry_trace_file *file, const char *text, size_t size) {
-    return lseek(file->descriptor, file->tail_offset, SEEK_SET) >= 0 &&
+    return gantry_file_may_reach((size_t)file->tail_offset + size) &&
+           lseek(file->descriptor, file->tail_offset, SEEK_SET) >= 0 &&
            gantry_file_write_descriptor(file->descriptor, text, size);
 }
 

@@ -134,13 +134,13 @@ TEST(a_file_that_cannot_be_written_fails_the_open) {
 }
 
 static void fill_past_a_limit(void) {
-    require(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000}) == 0);
+    require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000}) == 0);
     gantry_queue *queue = start_fill(memory, 7);
     for (int i = 0; i < 100; i++) require(!gantry_queue_wait(queue) && !queue_fill(queue, memory, 7));
     require(!gantry_queue_wait(queue));
 }
 
-TEST(a_full_disk_leaves_a_whole_file_that_says_so) {
+TEST(a_file_that_cannot_grow_stays_whole_and_says_so) {
     trace_to("trace.json");
     run_child(fill_past_a_limit, 0);
     const char *trace = read_trace("trace.json");
