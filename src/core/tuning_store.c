@@ -1,5 +1,6 @@
 #include "core/tuning_store.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,6 +109,8 @@ static void expect(const char **at, const char *text) {
 
 static uint64_t read_number(const char **at, const char *label, int base, uint64_t most) {
     expect(at, label);
+    /* strtoull would skip the end of a line that was cut short, and read the next one's checksum. */
+    if (*at && !isxdigit((unsigned char)**at)) *at = NULL;
     if (!*at) return 0;
     char *end;
     uint64_t number = strtoull(*at, &end, base);

@@ -118,6 +118,16 @@ TEST(damage_never_makes_up_a_shape) {
     EXPECT(lost > 0 && lost < size);
 }
 
+/* The line that follows begins with a checksum, which may look like the missing version. */
+TEST(a_file_that_was_cut_short_in_its_heading_takes_new_results) {
+    begin();
+    for (uint32_t items = 1; items <= 16; items++) {
+        install(GANTRY_TUNING_HEADING);
+        EXPECT(store(5, items));
+        EXPECT_EQUAL(shape_for(0, LAUNCH(GANTRY_RANGE(32))), 32001000 + items);
+    }
+}
+
 TEST(processes_keep_each_others_results) {
     enum { PROCESSES = 4, EACH = 15 };
     begin();
