@@ -368,7 +368,8 @@ typedef struct gantry_launch_desc {
     uint32_t reserved;
 } gantry_launch_desc;
 
-/* Queues a launch, or refuses it and leaves the queue as it was. Repeating a launch allocates nothing. */
+/* Queues a launch, or refuses it and leaves the queue as it was. Repeating a launch allocates nothing. A
+ * native CUDA kernel's first launch past the hardware's grid, or with an offset, blocks to compile it again. */
 GANTRY_API gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch);
 
 /* ---- Queries ----------------------------------------------------------------------------------------------------- */

@@ -11,6 +11,7 @@ void other_shapes_suite(void);
 void barrier_suite(void);
 void graph_suite(void);
 void solver_suite(void);
+void tall_grid_suite(void);
 void load_suite(void);
 void cpu_suite(void);
 void scaling_suite(void);

@@ -24,13 +24,14 @@ typedef struct gantry_device_facts {
     gantry_limits limits;
 } gantry_device_facts;
 
-/* A loadable program. None of it is used after the call. */
+/* A loadable program. `data` is not used after the call; the rest lives until the module is unloaded. */
 typedef struct gantry_module_image {
     const char *path;     /* for messages */
     gantry_format format; /* of the program that `data` came from */
     const void *data;     /* followed by a NUL that `size` doesn't count */
     size_t size;
     const gantry_program_facts *facts;
+    gantry_source assembly; /* the PTX of the same code, where a kernel's grid can move */
 } gantry_module_image;
 
 /* clang-format off */

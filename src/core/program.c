@@ -26,7 +26,9 @@ static gantry_status load_module(const gantry_program *program, gantry_module *m
     if (gantry_format_is_source(request.format))
         content = parts[GANTRY_PART_BINARY].size ? &parts[GANTRY_PART_BINARY] : &parts[GANTRY_PART_ASSEMBLY];
     gantry_module_image image = {program->source.path, request.format, gantry_buffer_text(content), content->size,
-                                 &build->facts};
+                                 .facts = &build->facts};
+    const gantry_buffer *assembly = request.format == GANTRY_FORMAT_PTX ? content : &parts[GANTRY_PART_ASSEMBLY];
+    image.assembly = (gantry_source){.path = image.path, .data = gantry_buffer_text(assembly), .size = assembly->size};
     void *loaded;
     GANTRY_TRY(device->backend->module_load(device->backend_device, &image, &loaded));
     module->backend_module = loaded;

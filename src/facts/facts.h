@@ -52,6 +52,15 @@ typedef struct gantry_kernel_traits {
     uint32_t strided_loads[2], strided_stores[2];
 } gantry_kernel_traits;
 
+/* Whether a native kernel can be rewritten to run any grid at any offset, or why not. */
+typedef enum gantry_grid_fact {
+    GANTRY_GRID_NO_PTX,
+    GANTRY_GRID_MOVES,
+    GANTRY_GRID_UNSEEN_CALLS, /* through a pointer, or to a function of another file */
+    GANTRY_GRID_COMPILED_IN,  /* its compiler took the hardware's limits for granted */
+    GANTRY_GRID_TOO_NEW       /* the driver can't compile its PTX */
+} gantry_grid_fact;
+
 /* Zero means unknown, or no constraint. */
 typedef struct gantry_kernel_facts {
     const char *name;   /* as a user writes it: "blas::scale<float>" */
@@ -63,6 +72,7 @@ typedef struct gantry_kernel_facts {
     gantry_fact uses_scratch, uses_grid_barrier;
     uint32_t uses; /* GANTRY_USES_*, for portable kernels */
     gantry_kernel_traits traits;
+    gantry_grid_fact grid;
 
     /* OpenCL C and SPIR-V get their local memory through parameters. */
     bool takes_local_pointers;

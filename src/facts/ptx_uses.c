@@ -22,6 +22,7 @@ enum {
     POLLS = 1 << 6,
     CALLS_POINTER = 1 << 7,
     CALLS_UNDEFINED = 1 << 8,
+    FIXES_GRID = 1 << 9, /* it reads its place in a way that can't be rewritten, or keeps only 16 bits of it */
     GRID_BARRIER = READS_WORKSPACE | TRAPS | ARRIVES | POLLS
 };
 
@@ -37,13 +38,15 @@ typedef struct body {
     uint32_t number, marks;
     bool hides_scratch; /* it declares something of the same name */
     bool adds_atomically, has_flip_constant, reads_group_count;
+    gantry_ptx_token short_indices[4]; /* the latest registers to take a y or z index or count */
+    uint32_t short_index_count;
     bool extracts_group_type, compares_with_grid_type;
 } body;
 
 /* The parts of an instruction that matter here. */
 typedef struct instruction {
     gantry_ptx_token opcode;
-    bool is_add, is_or, is_uncached, is_within_cluster;
+    bool is_add, is_or, is_uncached, is_within_cluster, has_16_bits;
     bool ends_with_integer;
     uint64_t last_integer;
 } instruction;
@@ -109,6 +112,7 @@ static void take_modifiers(gantry_ptx_lexer *lexer, instruction *current) {
     while (lexer->token.kind == GANTRY_PTX_DIRECTIVE) {
         gantry_ptx_token modifier = gantry_ptx_take(lexer);
         current->is_add |= gantry_ptx_is(modifier, ".add");
+        current->has_16_bits |= modifier.length == 4 && memcmp(modifier.text + 2, "16", 2) == 0;
         current->is_or |= gantry_ptx_is(modifier, ".or");
         current->is_uncached |= gantry_ptx_is(modifier, ".acquire") || gantry_ptx_is(modifier, ".volatile") ||
                                 gantry_ptx_is(modifier, ".relaxed") || gantry_ptx_is(modifier, ".cv");
@@ -118,11 +122,28 @@ static void take_modifiers(gantry_ptx_lexer *lexer, instruction *current) {
     }
 }
 
+/* `token` has just been taken, and `result` is the instruction's first operand. */
+static void note_index(const gantry_ptx_lexer *lexer, gantry_ptx_token token, gantry_ptx_token result,
+                       const instruction *current, body *found) {
+    enum { KEPT = sizeof found->short_indices / sizeof token };
+    for (int i = 0; current->has_16_bits && gantry_ptx_is(current->opcode, "cvt") && i < KEPT; i++)
+        if (token.length && token.length == found->short_indices[i].length &&
+            memcmp(token.text, found->short_indices[i].text, token.length) == 0)
+            found->marks |= FIXES_GRID;
+    if (!gantry_ptx_is(token, "%ctaid") && !gantry_ptx_is(token, "%nctaid") && !gantry_ptx_is(token, "%clusterid") &&
+        !gantry_ptx_is(token, "%nclusterid"))
+        return;
+    if (current->has_16_bits || lexer->token.kind != GANTRY_PTX_DIRECTIVE) found->marks |= FIXES_GRID;
+    if (!gantry_ptx_at(lexer, ".x")) found->short_indices[found->short_index_count++ % KEPT] = result;
+}
+
 static void take_operands(const gantry_ptx_uses *uses, gantry_ptx_lexer *lexer, body *found, instruction *current) {
+    gantry_ptx_token result = lexer->token;
     for (bool negative = false; !at_statement_end(lexer);) {
         gantry_ptx_token token = gantry_ptx_take(lexer);
         if (is_scratch(uses, token)) found->marks |= NAMES_SCRATCH;
         if (gantry_ptx_is(token, "%envreg1") || gantry_ptx_is(token, "%envreg2")) found->marks |= READS_WORKSPACE;
+        note_index(lexer, token, result, current, found);
         found->reads_group_count |= gantry_ptx_is(token, "%nctaid");
 
         current->ends_with_integer = gantry_ptx_integer(token, &current->last_integer);
@@ -141,6 +162,7 @@ static bool matches(const instruction *current, const char *opcode, uint64_t las
 
 static void note_instruction(body *found, const instruction *current) {
     if (gantry_ptx_is(current->opcode, "trap")) found->marks |= TRAPS;
+    if (gantry_ptx_is(current->opcode, "clusterlaunchcontrol")) found->marks |= FIXES_GRID;
     if (!current->is_within_cluster) {
         bool only_reads = (current->is_add || current->is_or) && matches(current, "atom", 0);
         if (only_reads || (current->is_uncached && gantry_ptx_is(current->opcode, "ld"))) found->marks |= POLLS;
@@ -286,6 +308,9 @@ void gantry_ptx_uses_describe(const gantry_ptx_uses *uses, gantry_kernel_facts *
     if (!gantry_name_index_find(&uses->function_names, kernel->symbol, strlen(kernel->symbol), &number)) return;
     uint32_t marks = uses->functions[number].marks;
     uint32_t possible = marks | (marks & CALLS_POINTER ? uses->pointer_marks : 0);
+    kernel->grid = marks & (CALLS_POINTER | CALLS_UNDEFINED) ? GANTRY_GRID_UNSEEN_CALLS
+                   : marks & FIXES_GRID                      ? GANTRY_GRID_COMPILED_IN
+                                                             : GANTRY_GRID_MOVES;
     kernel->uses_scratch =
         judge(marks & NAMES_SCRATCH, possible & (NAMES_SCRATCH | MAY_NAME_SCRATCH | CALLS_UNDEFINED));
     kernel->uses_grid_barrier =

@@ -29,7 +29,7 @@ gantry_status gantry_ptx_uses_alias(gantry_ptx_uses *uses, gantry_ptx_token alia
 /* Follows calls, in time linear in their number. */
 gantry_status gantry_ptx_uses_resolve(gantry_ptx_uses *uses);
 
-/* Sets `uses_scratch` and `uses_grid_barrier` of the kernel with this `symbol`. */
+/* Sets `uses_scratch`, `uses_grid_barrier` and `grid` of the kernel with this `symbol`. */
 void gantry_ptx_uses_describe(const gantry_ptx_uses *uses, gantry_kernel_facts *kernel);
 
 void gantry_ptx_uses_free(gantry_ptx_uses *uses);

@@ -14,7 +14,11 @@ typedef enum gantry_entry {
     GANTRY_ENTRY_COUNT
 } gantry_entry;
 
-/* Each kind of kernel has the first so many. */
+/* A native kernel's folded entry point is a rewritten variant, with a hidden argument of this size. Its indices stay
+ * within an int, as the kernel's own code expects. */
+enum { GANTRY_VARIANT_GRID_BYTES = 56, GANTRY_VARIANT_MAX_INDEX = INT32_MAX };
+
+/* Each kind of kernel is built with the first so many. */
 static inline gantry_entry gantry_entry_count(gantry_kernel_kind kind) {
     return kind == GANTRY_KERNEL_RANGE   ? GANTRY_ENTRY_COUNT
            : kind == GANTRY_KERNEL_GROUP ? GANTRY_ENTRY_LINE

@@ -24,10 +24,10 @@ static uint64_t max_groups_along(const gantry_plan_context *context, const gantr
     uint32_t size = shape->group_size[d], cluster = request->cluster_size[d];
     uint64_t groups = total / (gantry_volume_32(request->cluster_size) / cluster);
     uint64_t last_id = UINT64_MAX;
-    if (!gantry_layout_can_fold(context, request)) {
-        groups = gantry_min(groups, gantry_max_hardware_groups(context->limits, d, size));
-        if (context->facts->kind == GANTRY_KERNEL_RANGE) last_id = UINT32_MAX - size;
-    }
+    groups = gantry_min(groups, gantry_layout_max_groups(context, request, d, size));
+    if (context->facts->kind == GANTRY_KERNEL_RANGE && gantry_layout_obstacle(context, request))
+        last_id = UINT32_MAX - size;
+    if (gantry_layout_offsets_in_groups(context) && request->offset[d] % size) return 0;
     groups = gantry_min(groups, (last_id - gantry_min(last_id, request->offset[d])) / size);
     groups = gantry_min(groups, gantry_request_room(context, request, d) / size);
     return groups - groups % cluster;

@@ -64,9 +64,8 @@ gantry_status gantry_group_size_launches(const gantry_plan_context *context, con
     for (int d = 0; d < 3; d++) {
         groups[d] = gantry_request_groups(request, d, size[d]);
         if ((!request->padded && request->size[d] % size[d]) || groups[d] % request->cluster_size[d]) return GANTRY_OK;
-        if (!gantry_layout_can_fold(context, request) &&
-            groups[d] > gantry_max_hardware_groups(context->limits, d, size[d]))
-            return GANTRY_OK;
+        if (groups[d] > gantry_layout_max_groups(context, request, d, size[d])) return GANTRY_OK;
+        if (gantry_layout_offsets_in_groups(context) && request->offset[d] % size[d]) return GANTRY_OK;
     }
     if (request->cooperative || request->clustered) {
         uint64_t together = request->cooperative ? gantry_volume(groups) : gantry_volume_32(request->cluster_size);
@@ -80,6 +79,14 @@ gantry_status gantry_group_size_launches(const gantry_plan_context *context, con
     return GANTRY_OK;
 }
 
+/* A native kernel's variant has to be compiled first, so a size that does without it is better. */
+static bool needs_variant(const search *s, const uint32_t size[3]) {
+    for (int d = 0; d < 3 && s->context->facts->kind == GANTRY_KERNEL_NATIVE; d++)
+        if (gantry_request_groups(s->request, d, size[d]) > gantry_max_hardware_groups(s->context->limits, d, size[d]))
+            return true;
+    return false;
+}
+
 /* Roughly the time that a shape takes, over that of the ideal one. */
 static double cost(const search *s, const uint32_t size[3]) {
     uint64_t items = gantry_volume_32(size);
@@ -89,7 +96,7 @@ static double cost(const search *s, const uint32_t size[3]) {
     double ideal_width = (double)gantry_min(gantry_min(s->ideal_width, s->sub_group_size), s->range[0]);
     double misfit = 1 - (width < ideal_width ? width / ideal_width : ideal_width / width);
     if (s->range[1] == 1 && width > ideal_width) misfit = 0;
-    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * misfit);
+    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * misfit) * (needs_variant(s, size) ? 1.2 : 1);
 }
 
 /* The sizes worth trying in one dimension, in rising order: the range's divisors, or else the round sizes. */
@@ -156,9 +163,13 @@ gantry_status gantry_group_size_choose(const gantry_plan_context *context, const
 
     search s = begin_search(context, request);
     ideal_shape(&s, group_size);
-    if (request->kind != GANTRY_EXTENT_RANGE) return GANTRY_OK;
+    if (request->kind != GANTRY_EXTENT_RANGE) {
+        for (int d = 0; d < 3 && gantry_layout_offsets_in_groups(context); d++)
+            while (request->offset[d] % group_size[d]) group_size[d]--;
+        return GANTRY_OK;
+    }
     bool ideal_launches;
     GANTRY_TRY(gantry_group_size_launches(context, request, group_size, &ideal_launches));
-    if (!ideal_launches) GANTRY_TRY(search_all(&s, group_size));
+    if (!ideal_launches || needs_variant(&s, group_size)) GANTRY_TRY(search_all(&s, group_size));
     return weigh_suggestion(&s, group_size);
 }

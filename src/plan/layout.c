@@ -7,10 +7,40 @@
 #include "plan/group_limits.h"
 #include "plan/preference.h"
 
-/* Folding keeps neighbours in dimension 0 together, and no others, so it would tear any other cluster apart. */
-bool gantry_layout_can_fold(const gantry_plan_context *context, const gantry_request *request) {
-    return context->facts->kind != GANTRY_KERNEL_NATIVE && request->cluster_size[1] == 1 &&
-           request->cluster_size[2] == 1;
+/* Parameters of more than this need a later PTX than a kernel may be written in. */
+enum { MAX_VARIANT_ARGUMENT_BYTES = 4096 };
+
+const char *gantry_layout_obstacle(const gantry_plan_context *context, const gantry_request *request) {
+    static const char *const causes[] = {
+        [GANTRY_GRID_NO_PTX] = "it is a binary with no PTX to rewrite. Give its source or its PTX",
+        [GANTRY_GRID_UNSEEN_CALLS] = "it calls through a pointer or into another file, where it can't be rewritten",
+        [GANTRY_GRID_COMPILED_IN] = "its compiler may have built the device's limits into its PTX",
+        [GANTRY_GRID_TOO_NEW] = "its PTX is too new for the driver to compile"};
+    const gantry_kernel_facts *facts = context->facts;
+    /* Folding keeps neighbours in dimension 0 together, and no others, so it would tear any other cluster apart. */
+    if (facts->kind != GANTRY_KERNEL_NATIVE)
+        return request->cluster_size[1] == 1 && request->cluster_size[2] == 1
+                   ? NULL
+                   : "its clusters extend in dimension 1 or 2";
+    if (!context->limits->moves_native_grids) return "it is a native kernel, not a portable one";
+    if (facts->grid != GANTRY_GRID_MOVES) return causes[facts->grid];
+    if (request->clustered || request->cooperative)
+        return "it is a native kernel, launched with clusters or as cooperative";
+    if (facts->argument_bytes > MAX_VARIANT_ARGUMENT_BYTES - GANTRY_VARIANT_GRID_BYTES)
+        return "its arguments leave no room for a hidden one";
+    return NULL;
+}
+
+bool gantry_layout_offsets_in_groups(const gantry_plan_context *context) {
+    return context->facts->kind == GANTRY_KERNEL_NATIVE && !context->limits->max_native_id;
+}
+
+uint64_t gantry_layout_max_groups(const gantry_plan_context *context, const gantry_request *request, int dimension,
+                                  uint32_t group_size) {
+    if (gantry_layout_obstacle(context, request))
+        return gantry_max_hardware_groups(context->limits, dimension, group_size);
+    if (context->facts->kind != GANTRY_KERNEL_NATIVE) return UINT64_MAX;
+    return GANTRY_VARIANT_MAX_INDEX - gantry_min(request->offset[dimension] / group_size, GANTRY_VARIANT_MAX_INDEX);
 }
 
 /* Whether a range kernel's ids, those of masked items included, can be computed in 32 bits. */
@@ -44,16 +74,21 @@ static int first_overfull_dimension(const gantry_limits *limits, const gantry_pl
     return -1;
 }
 
-static gantry_status refuse_unfolded(const gantry_plan_context *context, const gantry_plan *shape) {
-    int d = first_overfull_dimension(context->limits, shape);
-    if (d < 0)
-        return GANTRY_FAIL(RANGE_TOO_LARGE, "ids past %" PRIu32 " can't have clusters that extend in dimension 1 or 2",
-                           UINT32_MAX);
-    return GANTRY_FAIL(TOO_MANY_GROUPS, "%" PRIu64 " groups in dimension %d: the device allows %" PRIu64 " %s",
-                       shape->groups[d], d, gantry_max_hardware_groups(context->limits, d, shape->group_size[d]),
-                       context->facts->kind == GANTRY_KERNEL_NATIVE
-                           ? "for a native kernel; use larger groups, dimension 0 or a portable kernel"
-                           : "where clusters extend in dimension 1 or 2");
+static gantry_status check_foldable(const gantry_plan_context *context, const gantry_request *request,
+                                    const gantry_plan *shape) {
+    const char *obstacle = gantry_layout_obstacle(context, request);
+    for (int d = 0; d < 3; d++) {
+        uint64_t most = gantry_layout_max_groups(context, request, d, shape->group_size[d]);
+        if (shape->groups[d] <= most) continue;
+        return GANTRY_FAIL(
+            TOO_MANY_GROUPS,
+            "%" PRIu64 " groups in dimension %d: the device allows %" PRIu64 " for kernel '%s', since %s. %s",
+            shape->groups[d], d, most, context->facts->name, obstacle ? obstacle : "its indices are ints",
+            d ? "Larger groups or dimension 0 may fit" : "Larger groups may fit");
+    }
+    if (!obstacle) return GANTRY_OK;
+    return GANTRY_FAIL(RANGE_TOO_LARGE, "ids past %" PRIu32 " can't have clusters that extend in dimension 1 or 2",
+                       UINT32_MAX);
 }
 
 static void fold(const gantry_plan_context *context, gantry_launch_plan *plan) {
@@ -87,8 +122,9 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     coarsen(plan, line ? 0 : 1);
 
     bool narrow = ranged && ids_are_narrow(request, shape);
-    bool direct = narrow == ranged && first_overfull_dimension(context->limits, shape) < 0;
-    if (!direct && !gantry_layout_can_fold(context, request)) return refuse_unfolded(context, shape);
+    bool moved = gantry_layout_offsets_in_groups(context) && gantry_request_has_offset(request);
+    bool direct = !moved && narrow == ranged && first_overfull_dimension(context->limits, shape) < 0;
+    if (!direct) GANTRY_TRY(check_foldable(context, request, shape));
 
     if (!direct) coarsen(plan, 0);
     plan->entry = plan->header.items_per_thread == 1 ? GANTRY_ENTRY_DIRECT

@@ -8,7 +8,14 @@
 gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
                                  gantry_launch_plan *plan);
 
-/* Whether the launch can run with more groups than the hardware's grid holds. */
-bool gantry_layout_can_fold(const gantry_plan_context *context, const gantry_request *request);
+/* Why the launch can't be folded to run more groups than the hardware's grid holds, or NULL if it can. */
+const char *gantry_layout_obstacle(const gantry_plan_context *context, const gantry_request *request);
+
+/* The most groups in one dimension, folded or not. */
+uint64_t gantry_layout_max_groups(const gantry_plan_context *context, const gantry_request *request, int dimension,
+                                  uint32_t group_size);
+
+/* Whether an offset is carried out by folding, and adding to the kernel's group ids. It must then be whole groups. */
+bool gantry_layout_offsets_in_groups(const gantry_plan_context *context);
 
 #endif

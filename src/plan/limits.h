@@ -39,8 +39,9 @@ typedef struct gantry_limits {
     uint64_t max_native_id;            /* where a native kernel can take an offset; else 0 */
 
     bool cooperative;
-    bool overlaps_launches; /* a portable kernel can start, and wait, while the one before it ends */
-    bool runs_loops;        /* a range kernel is a loop on a CPU, whose groups are only batches */
+    bool moves_native_grids; /* a native kernel can be folded and offset, if its facts allow */
+    bool overlaps_launches;  /* a portable kernel can start, and wait, while the one before it ends */
+    bool runs_loops;         /* a range kernel is a loop on a CPU, whose groups are only batches */
     gantry_unit_limits unit;
 
     uint32_t max_cluster_groups;        /* 0 where there are no clusters */

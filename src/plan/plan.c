@@ -34,8 +34,22 @@ static gantry_status find_residency(const gantry_plan_context *context, const ga
     return GANTRY_OK;
 }
 
+static gantry_status check_offset(const gantry_plan_context *context, const gantry_request *request) {
+    if (!gantry_request_has_offset(request) || !gantry_layout_offsets_in_groups(context)) return GANTRY_OK;
+    const char *obstacle = gantry_layout_obstacle(context, request);
+    if (!obstacle) return GANTRY_OK;
+    return GANTRY_FAIL(UNSUPPORTED,
+                       "kernel '%s' can't take an offset on this device, since %s. It could be an argument instead",
+                       context->facts->name, obstacle);
+}
+
 static gantry_status check_divisible(const gantry_plan_context *context, const gantry_request *request,
                                      const uint32_t group_size[3]) {
+    for (int d = 0; d < 3 && gantry_layout_offsets_in_groups(context); d++)
+        if (request->offset[d] % group_size[d])
+            return GANTRY_FAIL(RANGE_NOT_DIVISIBLE,
+                               "native kernel '%s' is offset by whole groups, and %" PRIu32 " doesn't divide %" PRIu64,
+                               context->facts->name, group_size[d], request->offset[d]);
     if (request->kind != GANTRY_EXTENT_RANGE || request->padded || request->empty) return GANTRY_OK;
     for (int d = 0; d < 3; d++) {
         if (request->size[d] % group_size[d] == 0) continue;
@@ -150,6 +164,7 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
     gantry_request request;
     *plan = (gantry_launch_plan){0};
     GANTRY_TRY(gantry_request_read(context, launch, &request));
+    GANTRY_TRY(check_offset(context, &request));
     gantry_launch_shape chosen;
     GANTRY_TRY(gantry_shape_choose(context, &request, &chosen));
     begin_plan(context, &request, &chosen, plan);

@@ -14,6 +14,7 @@ const gantry_profile gantry_profiles[GANTRY_PROFILE_COUNT] = {
       .max_groups = {INT32_MAX, 65535, 65535},
       .max_local_bytes = 232448,
       .max_argument_bytes = 32764,
+      .moves_native_grids = true,
       .cooperative = true,
       .unit = {.threads = 64,
                .groups = 32,

@@ -143,10 +143,6 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
 
     GANTRY_TRY(read_extent(launch, request));
     GANTRY_TRY(read_local_arguments(context, launch, request));
-    if (facts->kind == GANTRY_KERNEL_NATIVE && !context->limits->max_native_id &&
-        (request->offset[0] || request->offset[1] || request->offset[2]))
-        return GANTRY_FAIL(
-            UNSUPPORTED, "native kernel '%s' can't take an offset on this device; pass it as an argument", facts->name);
     GANTRY_TRY(read_group_size(facts, launch, request));
     GANTRY_TRY(read_cluster_size(context, launch, request));
     for (uint32_t d = request->dimensions; d < 3; d++)
@@ -166,7 +162,9 @@ uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context, co
 
 uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request, int dimension) {
     uint64_t offset = request->offset[dimension];
-    uint64_t end = offset && context->facts->kind == GANTRY_KERNEL_NATIVE ? context->limits->max_native_id : UINT64_MAX;
+    uint64_t end = offset && context->facts->kind == GANTRY_KERNEL_NATIVE && context->limits->max_native_id
+                       ? context->limits->max_native_id
+                       : UINT64_MAX;
     return end - gantry_min(offset, end);
 }
 

@@ -21,6 +21,10 @@ typedef struct gantry_request {
 gantry_status gantry_request_read(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                   gantry_request *request);
 
+static inline bool gantry_request_has_offset(const gantry_request *request) {
+    return request->offset[0] || request->offset[1] || request->offset[2];
+}
+
 /* The scratch that a group of this many items gets. */
 uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items);
 

@@ -8,7 +8,7 @@
     X(devices) X(memory) X(queues) X(pool) X(structs) X(programs) X(arguments) \
     X(ids) X(limits) X(group_sizes) X(scratch) X(maths) X(atomics) \
     X(cooperative) X(collectives) X(clusters) X(graphs) X(tuning) X(process) \
-    X(cuda_programs) X(cuda_launches)
+    X(cuda_programs) X(cuda_launches) X(cuda_grids)
 /* clang-format on */
 
 #define DECLARE_TOPIC(topic) extern const check_entry conformance_##topic##_checks[];

@@ -2,6 +2,7 @@
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.4)
   gantry_skip_uninstalled(nvcc.readers "nvcc 12.4 or later")
   gantry_skip_uninstalled(nvcc.shapes "NVRTC 12.4 or later")
+  gantry_skip_uninstalled(nvcc.variants "nvcc 12.4 or later")
   return()
 endif()
 
@@ -23,3 +24,13 @@ gantry_add_test(nvcc.readers nvcc_readers)
 
 gantry_add_test_program(nvcc_shapes shapes.c)
 gantry_add_test(nvcc.shapes nvcc_shapes)
+
+gantry_add_test_program(nvcc_variants variants.c)
+target_compile_definitions(nvcc_variants PRIVATE "NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
+set(grids "${PROJECT_SOURCE_DIR}/tests/conformance/kernels/grids.cu")
+foreach(option -lineinfo -G)
+  add_custom_command(OUTPUT grids${option}.ptx DEPENDS "${grids}" VERBATIM
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 ${option} -ptx "${grids}" -o grids${option}.ptx)
+  target_sources(nvcc_variants PRIVATE grids${option}.ptx)
+endforeach()
+gantry_add_test(nvcc.variants nvcc_variants)

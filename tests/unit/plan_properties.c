@@ -89,7 +89,9 @@ static bool check_limits(random_case *c, const gantry_launch_plan *plan) {
     if (!shape->passes) return false;
 
     HOLDS(c->facts.kind == GANTRY_KERNEL_RANGE || gantry_volume_32(shape->items_per_thread) == 1);
-    HOLDS(plan->entry < gantry_entry_count(c->facts.kind) && shape->folded == (plan->entry == GANTRY_ENTRY_FOLDED));
+    bool has_variant = c->facts.grid == GANTRY_GRID_MOVES && c->limits.moves_native_grids;
+    HOLDS(plan->entry < gantry_entry_count(c->facts.kind) + (c->facts.kind == GANTRY_KERNEL_NATIVE && has_variant) &&
+          shape->folded == (plan->entry == GANTRY_ENTRY_FOLDED));
     HOLDS(!plan->cooperative || (shape->passes == 1 && gantry_entry_can_be_cooperative(c->facts.kind, plan->entry)));
     for (int d = 0; d < 3; d++) {
         HOLDS(shape->group_size[d] <= c->limits.max_group_size[d]);

@@ -61,6 +61,7 @@ static inline void draw_shape(random_case *c, uint32_t bits, uint32_t size[3]) {
 static inline void draw_kernel(random_case *c) {
     gantry_kernel_facts *facts = &c->facts;
     *facts = (gantry_kernel_facts){.name = "k", .kind = (gantry_kernel_kind)between(c, 0, GANTRY_KERNEL_GROUP)};
+    if (one_in(c, 2)) facts->grid = GANTRY_GRID_MOVES;
     if (one_in(c, 2)) facts->registers = between(c, 1, 255);
     if (one_in(c, 2)) facts->barriers = between(c, 1, 16);
     if (one_in(c, 4)) facts->static_local_bytes = magnitude(c, 15);
@@ -86,7 +87,7 @@ static inline void draw_launch(random_case *c) {
         uint64_t size = one_in(c, 60) ? 0 : magnitude(c, bits);
         if (launch->cluster_size[d] && !one_in(c, 4)) size = gantry_round_up(size, launch->cluster_size[d]);
         launch->extent.size[d] = size;
-        if (one_in(c, 4) && c->facts.kind != GANTRY_KERNEL_NATIVE) launch->offset[d] = magnitude(c, 64);
+        if (one_in(c, 4)) launch->offset[d] = magnitude(c, c->facts.kind == GANTRY_KERNEL_NATIVE ? 36 : 64);
     }
     if (one_in(c, 5) && launch->flags & GANTRY_LAUNCH_COOPERATIVE)
         launch->extent = (gantry_extent){.kind = GANTRY_EXTENT_MAX_GROUPS};

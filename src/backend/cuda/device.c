@@ -65,6 +65,7 @@ static gantry_limits read_limits(reader *from, uint32_t architecture) {
                            .max_local_bytes = READ(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
                            .max_argument_bytes = gantry_cuda_driver_version() >= 12010 ? 32764 : 4096,
                            .cooperative = READ(COOPERATIVE_LAUNCH),
+                           .moves_native_grids = true,
                            .overlaps_launches = architecture >= 90 && gantry_cuda_driver_version() >= 12030,
                            .unit = read_unit_limits(from, architecture, lanes ? lanes : 1),
                            /* The occupancy query answers for larger clusters too, but no launch takes them. */

@@ -2,6 +2,7 @@
 #include "backend/cuda/chain.h"
 #include "backend/cuda/grid_state.h"
 #include "backend/cuda/launch.h"
+#include "backend/cuda/variant.h"
 #include "base/heap.h"
 
 typedef struct cuda_graph {
@@ -83,6 +84,9 @@ static bool is_refusal(CUresult result) {
 static gantry_status build(void *device, const gantry_command *commands, uint32_t count, void **graph) {
     if (!gantry_cuda_has_chains() || !gantry_cu.cuGraphLaunch || !gantry_cu.cuGraphExecKernelNodeSetParams_v2)
         return GANTRY_OK;
+    for (uint32_t i = 0; i < count; i++)
+        if (commands[i].kind == GANTRY_COMMAND_LAUNCH)
+            GANTRY_TRY(gantry_cuda_entry_prepare(commands[i].launch.function, commands[i].launch.plan));
     cuda_graph *made = create(device, commands, count);
     if (!made) return GANTRY_FAIL_MEMORY();
     CUresult result = GANTRY_CUDA_IN(made->device->context, assemble(made, commands, count));

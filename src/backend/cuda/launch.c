@@ -3,6 +3,8 @@
 #include <alloca.h>
 
 #include "backend/cuda/grid_state.h"
+#include "backend/cuda/variant.h"
+#include "compile/ptx_variant.h"
 
 void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],
                            uint64_t scratch_bytes, const uint32_t *cluster_size, bool cooperative) {
@@ -38,9 +40,11 @@ CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantr
 
     /* The planner has bounded the arguments' size, and so their number. */
     uint32_t count = function->facts->parameter_count;
-    void **arguments = alloca((count + 1) * sizeof *arguments);
+    void **arguments = alloca((count + 2) * sizeof *arguments);
     arguments[0] = &header;
     for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;
+    gantry_variant_grid variant_grid;
+    arguments[count + 1] = &variant_grid;
     if (function->facts->kind == GANTRY_KERNEL_NATIVE) arguments++;
 
     gantry_cuda_config config;
@@ -54,6 +58,7 @@ CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantr
     for (uint64_t pass = 0; !result && pass < shape->passes; pass++) {
         uint64_t groups[3];
         gantry_plan_get_pass(plan, pass, groups, &header.first_group);
+        if (gantry_cuda_runs_variant(function, plan)) variant_grid = gantry_variant_grid_of(plan, header.first_group);
         config.launch.gridDimX = (unsigned)groups[0];
         config.launch.gridDimY = (unsigned)groups[1];
         config.launch.gridDimZ = (unsigned)groups[2];
@@ -66,6 +71,7 @@ gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry
                                        const gantry_arg *args) {
     gantry_cuda_queue *self = queue;
     uint64_t grid_state = 0;
+    GANTRY_TRY(gantry_cuda_entry_prepare(function, plan));
     if (plan->needs_grid_state) GANTRY_TRY(gantry_cuda_grid_state_find(self, &grid_state));
     return gantry_cuda_check(
         gantry_cuda_each_pass(function, plan, args, self->stream, grid_state, submit, self->device->context), "launch");

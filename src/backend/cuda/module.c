@@ -23,26 +23,29 @@ static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry
                                  device->facts.driver, gantry_last_error()->message, *log ? "\n" : "", log);
 }
 
-gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
-    gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
-    if (!loaded) return GANTRY_FAIL_MEMORY();
-    loaded->device = device;
-
+gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
+                                     unsigned max_registers, CUmodule *module) {
     /* The driver's PTX compiler takes no byte-order mark. */
     const char *data = image->data;
     if (image->format == GANTRY_FORMAT_PTX && strncmp(data, "\xEF\xBB\xBF", 3) == 0) data += 3;
     char log[4096] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)(sizeof log - 1)};
-    CUresult result =
-        GANTRY_CUDA_IN(loaded->device->context,
-                       gantry_cu.cuModuleLoadDataEx(&loaded->handle, data, GANTRY_COUNT_OF(options), options, values));
-    if (result != CUDA_SUCCESS) {
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS};
+    void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)max_registers};
+    CUresult result = GANTRY_CUDA_IN(
+        device->context, gantry_cu.cuModuleLoadDataEx(module, data, max_registers ? 3 : 2, options, values));
+    return result == CUDA_SUCCESS ? GANTRY_OK : fail_to_load(device, image, result, log);
+}
+
+gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
+    gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
+    if (!loaded) return GANTRY_FAIL_MEMORY();
+    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly};
+    gantry_status status = gantry_cuda_image_load(device, image, 0, &loaded->handle);
+    if (status == GANTRY_OK)
+        *module = loaded;
+    else
         gantry_heap_free(loaded);
-        return fail_to_load(device, image, result, log);
-    }
-    *module = loaded;
-    return GANTRY_OK;
+    return status;
 }
 
 /* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */
@@ -61,14 +64,14 @@ static CUresult allow_everything(const gantry_limits *limits, CUfunction functio
     return gantry_cu.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
 }
 
-static CUresult open_entry(const gantry_cuda_module *module, const char *symbol, gantry_entry entry,
-                           gantry_kernel_facts *facts, CUfunction *function) {
+CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,
+                                gantry_entry entry, gantry_kernel_facts *facts, CUfunction *function) {
     int registers = 0, static_bytes = 0, max_items = 0;
-    CUresult result = gantry_cu.cuModuleGetFunction(function, module->handle, symbol);
+    CUresult result = gantry_cu.cuModuleGetFunction(function, module, symbol);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, *function);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *function);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&max_items, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function);
-    if (!result) result = allow_everything(&module->device->facts.limits, *function, static_bytes);
+    if (!result) result = allow_everything(&device->facts.limits, *function, static_bytes);
     if (result) return result;
 
     if (entry == GANTRY_ENTRY_DIRECT) {
@@ -85,17 +88,26 @@ static CUresult open_entry(const gantry_cuda_module *module, const char *symbol,
 
 static CUresult open_entries(const gantry_cuda_module *module, gantry_kernel_facts *facts, CUfunction *entries) {
     if (facts->kind == GANTRY_KERNEL_NATIVE)
-        return open_entry(module, facts->symbol, GANTRY_ENTRY_DIRECT, facts, entries);
+        return gantry_cuda_entry_open(module->device, module->handle, facts->symbol, GANTRY_ENTRY_DIRECT, facts,
+                                      entries);
     facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
     CUresult result = CUDA_SUCCESS;
     for (gantry_entry entry = 0; !result && entry < gantry_entry_count(facts->kind); entry++) {
         gantry_buffer symbol = {0};
         gantry_buffer_format(&symbol, "gantry_%s_%s", gantry_entry_name(entry), facts->symbol);
-        result =
-            symbol.failed ? CUDA_ERROR_OUT_OF_MEMORY : open_entry(module, symbol.data, entry, facts, &entries[entry]);
+        result = symbol.failed ? CUDA_ERROR_OUT_OF_MEMORY
+                               : gantry_cuda_entry_open(module->device, module->handle, symbol.data, entry, facts,
+                                                        &entries[entry]);
         gantry_buffer_free(&symbol);
     }
     return result;
+}
+
+/* CUDA 12.0 brought PTX 8.0, and each release since one more, but for 12.6. */
+static uint32_t newest_ptx_version(void) {
+    uint32_t major = (uint32_t)gantry_cuda_driver_version() / 1000,
+             minor = (uint32_t)gantry_cuda_driver_version() % 1000 / 10;
+    return 10 * (major - 4) + minor - (major == 12 && minor >= 6);
 }
 
 gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts, void **function) {
@@ -105,11 +117,16 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     opened->device = self->device;
     opened->facts = facts;
     CUresult result = GANTRY_CUDA_IN(self->device->context, open_entries(self, facts, opened->entries));
-    if (result == CUDA_SUCCESS)
-        *function = opened;
-    else
+    if (result != CUDA_SUCCESS) {
         gantry_heap_free(opened);
-    return gantry_cuda_check(result, "open a kernel");
+        return gantry_cuda_check(result, "open a kernel");
+    }
+    if (facts->grid == GANTRY_GRID_MOVES && self->facts->ptx_version > newest_ptx_version())
+        facts->grid = GANTRY_GRID_TOO_NEW;
+    opened->module = self;
+    pthread_mutex_init(&opened->variant_lock, NULL);
+    *function = opened;
+    return GANTRY_OK;
 }
 
 gantry_status gantry_cuda_function_get_native(void *function, void **native) {
@@ -118,5 +135,8 @@ gantry_status gantry_cuda_function_get_native(void *function, void **native) {
 }
 
 void gantry_cuda_function_close(void *function) {
-    gantry_heap_free(function);
+    gantry_cuda_function *self = function;
+    if (self->variant) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->variant));
+    pthread_mutex_destroy(&self->variant_lock);
+    gantry_heap_free(self);
 }

@@ -3,6 +3,7 @@
 #define GANTRY_BACKEND_CUDA_OBJECTS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "backend/backend.h"
 #include "backend/cuda/driver.h"
@@ -37,13 +38,30 @@ typedef struct gantry_cuda_queue {
 typedef struct gantry_cuda_module {
     gantry_cuda_device *device;
     CUmodule handle;
+    const char *path;
+    const gantry_program_facts *facts;
+    gantry_source assembly;
 } gantry_cuda_module;
 
 typedef struct gantry_cuda_function {
     gantry_cuda_device *device;
     const gantry_kernel_facts *facts;
     CUfunction entries[GANTRY_ENTRY_COUNT];
+
+    /* A native kernel's folded entry point is in a module of its own. */
+    const gantry_cuda_module *module;
+    pthread_mutex_t variant_lock;
+    atomic_bool has_variant;
+    CUmodule variant;
 } gantry_cuda_function;
+
+/* `max_registers` applies to PTX, and is 0 for no limit. */
+gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
+                                     unsigned max_registers, CUmodule *module);
+
+/* Finds an entry point, with the context current, and worsens `facts` by it. */
+CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,
+                                gantry_entry entry, gantry_kernel_facts *facts, CUfunction *function);
 
 /* A launch's configuration, with room for its attributes. It points into itself. */
 typedef struct gantry_cuda_config {

@@ -59,6 +59,7 @@
     X(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2) \
     X(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4) \
     X(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6) \
+    X(CU_JIT_MAX_REGISTERS, 0) \
     X(CU_JIT_ERROR_LOG_BUFFER, 5) \
     X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
     X(CU_STREAM_NON_BLOCKING, 1) \
@@ -155,6 +156,7 @@
     X(REQUIRED, CUresult, cuModuleLoadDataEx, (CUmodule *, const void *, unsigned, CUjit_option *, void **)) \
     X(REQUIRED, CUresult, cuModuleUnload, (CUmodule)) \
     X(REQUIRED, CUresult, cuModuleGetFunction, (CUfunction *, CUmodule, const char *)) \
+    X(REQUIRED, CUresult, cuModuleGetGlobal_v2, (CUdeviceptr *, size_t *, CUmodule, const char *)) \
     X(REQUIRED, CUresult, cuFuncGetAttribute, (int *, CUfunction_attribute, CUfunction)) \
     X(REQUIRED, CUresult, cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int)) \
     X(REQUIRED, CUresult, cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *, CUfunction, int, size_t)) \

@@ -18,7 +18,6 @@ static void ranges_are_exact(void) {
     EXPECT_VISITS(kernel, GANTRY_GROUPS(2, 3, 4), .group_size = {5, 1, 3});
     EXPECT_VISITS(kernel, GANTRY_RANGE(0));
     EXPECT_PLAN_REFUSED("range_not_divisible", kernel, GANTRY_RANGE(10007), .group_size = {256});
-    EXPECT_PLAN_REFUSED("unsupported", kernel, GANTRY_RANGE(64), .offset = {1});
 }
 
 static void checks_bounds(void) {
@@ -44,21 +43,21 @@ static void expect_longest_grid(gantry_kernel *kernel, uint32_t dimensions, uint
     gantry_extent_limit any = GANTRY_INIT(gantry_extent_limit), own = GANTRY_INIT(gantry_extent_limit);
     EXPECT_OK(gantry_device_max_groups(check_device(), dimensions, &any));
     EXPECT_OK(gantry_kernel_max_groups(check_queue(), kernel, &launch, dimensions, &own));
-    EXPECT_SIZES(own.size, any.size);
+    EXPECT_AT_MOST(any.size[longest], own.size[longest]);
 
     uint64_t expected[3] = {0}, *on_device = check_zeros(sizeof expected);
     launch.args = (const gantry_arg[]){GANTRY_ARG(on_device)};
     launch.arg_count = 1;
-    launch.extent.size[longest] = any.size[longest];
+    launch.extent.size[longest] = own.size[longest];
     check_case_launch(&launch);
     EXPECT_OK(gantry_launch(check_queue(), kernel, &launch));
     const uint64_t *last_group = check_read(on_device, sizeof expected);
-    expected[longest] = any.size[longest] - 1;
+    expected[longest] = own.size[longest] - 1;
     EXPECT_SIZES(last_group, expected);
 
     launch.extent.size[longest]++;
     check_refused(HERE, "too_many_groups", kernel, &launch);
-    EXPECT_MENTION_OF(any.size[longest]);
+    EXPECT_MENTION_OF(own.size[longest]);
 }
 
 static void maximum_groups(void) {

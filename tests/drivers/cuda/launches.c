@@ -141,7 +141,7 @@ DRIVER_TEST(refused_and_empty_launches_reach_no_driver_call) {
     EXPECT_ERROR(TRY_LAUNCH(meet, GANTRY_GROUPS(1), GANTRY_ARGS(no_data)), "missing_cooperative");
     EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(1), GANTRY_ARGS(no_data), .scratch_bytes = 1ull << 32),
                  "scratch_too_large");
-    EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(1, 65536), GANTRY_ARGS(no_data)), "too_many_groups");
+    EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(1, 1ull << 31), GANTRY_ARGS(no_data)), "too_many_groups");
     EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS((1ull << 32) + 1), GANTRY_ARGS(no_data)), "too_many_groups");
     EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(1, 1, 1), GANTRY_ARGS(no_data), .group_size = {1, 1, 65}),
                  "group_too_large");
@@ -149,6 +149,22 @@ DRIVER_TEST(refused_and_empty_launches_reach_no_driver_call) {
     EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(1), GANTRY_ARGS(1.0f)), "argument_mismatch");
     EXPECT_OK(TRY_LAUNCH(plain, GANTRY_GROUPS(0), GANTRY_ARGS(no_data)));
     EXPECT_EQUAL(test_driver.call_count, 0);
+}
+
+DRIVER_TEST(a_native_kernel_is_rewritten_once_and_only_past_the_limits) {
+    fixture_open();
+    gantry_kernel *plain = native_kernel("plain");
+    forget_calls();
+    EXPECT_OK(TRY_LAUNCH(plain, GANTRY_GROUPS(1, 65535), GANTRY_ARGS(no_data)));
+    EXPECT_EQUAL(count_calls("cuModuleLoadDataEx"), 0);
+
+    inject("cuModuleLoadDataEx", CUDA_ERROR_OUT_OF_MEMORY);
+    EXPECT_ERROR(TRY_LAUNCH(plain, GANTRY_GROUPS(3, 65536), GANTRY_ARGS(no_data)), "out_of_memory");
+    forget_calls();
+    EXPECT_OK(TRY_LAUNCH(plain, GANTRY_GROUPS(3, 65536), GANTRY_ARGS(no_data)));
+    EXPECT_OK(TRY_LAUNCH(plain, GANTRY_GROUPS(2), .offset = {1024}, GANTRY_ARGS(no_data)));
+    EXPECT_EQUAL(count_calls("cuModuleLoadDataEx"), 1);
+    EXPECT_EQUAL(count_calls("cuLaunchKernelEx"), 2);
 }
 
 static void expect_one_call_and_no_allocation(gantry_kernel *kernel, const gantry_launch_desc *launch) {

@@ -69,6 +69,14 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     return CUDA_ERROR_NOT_FOUND;
 }
 
+/* Its modules have no variables. */
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name) {
+    ENTER(NEEDS_CONTEXT);
+    FIND(module, hmod, MODULE);
+    REQUIRE(name && (dptr || bytes), "nothing is asked");
+    return CUDA_ERROR_NOT_FOUND;
+}
+
 static driver_object *context_of(const driver_object *function) {
     return function->parent->parent;
 }
