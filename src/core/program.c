@@ -10,13 +10,14 @@
 #include "core/tuning_store.h"
 #include "facts/format.h"
 
-static gantry_status load_module(const gantry_program *program, gantry_module *module) {
+static gantry_status load_module(const gantry_program *program, const char *instance, gantry_module *module) {
     const gantry_device *device = program->device;
     gantry_build *build = &module->build;
     gantry_compile_request request = program->request;
-    request.instance = module->instance;
+    request.instance = instance;
     const gantry_compiler *compiler = device ? device->backend->compiler : gantry_registry_compiler(request.format);
     GANTRY_TRY(gantry_build_make(compiler, device ? device->facts.limits.sub_group_size : 0, &request, build));
+    GANTRY_TRY(gantry_kernel_index_make(&build->facts, &build->arena, &module->index));
     module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);
     if (!module->functions) return GANTRY_FAIL_MEMORY();
     if (!device) return GANTRY_OK;
@@ -48,8 +49,8 @@ static void unload_module(const gantry_program *program, gantry_module *module) 
 gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module) {
     gantry_module *added = gantry_heap_allocate(1, sizeof *added);
     if (!added) return GANTRY_FAIL_MEMORY();
-    added->instance = gantry_arena_copy(&added->build.arena, instance, strlen(instance));
-    gantry_status status = added->instance ? load_module(program, added) : GANTRY_FAIL_MEMORY();
+    added->instance = gantry_kernel_name_squeeze(&added->build.arena, instance);
+    gantry_status status = added->instance ? load_module(program, instance, added) : GANTRY_FAIL_MEMORY();
     if (status != GANTRY_OK) {
         unload_module(program, added);
         gantry_heap_free(added);
@@ -133,7 +134,7 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     gantry_status status = gantry_buffer_check(&made->content);
     if (status == GANTRY_OK) status = take_options(made, path, options);
     if (status == GANTRY_OK) status = settle_format(made);
-    if (status == GANTRY_OK) status = load_module(made, &made->first);
+    if (status == GANTRY_OK) status = load_module(made, NULL, &made->first);
     if (status == GANTRY_OK && device) made->identity = gantry_tuning_identify_program(&made->request);
     if (status == GANTRY_OK)
         *program = made;

@@ -4,12 +4,14 @@
 #include "base/hash.h"
 #include "compile/build.h"
 #include "core/device.h"
+#include "core/kernel_index.h"
 
 /* One build of a program, loaded on its device. */
 typedef struct gantry_module {
     struct gantry_module *next;
-    const char *instance; /* the template instance that it was built for, as the caller named it, or NULL */
+    const char *instance; /* the template instance that it was built for, without its spaces, or NULL */
     gantry_build build;
+    gantry_kernel_index index;
     void *backend_module; /* NULL without a device */
     void **functions;     /* the back end's, one for each kernel, opened when first asked for */
 } gantry_module;
