@@ -11,6 +11,7 @@ foreach(source IN LISTS unit_sources)
   gantry_add_test_program(unit_${name} "${source}")
   gantry_add_test(unit.${name} unit_${name})
 endforeach()
+target_link_options(unit_plan_memo PRIVATE LINKER:--wrap=gantry_plan_make)
 
 foreach(folder cli cuda drivers interface nvcc vendor_abi)
   add_subdirectory(${folder})

@@ -5,17 +5,30 @@
 #include "plan/arguments.h"
 
 /* All of a description that the planner reads lies before the arguments, but for their local memory. */
-enum { PLANNED_BYTES = offsetof(gantry_launch_desc, args), RECENT_PLANS = 16 };
+enum { PLANNED_BYTES = offsetof(gantry_launch_desc, args), RECENT_PLANS = 32 };
 
-/* The planner is a pure function, so each thread keeps its latest results and takes no lock to reuse one. */
 typedef struct recent_plan {
-    uint64_t kernel_id, share;
+    uint64_t kernel_id, share; /* no kernel's id is 0 */
     unsigned char launch[PLANNED_BYTES];
     gantry_local_arguments locals;
     gantry_launch_plan plan;
 } recent_plan;
 
-static _Thread_local recent_plan recent_plans[RECENT_PLANS];
+/* The search for a group size that divides a range can cost many launches. The planner is a pure function, so each
+ * thread keeps its latest results, of whatever kernels, and takes no lock to reuse one. */
+typedef struct plan_memo {
+    uint32_t oldest;
+    uint32_t tags[RECENT_PLANS]; /* apart from the plans, so that a search reads little */
+    recent_plan plans[RECENT_PLANS];
+} plan_memo;
+
+static _Thread_local plan_memo thread_memo;
+
+/* Differs between most launches. */
+static uint32_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *launch) {
+    const uint64_t *size = launch->extent.size, odd = 0x9e3779b1;
+    return (uint32_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
+}
 
 static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                const gantry_launch_plan *plan) {
@@ -36,10 +49,11 @@ static gantry_local_arguments measure_locals(const gantry_kernel *kernel, const 
 }
 
 static __attribute__((noinline)) gantry_status plan_and_launch(gantry_queue *queue, gantry_kernel *kernel,
-                                                               const gantry_launch_desc *launch, recent_plan *recent) {
+                                                               const gantry_launch_desc *launch, plan_memo *memo) {
     gantry_planning planning;
     GANTRY_TRY(gantry_planning_begin(queue, kernel, launch, &planning));
     if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to launch");
+    recent_plan *recent = &memo->plans[memo->oldest];
     recent->kernel_id = 0;
     GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &recent->plan));
     GANTRY_TRY(gantry_arguments_check(&kernel->facts, planning.launch.args, planning.launch.arg_count));
@@ -47,21 +61,32 @@ static __attribute__((noinline)) gantry_status plan_and_launch(gantry_queue *que
     recent->kernel_id = kernel->id;
     recent->share = queue->share;
     memcpy(recent->launch, &planning.launch, PLANNED_BYTES);
+    memo->tags[memo->oldest] = tag_of(kernel, &planning.launch);
+    memo->oldest = (memo->oldest + 1) % RECENT_PLANS;
     return carry_out(queue, kernel, &planning.launch, &recent->plan);
+}
+
+/* NULL for a launch that is new or faulty, so that every refusal comes from one place. */
+static const gantry_launch_plan *recall(const plan_memo *memo, const gantry_queue *queue, const gantry_kernel *kernel,
+                                        const gantry_launch_desc *launch) {
+    if (queue->device != kernel->device || launch->struct_size != sizeof *launch || launch->reserved) return NULL;
+    if (gantry_arguments_check(&kernel->facts, launch->args, launch->arg_count) != GANTRY_OK) return NULL;
+    uint32_t tag = tag_of(kernel, launch);
+    gantry_local_arguments locals = measure_locals(kernel, launch);
+    for (uint32_t age = 1; age <= RECENT_PLANS; age++) {
+        uint32_t slot = (memo->oldest + RECENT_PLANS - age) % RECENT_PLANS;
+        const recent_plan *recent = &memo->plans[slot];
+        if (memo->tags[slot] == tag && recent->kernel_id == kernel->id && recent->share == queue->share &&
+            memcmp(recent->launch, launch, PLANNED_BYTES) == 0 && memcmp(&recent->locals, &locals, sizeof locals) == 0)
+            return &recent->plan;
+    }
+    return NULL;
 }
 
 gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch) {
     GANTRY_REQUIRE_HANDLE(queue);
     GANTRY_REQUIRE_HANDLE(kernel);
     GANTRY_REQUIRE(launch);
-    recent_plan *recent = &recent_plans[kernel->id % RECENT_PLANS];
-    bool repeated = recent->kernel_id == kernel->id && recent->share == queue->share &&
-                    queue->device == kernel->device && launch->struct_size == sizeof *launch && launch->reserved == 0 &&
-                    memcmp(recent->launch, launch, PLANNED_BYTES) == 0;
-    if (repeated) {
-        GANTRY_TRY(gantry_arguments_check(&kernel->facts, launch->args, launch->arg_count));
-        gantry_local_arguments locals = measure_locals(kernel, launch);
-        repeated = memcmp(&locals, &recent->locals, sizeof locals) == 0;
-    }
-    return repeated ? carry_out(queue, kernel, launch, &recent->plan) : plan_and_launch(queue, kernel, launch, recent);
+    const gantry_launch_plan *plan = recall(&thread_memo, queue, kernel, launch);
+    return plan ? carry_out(queue, kernel, launch, plan) : plan_and_launch(queue, kernel, launch, &thread_memo);
 }
