@@ -5,7 +5,7 @@ export GANTRY_DEVICE="$2"
 shift 2
 
 if [ "$GANTRY_DEVICE" != cpu ]; then
-    complaint=$("$gantry" plan --registers 32 2>&1 >/dev/null)
+    complaint=$("$gantry" plan --registers 32 --device "$GANTRY_DEVICE" 2>&1 >/dev/null)
     case $complaint in
     "gantry: device_not_found: "*)
         echo "skipped: ${complaint#gantry: device_not_found: }"
