@@ -17,6 +17,8 @@ enum { DEFAULT_ARCHITECTURE = 90, MAX_ARCHITECTURES = 128 };
  * helpers need no mark. Gantry's own unused helpers would each draw warning 177. */
 static const char portable_options[] = "--std=c++20\0--device-as-default-execution-space\0--diag-suppress=177";
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* NVRTC has no C library, but has built in what kernels use of these. One text stands in for them all. */
 static const char *const stand_in_headers[] = {"assert.h",  "cassert",  "cfloat",         "climits",
                                                "cmath",     "cstddef",  "cstdint",        "cstdio",
@@ -143,8 +145,8 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
     const char *headers[GANTRY_COUNT_OF(stand_in_headers)];
     for (size_t i = 0; i < GANTRY_COUNT_OF(headers); i++) headers[i] = gantry_embedded_cuda_c_library;
 
-    /* NVRTC takes no byte-order mark. */
-    const char *text = source->data + (strncmp(source->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    /* NVRTC takes no byte-order mark. It reads headers itself, so theirs can only be explained. */
+    const char *text = source->data + (strncmp(source->data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
     nvrtcProgram program;
     nvrtcResult result =
         nvrtc->nvrtcCreateProgram(&program, text, source->path, GANTRY_COUNT_OF(headers), headers, stand_in_headers);
@@ -155,7 +157,10 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
     if (result == NVRTC_SUCCESS) return GANTRY_OK;
     if (result == NVRTC_ERROR_OUT_OF_MEMORY) return GANTRY_FAIL_MEMORY();
     const gantry_buffer *log = &compiled->parts[GANTRY_PART_LOG];
-    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s doesn't compile:\n%s", source->path,
+    const char *advice = strstr(gantry_buffer_text(log), BYTE_ORDER_MARK)
+                             ? " NVRTC refuses a header's byte-order mark; save it as UTF-8 without one"
+                             : "";
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s doesn't compile:%s\n%s", source->path, advice,
                                  log->size ? log->data : nvrtc->nvrtcGetErrorString(result));
 }
 

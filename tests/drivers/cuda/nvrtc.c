@@ -77,6 +77,15 @@ DRIVER_TEST(a_byte_order_mark) {
                                                 "GANTRY_KERNEL void empty(gantry_item item) {}"));
 }
 
+DRIVER_TEST(a_headers_byte_order_mark_is_named) {
+    fixture_open();
+    gantry_program *program;
+    test_write_file("marked.cuh", "\xEF\xBB\xBF#pragma once\n");
+    const char *path = test_write_file("plain.cu", "#include \"marked.cuh\"\n__global__ void empty() {}");
+    EXPECT_ERROR(gantry_program_load(fixture.device, path, NULL, &program), "invalid_program", "byte-order mark",
+                 "marked.cuh(1)");
+}
+
 /* Its assertions hold on the CPU too, so the two mean the same by it. */
 DRIVER_TEST(portable_kernels_have_cs_maths_and_macros) {
     static const char path[] = TEST_SOURCE_DIR "/tests/drivers/cuda/kernels/c_library.c";
