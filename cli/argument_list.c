@@ -1,5 +1,6 @@
 #include "argument_list.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "failure.h"
@@ -43,6 +44,42 @@ bool argument_list_load(argument_list *list) {
         if (!(argument->input_path ? npy_read(argument->input_path, &argument->array)
                                    : array_allocate(&argument->array)))
             return false;
+    }
+    return true;
+}
+
+/* Signs don't count. Bytes and structs can stand for anything, and the language has no type for f16 but an integer. */
+static bool elements_suit(const element_type *type, const gantry_parameter_info *parameter) {
+    bool wants_float = parameter->element_type == GANTRY_TYPE_FLOAT;
+    bool wants_integer =
+        parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
+    if (parameter->element_size <= 1 || !(wants_float || wants_integer)) return true;
+    return type->size == parameter->element_size && (type->size == 2 || wants_float == (type->numpy_kind == 'f'));
+}
+
+static bool check_elements(const kernel_argument *argument, const char *kernel,
+                           const gantry_parameter_info *parameter) {
+    if (elements_suit(argument->array.type, parameter)) return true;
+    const char *kind = parameter->element_type == GANTRY_TYPE_FLOAT    ? "f"
+                       : parameter->element_type == GANTRY_TYPE_SIGNED ? "i"
+                                                                       : "u";
+    return FAIL("argument_mismatch", "'%s' holds %s, but parameter '%s' of kernel '%s' points to %s%" PRIu32 "; %s",
+                argument->input_path ? argument->input_path : argument->output_path, argument->array.type->name,
+                parameter->name, kernel, kind, 8 * parameter->element_size,
+                argument->input_path ? "convert it with NumPy's astype, or keep its bits with view" : "give that type");
+}
+
+bool argument_list_check_elements(const argument_list *list, gantry_kernel *kernel) {
+    gantry_kernel_info info = GANTRY_INIT(gantry_kernel_info);
+    if (!succeeded(gantry_kernel_get_info(kernel, &info))) return false;
+    for (uint32_t i = 0, place = 0; i < list->count; i++, place++) {
+        gantry_parameter_info parameter = GANTRY_INIT(gantry_parameter_info);
+        if (!succeeded(gantry_kernel_get_parameter(kernel, place, &parameter))) return false;
+        /* The pointer to local memory that scratch fills has no argument. */
+        bool is_left_out = parameter.type == GANTRY_TYPE_LOCAL && list->count < info.parameter_count;
+        if (is_left_out && !succeeded(gantry_kernel_get_parameter(kernel, ++place, &parameter))) return false;
+        const kernel_argument *argument = &list->arguments[i];
+        if (argument->type == GANTRY_TYPE_POINTER && !check_elements(argument, info.name, &parameter)) return false;
     }
     return true;
 }

@@ -22,6 +22,9 @@ bool argument_list_prepare_outputs(argument_list *list);
 /* Reads each input. */
 bool argument_list_load(argument_list *list);
 
+/* Refuses an array, once loaded, whose elements aren't of the kind and size that the kernel's parameter points to. */
+bool argument_list_check_elements(const argument_list *list, gantry_kernel *kernel);
+
 /* Queues copies of the arrays to the device, which must outlive the list. */
 bool argument_list_upload(argument_list *list, gantry_device *device, gantry_queue *queue);
 

@@ -15,6 +15,7 @@ bool job_open(const char *command, const command_options *options, bool saves, l
     return target_open(options, &job->target) && succeeded(gantry_queue_create(job->target.device, &job->queue)) &&
            succeeded(gantry_plan_launch(job->queue, job->target.kernel, &job->launch, &job->plan)) &&
            (!saves || argument_list_prepare_outputs(list)) && argument_list_load(list) &&
+           argument_list_check_elements(list, job->target.kernel) &&
            argument_list_upload(list, job->target.device, job->queue);
 }
 

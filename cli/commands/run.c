@@ -1,5 +1,6 @@
 #include "command.h"
 #include "failure.h"
+#include "fault.h"
 #include "job.h"
 #include "report.h"
 
@@ -30,9 +31,13 @@ static void show_result(const launch_target *target, const gantry_plan *plan, co
 static bool run_kernel(const command_options *options, json_writer *json) {
     launch_job job;
     int64_t nanoseconds = 0;
-    bool ok = job_open("run", options, true, &job) &&
-              launch_and_time(job.queue, job.target.kernel, &job.launch, &nanoseconds) &&
-              argument_list_save(&job.arguments, job.queue);
+    bool ok = job_open("run", options, true, &job);
+    if (ok) {
+        fault_watch_begin(&job.target, json != NULL);
+        ok = launch_and_time(job.queue, job.target.kernel, &job.launch, &nanoseconds);
+        fault_watch_end();
+    }
+    ok = ok && argument_list_save(&job.arguments, job.queue);
     if (ok) show_result(&job.target, &job.plan, &job.arguments, nanoseconds, json);
     job_close(&job);
     return ok;

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "failure.h"
+#include "fault.h"
 #include "job.h"
 #include "report.h"
 #include "trials.h"
@@ -71,7 +72,12 @@ static bool tune_and_show(const command_options *options, const launch_job *job,
 
 static bool run_tune(const command_options *options, json_writer *json) {
     launch_job job;
-    bool ok = job_open("tune", options, false, &job) && tune_and_show(options, &job, json);
+    bool ok = job_open("tune", options, false, &job);
+    if (ok) {
+        fault_watch_begin(&job.target, json != NULL);
+        ok = tune_and_show(options, &job, json);
+        fault_watch_end();
+    }
     job_close(&job);
     return ok;
 }

@@ -103,6 +103,22 @@ TEST(arguments_are_checked_against_the_kernel) {
     EXPECT(!file_exists("o.npy"));
 }
 
+TEST(arrays_must_hold_what_the_kernel_points_to) {
+    const double x[] = {1, 2};
+    write_array("x.npy", "<f8", "(2,)", x, sizeof x);
+    EXPECT_FAILS("run samples.c saxpy --range 2 f32=1 in=x.npy out=y.npy:f32:2", "argument_mismatch",
+                 "'x.npy' holds f64, but parameter 'x' of kernel 'saxpy' points to f32");
+    EXPECT_FAILS("run samples.c floats --range 2 f32=1 f64=1 out=y.npy:i64:2", "argument_mismatch", "points to f64");
+    EXPECT_FAILS("run samples.c ids --range 2 u64=0 out=y.npy:u32:2", "argument_mismatch", "points to u64");
+    EXPECT(!file_exists("y.npy"));
+
+    test_write_file("k.c", "#include <gantry/kernel.h>\n"
+                           "typedef struct pair { float a, b; } pair;\n"
+                           "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL pair *p, GANTRY_GLOBAL void *v,\n"
+                           "                     GANTRY_GLOBAL uint16_t *h, GANTRY_GLOBAL uint32_t (*rows)[2]) {}\n");
+    EXPECT_RUNS("run k.c k --range 1 out=p.npy:f32:2 in=x.npy out=h.npy:f16:1 out=rows.npy:i32:1x2");
+}
+
 TEST(build_options_reach_the_compiler) {
     test_write_file("k.c", "#include <gantry/kernel.h>\n"
                            "GANTRY_KERNEL void k(gantry_item item, float a, float b, GANTRY_GLOBAL float *out) {\n"
@@ -114,4 +130,13 @@ TEST(build_options_reach_the_compiler) {
     EXPECT_RUNS("run k.c k --range 1 -DVALUE=42 --no-fma f32=4097 f32=16785408 out=out.npy:f32:2");
     EXPECT_ARRAY("out.npy", "<f4", "(2,)", unfused, sizeof unfused);
     EXPECT_FAILS("run k.c k --range 1 f32=1 f32=1 out=out.npy:f32:2", "invalid_program", "k.c:4");
+}
+
+TEST(a_kernels_fault_is_reported) {
+    test_write_file("k.c",
+                    "#include <gantry/kernel.h>\nGANTRY_KERNEL void k(gantry_item item) { __builtin_trap(); }\n");
+    EXPECT_FAILS("run k.c k --range 1e6", "kernel_fault", "trapped");
+    EXPECT_FAILS("tune k.c k --range 1e6", "kernel_fault", "trapped");
+    EXPECT_FAILS("run samples.c ids --range 8 u64=0 out=ids.npy:u64:0", "kernel_fault", "long enough");
+    EXPECT(!file_exists("ids.npy"));
 }
