@@ -1,9 +1,9 @@
 #include "compile/build.h"
 
-#include <string.h>
-
 #include "compile/cached.h"
 #include "compile/unit.h"
+#include "facts/cuda.h"
+#include "facts/fatbin.h"
 #include "facts/format.h"
 #include "facts/native.h"
 #include "facts/portable.h"
@@ -42,36 +42,23 @@ static gantry_status build_portable(const gantry_compiler *compiler, uint32_t su
     return gantry_ptx_traits_read(&ptx, &build->facts);
 }
 
-/* The two lists hold the same kernels, nearly always in the same or the opposite order. */
-static const gantry_kernel_facts *find_twin(const gantry_program_facts *others, uint32_t index, const char *symbol) {
-    uint32_t count = others->kernel_count;
-    if (index < count && strcmp(others->kernels[count - 1 - index].symbol, symbol) == 0)
-        return &others->kernels[count - 1 - index];
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(others->kernels[(index + i) % count].symbol, symbol) == 0)
-            return &others->kernels[(index + i) % count];
-    return NULL;
-}
-
-/* The PTX shows what each kernel uses, and the cubin what it takes. */
 static gantry_status build_cuda(const gantry_compiler *compiler, const gantry_compile_request *request,
                                 gantry_build *build) {
     GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
     gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
     gantry_source cubin = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_BINARY]);
-    gantry_program_facts assembled = {0};
     GANTRY_TRY(gantry_ptx_read(&ptx, &build->arena, &build->facts));
-    if (cubin.size) GANTRY_TRY(gantry_cubin_read(&cubin, &build->arena, &assembled));
+    if (!cubin.size) return GANTRY_OK;
+    gantry_program_facts assembled;
+    bool complete;
+    GANTRY_TRY(gantry_cubin_read(&cubin, &build->arena, &assembled));
+    return gantry_cuda_facts_add_resources(&build->facts, &assembled, &complete);
+}
 
-    for (uint32_t i = 0; i < build->facts.kernel_count; i++) {
-        gantry_kernel_facts *kernel = &build->facts.kernels[i];
-        const gantry_kernel_facts *twin = find_twin(&assembled, i, kernel->symbol);
-        if (!twin) continue;
-        kernel->registers = twin->registers;
-        kernel->barriers = twin->barriers;
-        kernel->static_local_bytes = twin->static_local_bytes;
-    }
-    return GANTRY_OK;
+static gantry_status build_fatbin(const gantry_compile_request *request, gantry_build *build) {
+    gantry_buffer *parts = build->compiled.parts;
+    return gantry_fatbin_read(request->source, gantry_cuda_architecture(request->architecture), &build->arena,
+                              &parts[GANTRY_PART_BINARY], &parts[GANTRY_PART_ASSEMBLY], &build->facts);
 }
 
 gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
@@ -81,6 +68,7 @@ gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_gr
     case GANTRY_FORMAT_CUDA: return build_cuda(compiler, request, build);
     case GANTRY_FORMAT_PTX: return gantry_ptx_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_CUBIN: return gantry_cubin_read(request->source, &build->arena, &build->facts);
+    case GANTRY_FORMAT_FATBIN: return build_fatbin(request, build);
     case GANTRY_FORMAT_SPIRV: return gantry_spirv_read(request->source, &build->arena, &build->facts);
     default:
         return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,

@@ -7,7 +7,7 @@
 typedef struct gantry_build {
     gantry_arena arena; /* holds the facts */
     gantry_program_facts facts;
-    gantry_compiled compiled; /* empty where the program is a binary already */
+    gantry_compiled compiled; /* of a container, what was chosen from it; empty for any other binary */
 } gantry_build;
 
 /* Fills `build`, which starts zeroed and is freed by the caller either way. The request's source is the user's own.

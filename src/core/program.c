@@ -24,7 +24,7 @@ static gantry_status load_module(const gantry_program *program, const char *inst
 
     /* A compiler that is older than the device gives only assembly, which the driver finishes. */
     const gantry_buffer *content = &program->content, *parts = build->compiled.parts;
-    if (gantry_format_is_source(request.format))
+    if (parts[GANTRY_PART_BINARY].size || parts[GANTRY_PART_ASSEMBLY].size)
         content = parts[GANTRY_PART_BINARY].size ? &parts[GANTRY_PART_BINARY] : &parts[GANTRY_PART_ASSEMBLY];
     gantry_module_image image = {program->source.path, request.format, gantry_buffer_text(content), content->size,
                                  .facts = &build->facts};

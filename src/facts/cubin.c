@@ -13,7 +13,7 @@
 enum {
     SECTION_TYPE_INFO = SHT_LOPROC,
     SYMBOL_IS_KERNEL = 0x10, /* in st_other */
-    FIRST_NEW_ABI = 8,       /* CUDA 13 moved the architecture within e_flags */
+    FIRST_NEW_ABI = 8,       /* CUDA 13 moved the architecture within e_flags, and the PTX's to a note */
     RESERVED_SHARED_BYTES = 1024
 };
 
@@ -141,6 +141,14 @@ static uint64_t static_local_bytes(const cubin_reader *reader, const gantry_elf_
     return reader->facts->architecture >= 90 && size >= RESERVED_SHARED_BYTES ? size - RESERVED_SHARED_BYTES : size;
 }
 
+/* After the note's three words and its owner's name come two halves: a version, and the PTX's architecture. */
+static uint32_t noted_ptx_architecture(const gantry_elf_section *note) {
+    enum { OFFSET = sizeof(Elf64_Nhdr) + sizeof "NVIDIA Corp" + sizeof(uint16_t) };
+    uint16_t architecture = 0;
+    if (note->size >= OFFSET + sizeof architecture) memcpy(&architecture, note->data + OFFSET, sizeof architecture);
+    return architecture;
+}
+
 static gantry_status read_section(cubin_reader *reader, const gantry_elf_section *section) {
     uint32_t owner = section->header.sh_info;
     gantry_kernel_facts *kernel = owner < reader->file.section_count ? reader->kernel_by_section[owner] : NULL;
@@ -150,6 +158,8 @@ static gantry_status read_section(cubin_reader *reader, const gantry_elf_section
         if (owner == 0) return read_file_info(reader, section);
     } else if (kernel && strncmp(section->name, ".nv.shared.", strlen(".nv.shared.")) == 0) {
         kernel->static_local_bytes = static_local_bytes(reader, section);
+    } else if (strcmp(section->name, ".note.nv.cuinfo") == 0 || strcmp(section->name, ".note.nv.cuver") == 0) {
+        reader->facts->ptx_architecture = noted_ptx_architecture(section);
     }
     return GANTRY_OK;
 }
@@ -192,7 +202,9 @@ static gantry_status read_cubin(cubin_reader *reader, const gantry_source *sourc
         return GANTRY_FAIL(INVALID_PROGRAM, "%s is an ELF file for machine %u, not a cubin", source->path,
                            file->header.e_machine);
     if (file->symbol_count == 0) return GANTRY_ELF_DAMAGED(file, "it has no symbols");
-    facts->architecture = file->header.e_flags >> (file->header.e_ident[EI_ABIVERSION] >= FIRST_NEW_ABI ? 8 : 0) & 0xff;
+    bool is_new = file->header.e_ident[EI_ABIVERSION] >= FIRST_NEW_ABI;
+    facts->architecture = file->header.e_flags >> (is_new ? 8 : 0) & 0xff;
+    if (!is_new) facts->ptx_architecture = file->header.e_flags >> 16 & 0xff;
 
     reader->kernel_by_section = gantry_arena_allocate(temporary, file->section_count, sizeof(gantry_kernel_facts *));
     if (!reader->kernel_by_section) return GANTRY_FAIL_MEMORY();

@@ -100,8 +100,9 @@ static inline uint32_t gantry_kernel_facts_all_parameters(const gantry_kernel_fa
 typedef struct gantry_program_facts {
     gantry_kernel_facts *kernels; /* in the order of the file */
     uint32_t kernel_count;
-    uint32_t architecture; /* CUDA: 90 for sm_90 */
-    uint32_t ptx_version;  /* 87 for PTX 8.7 */
+    uint32_t architecture;     /* CUDA: 90 for sm_90 */
+    uint32_t ptx_architecture; /* that of the PTX which a cubin was assembled from */
+    uint32_t ptx_version;      /* 87 for PTX 8.7 */
 } gantry_program_facts;
 
 /* A program's text or bytes, and what is needed to find and expand what it includes. */

@@ -1,6 +1,6 @@
 # Tests that need an NVIDIA GPU, and that hold Gantry's answers against the driver's own. Each program is one test,
 # since some need a process that is fresh and one ruins its own.
-set(programs capture fault graphs grid_limits neighbours residency shutdown traced_capture)
+set(programs capture fatbins fault graphs grid_limits neighbours residency shutdown traced_capture)
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.5)
   foreach(name IN LISTS programs)
     gantry_skip_uninstalled(cuda.${name} "the CUDA toolkit, 12.5 or later")
@@ -19,6 +19,7 @@ foreach(name IN LISTS programs)
   add_dependencies(cuda_tests cuda_${name})
   gantry_add_test(cuda.${name} cuda_${name})
 endforeach()
+add_dependencies(cuda_fatbins compiler_samples)
 
 # A cubin runs on the later GPUs of its major version, so there is one for each of those.
 set(architectures 75 80 90)

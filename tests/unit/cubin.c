@@ -58,6 +58,8 @@ static cubin changed;
 TEST(the_older_layout) {
     EXPECT_OK(read_cubin(&good));
     EXPECT_EQUAL(facts.architecture, 90);
+    EXPECT_OK(READ_WITH(header.e_flags = 0x50055a));
+    EXPECT_EQUAL(facts.ptx_architecture, 80);
     EXPECT_EQUAL(facts.kernel_count, 1);
     const gantry_kernel_facts *kernel = &facts.kernels[0];
     EXPECT_TEXT(kernel->name, "saxpy");

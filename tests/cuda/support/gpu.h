@@ -17,6 +17,7 @@
     X(cuStreamBeginCapture) X(cuStreamEndCapture) \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventElapsedTime) \
     X(cuMemAlloc) X(cuMemFree) X(cuMemcpyDtoH) X(cuMemsetD32Async) X(cuLaunchKernelEx) \
+    X(cuModuleLoadData) X(cuModuleGetFunction) X(cuModuleUnload) \
     X(cuPointerGetAttribute) X(cuMemPoolGetAttribute) \
     X(cuGraphGetNodes) X(cuGraphKernelNodeGetAttribute) X(cuGraphInstantiate) X(cuGraphLaunch) \
     X(cuGraphExecDestroy) X(cuGraphDestroy)

@@ -1,0 +1,20 @@
+/* What PTX and cubins have to do with each other, and with devices. */
+#ifndef GANTRY_FACTS_CUDA_H
+#define GANTRY_FACTS_CUDA_H
+
+#include "facts/facts.h"
+
+/* PTX runs on all later architectures, and a cubin on those of its own major version. */
+static inline bool gantry_cuda_runs_on(uint32_t architecture, bool is_cubin, uint32_t device) {
+    return architecture <= device && (!is_cubin || architecture / 10 == device / 10);
+}
+
+/* 90 for "sm_90", and 0 for NULL. */
+uint32_t gantry_cuda_architecture(const char *name);
+
+/* PTX shows what each kernel uses, and the cubin that was assembled from it what each takes. `complete` tells whether
+ * the two have just the same kernels, with the same parameters and bounds. */
+gantry_status gantry_cuda_facts_add_resources(gantry_program_facts *ptx, const gantry_program_facts *cubin,
+                                              bool *complete);
+
+#endif
