@@ -8,8 +8,9 @@
 #include "base/file.h"
 #include "base/heap.h"
 #include "base/numbers.h"
+#include "compile/cuda_cxx/text.h"
 
-extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_entry[], gantry_embedded_cuda_c_library[];
+extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_c_library[];
 
 enum { DEFAULT_ARCHITECTURE = 90, MAX_ARCHITECTURES = 128 };
 
@@ -20,11 +21,8 @@ static const char portable_options[] = "--std=c++20\0--device-as-default-executi
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* NVRTC has no C library, but has built in what kernels use of these. One text stands in for them all. */
-static const char *const stand_in_headers[] = {"assert.h",  "cassert",  "cfloat",         "climits",
-                                               "cmath",     "cstddef",  "cstdint",        "cstdio",
-                                               "cstdlib",   "float.h",  "limits.h",       "math.h",
-                                               "stdbool.h", "stddef.h", "stdint.h",       "stdio.h",
-                                               "stdlib.h",  "cuda.h",   "cuda_runtime.h", "device_launch_parameters.h"};
+static const char *const stand_in_headers[] = {GANTRY_CUDA_CXX_HEADERS, "cuda.h", "cuda_runtime.h",
+                                               "device_launch_parameters.h"};
 
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     (void)request;
@@ -177,6 +175,6 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 const gantry_compiler gantry_cuda_compiler = {.identify = identify,
                                               .compile = compile,
                                               .prelude = gantry_embedded_cuda_prelude,
-                                              .entry = gantry_embedded_cuda_entry,
-                                              .epilogue = "} /* namespace gantry_user */\n",
+                                              .entry = gantry_embedded_cuda_cxx_entry,
+                                              .epilogue = GANTRY_CUDA_CXX_EPILOGUE,
                                               .target_macro = "GANTRY_TARGET_CUDA"};

@@ -1,6 +1,5 @@
 set(device "${CMAKE_CURRENT_LIST_DIR}/device")
 gantry_embed(gantry_objects gantry_embedded_cuda_prelude
-  ${device}/basics.cuh ${device}/maths.cuh ${device}/atomics.cuh ${device}/collectives.cuh ${device}/grid.cuh
-  ${device}/grid_reduction.cuh ${device}/items.cuh)
-gantry_embed(gantry_objects gantry_embedded_cuda_entry ${device}/entry.cuh)
-gantry_embed(gantry_objects gantry_embedded_cuda_c_library ${device}/maths.cuh ${device}/c_library.cuh)
+  ${device}/macros.cuh ${device}/primitives.cuh ${cuda_cxx_maths} ${cuda_cxx_language})
+gantry_embed(gantry_objects gantry_embedded_cuda_c_library
+  ${device}/macros.cuh ${cuda_cxx_maths} ${cuda_cxx}/c_library.cuh)

@@ -5,7 +5,8 @@
 
 /* A barrier of the group lies between any use of one of these and the next write to it. */
 struct gantry_reduction_memory {
-    uint64_t own[GANTRY_REDUCTION_BATCH][32], gathered[GANTRY_REDUCTION_BATCH][32];
+    uint64_t own[GANTRY_REDUCTION_BATCH][GANTRY_MAX_SUB_GROUPS_];
+    uint64_t gathered[GANTRY_REDUCTION_BATCH][GANTRY_MAX_SUB_GROUPS_];
 };
 
 GANTRY_INLINE_ gantry_reduction_memory &gantry_reduction() {
@@ -20,19 +21,19 @@ template <typename T> GANTRY_INLINE_ T *gantry_results(const gantry_item_state *
 /* Run by the first sub-group, once each has left its results. */
 template <typename T, typename Combine>
 GANTRY_INLINE_ void gantry_publish(T *partials, T *values, uint32_t count, Combine combine) {
-    uint32_t rank = gantry_rank(), sub_groups = (gantry_items() + 31) / 32;
+    uint32_t rank = gantry_rank(), sub_groups = gantry_sub_groups(gantry_items());
     GANTRY_EACH_(j, count) values[j] = *(T *)&gantry_reduction().own[j][min(rank, sub_groups - 1)];
     gantry_reduce_lanes(sub_groups, values, count, combine);
-    GANTRY_EACH_(j, count) if (rank == 0) __stcg(&partials[gantry_group_rank() * count + j], values[j]);
+    GANTRY_EACH_(j, count) if (rank == 0) gantry_store_coherent(&partials[gantry_group_rank() * count + j], values[j]);
 }
 
 template <typename T, typename Combine>
 GANTRY_INLINE_ void gantry_gather(const T *partials, T *values, uint32_t count, Combine combine) {
     uint32_t rank = gantry_rank(), items = gantry_items(), groups = gantry_groups();
-    GANTRY_EACH_(j, count) if (rank < groups) values[j] = __ldcg(&partials[rank * count + j]);
+    GANTRY_EACH_(j, count) if (rank < groups) values[j] = gantry_load_coherent(&partials[rank * count + j]);
 #pragma unroll 4
     for (uint32_t i = rank + items; i < groups; i += items) {
-        GANTRY_EACH_(j, count) values[j] = combine(values[j], __ldcg(&partials[i * count + j]));
+        GANTRY_EACH_(j, count) values[j] = combine(values[j], gantry_load_coherent(&partials[i * count + j]));
     }
     gantry_leave_partials(gantry_reduction().gathered, min(items, groups), values, count, combine);
     gantry_combine_partials(gantry_reduction().gathered, min(items, groups), values, count, combine);
@@ -48,13 +49,14 @@ GANTRY_INLINE_ void gantry_reduce_batch(gantry_item_state *state, T *values, uin
                         (state->grid_half ^= 1) * gantry_groups() * (GANTRY_GRID_STATE_GROUP_BYTES / 2));
     bool gathers = !state->tree || gantry_is_first_group();
 
+    gantry_flush();
     gantry_leave_partials(memory.own, gantry_items(), values, count, combine);
-    if (rank < 32) {
+    if (rank < GANTRY_LANES_) {
         gantry_publish(partials, values, count, combine);
         phase = gantry_meet(state);
         if (!gathers && rank == 0) {
             const T *results = gantry_results<T>(state, gantry_group_rank() % GANTRY_BARRIER_SHARDS);
-            GANTRY_EACH_(j, count) * (T *)memory.gathered[j] = __ldcg(&results[j]);
+            GANTRY_EACH_(j, count) * (T *)memory.gathered[j] = gantry_load_coherent(&results[j]);
         }
     }
     __syncthreads();
@@ -64,10 +66,10 @@ GANTRY_INLINE_ void gantry_reduce_batch(gantry_item_state *state, T *values, uin
     }
 
     gantry_gather(partials, values, count, combine);
-    if (!state->tree || rank >= 32) return;
+    if (!state->tree || rank >= GANTRY_LANES_) return;
 #pragma unroll 1
     for (uint32_t shard = rank; shard < GANTRY_BARRIER_SHARDS; shard += gantry_items()) {
-        GANTRY_EACH_(j, count) __stcg(&gantry_results<T>(state, shard)[j], values[j]);
+        GANTRY_EACH_(j, count) gantry_store_coherent(&gantry_results<T>(state, shard)[j], values[j]);
     }
     gantry_raise_flags(state, phase);
 }

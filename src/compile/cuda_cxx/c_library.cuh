@@ -1,5 +1,5 @@
-/* What CUDA source gets for the C library's headers. NVRTC has the functions built in, and lacks only these. Types and
- * limits are spelled as NVIDIA's own headers spell them under NVRTC, since those declare some again. */
+/* What native source gets for the C library's headers. NVRTC and hiprtc have the functions built in, and lack only
+ * these. Types and limits are spelled as the vendors' own headers spell them, since those declare some again. */
 #ifndef GANTRY_C_LIBRARY_
 #define GANTRY_C_LIBRARY_
 
@@ -26,18 +26,12 @@ GANTRY_FIXED_WIDTH_TYPES_
 using ::size_t;
 using ::ptrdiff_t;
 #define GANTRY_USING_(name) using ::name;
-#ifdef GANTRY_MATHS_OF_ONE_
 GANTRY_MATHS_OF_ONE_(GANTRY_USING_) GANTRY_MATHS_OF_TWO_(GANTRY_USING_)
-#endif
 GANTRY_USING_(abs) GANTRY_USING_(fma) GANTRY_USING_(frexp) GANTRY_USING_(ldexp) GANTRY_USING_(modf)
 GANTRY_USING_(remquo) GANTRY_USING_(scalbn) GANTRY_USING_(isfinite) GANTRY_USING_(isinf) GANTRY_USING_(isnan)
 GANTRY_USING_(signbit)
 }
 /* clang-format on */
-
-#ifndef offsetof
-#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
-#endif
 
 #ifndef INT32_MAX
 #define INT8_MIN SCHAR_MIN
@@ -90,16 +84,6 @@ GANTRY_USING_(signbit)
 #define DBL_MAX 1.79769313486231570815e+308
 #define DBL_MIN 2.22507385850720138309e-308
 #define DBL_EPSILON 2.22044604925031308085e-16
-#endif
-
-#ifndef INFINITY
-#define INFINITY __INFINITY__
-#define NAN __NAN__
-#endif
-
-#ifndef HUGE_VAL
-#define HUGE_VAL ((double)__INFINITY__)
-#define HUGE_VALF __INFINITY__
 #endif
 
 #ifndef M_PI

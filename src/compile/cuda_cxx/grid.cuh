@@ -28,22 +28,7 @@ GANTRY_INLINE_ bool gantry_same_phase(unsigned a, unsigned b) {
     return (int)(a ^ b) >= 0;
 }
 
-GANTRY_INLINE_ unsigned gantry_peek(const unsigned *word) {
-    unsigned value;
-    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
-    return value;
-}
-
-/* Acquires what was released before the writes that this thread has seen. Polling with acquiring loads instead would
- * empty the unit's cache at each try. */
-GANTRY_INLINE_ void gantry_acquire() {
-#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
-    asm volatile("fence.acquire.gpu;" ::: "memory");
-#else
-    asm volatile("fence.acq_rel.gpu;" ::: "memory");
-#endif
-}
-
+/* Polling with acquiring loads would empty the unit's cache at each try. */
 GANTRY_INLINE_ void gantry_await_flip(const unsigned *word, unsigned old) {
     while (gantry_same_phase(gantry_peek(word), old)) {
     }
@@ -52,7 +37,7 @@ GANTRY_INLINE_ void gantry_await_flip(const unsigned *word, unsigned old) {
 /* One of `count` groups arrives at a word, releasing its writes. Says whether it was the last. */
 GANTRY_INLINE_ bool gantry_arrive(unsigned *word, bool is_first, uint32_t count, unsigned *old) {
     unsigned share = is_first ? 0x80000000u - (count - 1) : 1;
-    asm volatile("atom.add.release.gpu.global.u32 %0, [%1], %2;" : "=r"(*old) : "l"(word), "r"(share) : "memory");
+    *old = gantry_add_release(word, share);
     return !gantry_same_phase(*old, *old + share);
 }
 
@@ -63,7 +48,8 @@ GANTRY_INLINE_ void gantry_meet_at_counter(const gantry_item_state *state) {
 }
 
 /* Group g arrives at shard g % GANTRY_BARRIER_SHARDS and waits at its flag, but for group 0, which watches the shards.
- * A tree has at least as many groups as shards, so every shard and flag flips each time, and all keep one phase. */
+ * A tree has at least as many groups as shards, so every shard and flag flips each time, and all keep one phase.
+ * Lanes may run in lockstep, so none waits for another of its own sub-group: only lane 0 watches group 0's shard. */
 GANTRY_INLINE_ unsigned gantry_meet_in_tree(const gantry_item_state *state) {
     uint32_t rank = gantry_rank(), group = gantry_group_rank(), shard = group % GANTRY_BARRIER_SHARDS;
     unsigned *flag = gantry_word(state, GANTRY_FLAGS_ + shard), phase = group == 0 ? gantry_peek(flag) : 0, old;
@@ -76,7 +62,7 @@ GANTRY_INLINE_ unsigned gantry_meet_in_tree(const gantry_item_state *state) {
     for (uint32_t i = rank; group == 0 && i < GANTRY_BARRIER_SHARDS; i += gantry_items())
         gantry_await_flip(gantry_word(state, GANTRY_SHARDS_ + i), phase);
     gantry_acquire();
-    __syncwarp(~0u >> (32 - min(32u, gantry_items())));
+    gantry_join_lanes(min(GANTRY_LANES_, gantry_items()));
     return phase;
 }
 
@@ -85,7 +71,7 @@ GANTRY_INLINE_ unsigned gantry_meet_in_tree(const gantry_item_state *state) {
 GANTRY_INLINE_ unsigned gantry_meet(const gantry_item_state *state) {
     /* A launch that isn't cooperative comes here only if its kernel was declared not to. It faults on the null state,
      * and in a folded entry point the compiler then drops all that follows. */
-    if (state->folded) __trap();
+    if (state->folded) gantry_trap();
     if (state->tree) return gantry_meet_in_tree(state);
     if (gantry_rank() == 0) gantry_meet_at_counter(state);
     return 0;
@@ -94,15 +80,15 @@ GANTRY_INLINE_ unsigned gantry_meet(const gantry_item_state *state) {
 GANTRY_INLINE_ void gantry_raise_flags(const gantry_item_state *state, unsigned phase) {
 #pragma unroll 1
     for (uint32_t i = gantry_rank(); i < GANTRY_BARRIER_SHARDS; i += gantry_items())
-        asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(gantry_word(state, GANTRY_FLAGS_ + i)), "r"(~phase)
-                     : "memory");
+        gantry_raise(gantry_word(state, GANTRY_FLAGS_ + i), ~phase);
 }
 
 /* The other sub-groups go straight on to wait, since each instruction of theirs would delay the first one's arrival. */
 GANTRY_INLINE_ void gantry_grid_barrier(gantry_group_item item) {
     const gantry_item_state *state = (gantry_item_state *)item.gantry_state_;
+    gantry_flush();
     __syncthreads();
-    if (gantry_rank() < 32) {
+    if (gantry_rank() < GANTRY_LANES_) {
         unsigned phase = gantry_meet(state);
         if (state->tree && gantry_is_first_group()) gantry_raise_flags(state, phase);
     }

@@ -5,26 +5,6 @@ template <typename To, typename From> GANTRY_INLINE_ To gantry_bits(From from) {
     return __builtin_bit_cast(To, from);
 }
 
-GANTRY_INLINE_ unsigned gantry_load_acquire(const unsigned *pointer) {
-    unsigned value;
-    asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(pointer) : "memory");
-    return value;
-}
-
-GANTRY_INLINE_ unsigned long long gantry_load_acquire(const unsigned long long *pointer) {
-    unsigned long long value;
-    asm volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(value) : "l"(pointer) : "memory");
-    return value;
-}
-
-GANTRY_INLINE_ void gantry_store_release(unsigned *pointer, unsigned value) {
-    asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(pointer), "r"(value) : "memory");
-}
-
-GANTRY_INLINE_ void gantry_store_release(unsigned long long *pointer, unsigned long long value) {
-    asm volatile("st.release.gpu.b64 [%0], %1;" ::"l"(pointer), "l"(value) : "memory");
-}
-
 /* The hardware has no floating-point minimum or maximum. */
 template <typename Word, typename T, typename Combine> GANTRY_INLINE_ T gantry_update(T *pointer, Combine combine) {
     Word seen = *(volatile Word *)pointer, expected;
@@ -35,7 +15,7 @@ template <typename Word, typename T, typename Combine> GANTRY_INLINE_ T gantry_u
     return gantry_bits<T>(seen);
 }
 
-/* `Word` is the unsigned type of T's size, and `Ordered` the type that CUDA compares T as. */
+/* `Word` is the unsigned type of T's size, and `Ordered` the type that the vendor compares T as. */
 #define GANTRY_ATOMIC_(name, suffix, T, result)                              \
     GANTRY_FUNCTION T gantry_atomic_##name##_##suffix(T *pointer, T value) { \
         return result;                                                       \

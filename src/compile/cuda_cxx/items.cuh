@@ -1,23 +1,14 @@
-/* Turning the hardware's indices into items, for each kind of entry point. `run` calls the user's kernel. */
+/* Turning the hardware's indices into items, for each kind of entry point. `run` calls the user's kernel.
+ *
+ * A launch may start before the last one has ended, so it waits until that one's writes are visible. What is done
+ * before the wait costs nothing, so it comes last. Every launch has an item that gets that far. */
 
-/* A launch may start before the last one has ended, so it waits here until that one's writes are visible. What is done
- * before the wait costs nothing, so it comes last. Every launch has an item that gets this far. */
-GANTRY_INLINE_ void gantry_follow_predecessor() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-
-GANTRY_INLINE_ void gantry_admit_successor(const gantry_launch_header &launch) {
-#if __CUDA_ARCH__ >= 900
-    if (launch.admits_successor) asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
+/* HIP's indices are calls, and an assumption that makes one is ignored. */
 GANTRY_INLINE_ void gantry_assume_group_size(uint32_t x, uint32_t y, uint32_t z) {
     if (x == 0) return;
-    __builtin_assume(blockDim.x == x && blockDim.y == y && blockDim.z == z);
-    __builtin_assume(threadIdx.x < x && threadIdx.y < y && threadIdx.z < z);
+    const uint32_t size[3] = {blockDim.x, blockDim.y, blockDim.z}, id[3] = {threadIdx.x, threadIdx.y, threadIdx.z};
+    __builtin_assume(size[0] == x && size[1] == y && size[2] == z);
+    __builtin_assume(id[0] < x && id[1] < y && id[2] < z);
 }
 
 /* The wait stays outside the loop, or the compiler could lift the kernel's loads over it. */
@@ -116,5 +107,5 @@ template <typename Run> GANTRY_INLINE_ void gantry_group_folded(const gantry_lau
     gantry_run_group(launch, group, true, run);
 }
 
-/* The user's names hide CUDA's many built-in ones, such as float4 and norm, instead of clashing with them. */
+/* The user's names hide the vendor's many built-in ones, such as float4 and norm, instead of clashing with them. */
 namespace gantry_user {

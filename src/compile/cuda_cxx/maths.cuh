@@ -1,15 +1,8 @@
-/* NVRTC has each maths function for float and for double, so a call with an integer, or with one of each, is
- * ambiguous. These take the type of the arguments' sum, and double where that is an integer. */
-#if !defined(GANTRY_MATHS_OF_ONE_) && __cplusplus >= 201103L
+/* The vendor has each maths function for float and for double, and a call with an integer, or with one of each, is
+ * ambiguous or follows C++'s rules. These take the type of the arguments' sum, and double where that is an integer. */
+#if !defined(GANTRY_REAL_) && __cplusplus >= 201103L
 
 /* clang-format off */
-#define GANTRY_MATHS_OF_ONE_(X) \
-    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2) \
-    X(expm1) X(fabs) X(floor) X(ilogb) X(lgamma) X(llrint) X(llround) X(log) X(log10) X(log1p) X(log2) X(logb) \
-    X(lrint) X(lround) X(nearbyint) X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
-#define GANTRY_MATHS_OF_TWO_(X) \
-    X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
-
 /* Any other type has no `type`, which leaves the call to the user's own overloads. */
 template <typename T> struct gantry_real {};
 template <> struct gantry_real<float> { typedef float type; };
@@ -24,13 +17,13 @@ template <> struct gantry_real<unsigned long long> : gantry_real<double> {};
 
 #define GANTRY_MIXED_ONE_(name) \
     template <typename X, GANTRY_REAL_(+X())> \
-    __device__ __forceinline__ decltype(name(R())) name(X x) { return name((R)x); }
+    __device__ __forceinline__ decltype(::name(R())) name(X x) { return ::name((R)x); }
 #define GANTRY_MIXED_TWO_(name) \
     template <typename X, typename Y, GANTRY_REAL_(X() + Y())> \
-    __device__ __forceinline__ R name(X x, Y y) { return name((R)x, (R)y); }
+    __device__ __forceinline__ R name(X x, Y y) { return ::name((R)x, (R)y); }
 #define GANTRY_MIXED_WITH_(name, Other) \
     template <typename X, GANTRY_REAL_(+X())> \
-    __device__ __forceinline__ R name(X x, Other other) { return name((R)x, other); }
+    __device__ __forceinline__ R name(X x, Other other) { return ::name((R)x, other); }
 
 GANTRY_MATHS_OF_ONE_(GANTRY_MIXED_ONE_)
 GANTRY_MATHS_OF_TWO_(GANTRY_MIXED_TWO_)
@@ -39,10 +32,10 @@ GANTRY_MIXED_WITH_(ldexp, int)
 GANTRY_MIXED_WITH_(scalbn, int)
 
 template <typename X, typename Y, typename Z, GANTRY_REAL_(X() + Y() + Z())>
-__device__ __forceinline__ R fma(X x, Y y, Z z) { return fma((R)x, (R)y, (R)z); }
+__device__ __forceinline__ R fma(X x, Y y, Z z) { return ::fma((R)x, (R)y, (R)z); }
 
 template <typename X, typename Y, GANTRY_REAL_(X() + Y())>
-__device__ __forceinline__ R remquo(X x, Y y, int *quotient) { return remquo((R)x, (R)y, quotient); }
+__device__ __forceinline__ R remquo(X x, Y y, int *quotient) { return ::remquo((R)x, (R)y, quotient); }
 /* clang-format on */
 
 #endif
