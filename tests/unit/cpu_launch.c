@@ -72,6 +72,15 @@ TEST(barriers_and_reductions_alternate) {
     close_fixture(&fixture);
 }
 
+TEST(a_barrier_that_meets_a_reduction_is_named) {
+    cpu_fixture fixture = open_fixture("cpu", "1",
+                                       GROUP_KERNEL("if (item.local_id[0] < mode) gantry_group_barrier(item);"
+                                                    "*data = gantry_group_reduce_add_u32(item, 1);"));
+    EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data, 2U), .group_size = {4}), "divergent_barrier",
+                 "all wait for the group, but at different barriers or reductions");
+    close_fixture(&fixture);
+}
+
 TEST(a_stuck_launch_is_reported_and_the_queue_goes_on) {
     static const char *const messages[] = {"group (3, 0, 0): it returned", "1 for the group and 63 for the grid",
                                            "1 for their sub-group", "another kind of grid barrier",

@@ -145,6 +145,11 @@ static void check_group(launch_execution *execution, const gantry_cpu_group *gro
         fail(execution, GANTRY_REASON_KERNEL_FAULT, group, what);
         return;
     }
+    if (!group->counts[GANTRY_CPU_FIBER_AT_SUB_GROUP] && !group->counts[GANTRY_CPU_FIBER_AT_GRID]) {
+        fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
+             "its items all wait for the group, but at different barriers or reductions");
+        return;
+    }
     snprintf(what, sizeof what,
              "its items wait at different barriers or collectives: %" PRIu32 " for their sub-group, %" PRIu32
              " for the group and %" PRIu32 " for the grid",
