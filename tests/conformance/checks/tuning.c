@@ -9,7 +9,8 @@
 #define ENDLESS UINT64_C(600000000000)
 
 typedef struct tally {
-    uint32_t by_outcome[3], coarsened, limit;
+    uint32_t by_outcome[3], coarsened;
+    uint32_t limit, least_coarsened; /* the search ends once it has reached both; their order depends on timing */
     char messages[3][512], defines[3][64]; /* the last of each outcome */
 } tally;
 
@@ -19,7 +20,8 @@ static int count_trial(void *user_data, const gantry_trial *trial) {
     seen->coarsened += trial->items_per_thread > 1;
     snprintf(seen->messages[trial->outcome], sizeof seen->messages[0], "%s", trial->message);
     snprintf(seen->defines[trial->outcome], sizeof seen->defines[0], "%s", trial->defines);
-    return seen->by_outcome[0] + seen->by_outcome[1] + seen->by_outcome[2] == seen->limit;
+    uint32_t trials = seen->by_outcome[0] + seen->by_outcome[1] + seen->by_outcome[2];
+    return seen->limit && trials >= seen->limit && seen->coarsened >= seen->least_coarsened;
 }
 
 static gantry_tune_options options_for(tally *seen) {
@@ -58,7 +60,7 @@ static void mark_in_many_shapes(gantry_kernel *kernel, gantry_launch_desc *launc
     gantry_launch_desc marking = *launch;
     marking.args = args, marking.arg_count = COUNT_OF(args);
 
-    tally seen = {.limit = check_scale(150, 1000)};
+    tally seen = {.limit = check_scale(150, 1000), .least_coarsened = 4};
     gantry_tune_options options = options_for(&seen);
     gantry_tune_result result;
     gantry_kernel *tuned = tune(kernel, &marking, &options, &result);
