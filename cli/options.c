@@ -127,6 +127,8 @@ static const option table[] = {
     ROW(MODEL, "--static-bytes", "N", bytes, static_bytes, "with no file: static local memory for each group"),
     ROW(MODEL, "--barriers", "N", count, barriers, "with no file: hardware barriers for each group"),
     ROW(MODEL, "--sub-group", "N", width, sub_group, "with no file: items in each sub-group"),
+    ROW(SWEEP, "--sweep", NULL, flag, sweep, "chart residency against group size and scratch"),
+    ROW(SWEEP, "--svg", "FILE", word, svg, "the same, and save the chart as SVG"),
     ROW(SOURCE, "-D", "NAME[=VALUE]", define, defines, "define a macro"),
     ROW(SOURCE, "-I", "DIR", another_word, include_directories, "search a folder for #include"),
     ROW(BUILD, "--fast-math", NULL, flag, fast_math, "trade accuracy for speed"),

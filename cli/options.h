@@ -13,7 +13,8 @@ enum {
     OPTIONS_BUILD = 1 << 3,
     OPTIONS_LAUNCH = 1 << 4,
     OPTIONS_MODEL = 1 << 5,
-    OPTIONS_TUNE = 1 << 6
+    OPTIONS_TUNE = 1 << 6,
+    OPTIONS_SWEEP = 1 << 7
 };
 
 typedef struct word_list {
@@ -43,6 +44,9 @@ typedef struct command_options {
 
     uint32_t registers, barriers, sub_group;
     uint64_t static_bytes;
+
+    bool sweep;
+    const char *svg;
 
     double budget, tolerance; /* 0 unless given */
     word_list choices;

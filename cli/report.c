@@ -45,9 +45,17 @@ static bool is_limiting(const gantry_plan *plan, uint32_t resource) {
     return plan->groups_by_resource[resource] != GANTRY_UNLIMITED;
 }
 
-void report_plan(const launch_target *target, const gantry_plan *plan) {
+void report_heading(const launch_target *target) {
     const char *kernel = target->kernel_info.name;
     printf("%s on %s (%s)\n", *kernel ? kernel : "model", target->device_info.name, target->device_info.description);
+    if (target->kernel_info.registers)
+        report_row("registers", "%" PRIu32 " for each item", target->kernel_info.registers);
+    else if (target->device_info.flags & GANTRY_DEVICE_PROFILE)
+        report_row("registers", "unknown, so the GPU itself may hold fewer groups");
+}
+
+void report_plan(const launch_target *target, const gantry_plan *plan) {
+    report_heading(target);
     if (has_extent(plan)) {
         report_sizes("range", plan->range, plan->dimensions);
         report_sizes("groups", plan->groups, plan->dimensions);
@@ -70,6 +78,7 @@ void report_plan(const launch_target *target, const gantry_plan *plan) {
 
 void report_plan_json(json_writer *json, const launch_target *target, const gantry_plan *plan) {
     json_string(json, "device", target->device_info.name);
+    json_number(json, "registers", target->kernel_info.registers);
     json_numbers(json, "range", plan->range, 3);
     json_triple(json, "group_size", plan->group_size);
     json_numbers(json, "groups", plan->groups, 3);

@@ -11,6 +11,8 @@ void report_row(const char *label, const char *format, ...) __attribute__((forma
 void report_sizes(const char *label, const uint64_t *sizes, uint32_t count);
 void report_triple(const char *label, const uint32_t sizes[3]);
 
+/* The kernel and the device. */
+void report_heading(const launch_target *target);
 void report_plan(const launch_target *target, const gantry_plan *plan);
 void report_plan_json(json_writer *json, const launch_target *target, const gantry_plan *plan);
 

@@ -217,7 +217,8 @@ typedef struct gantry_program_options {
 } gantry_program_options;
 
 /* Loads a program, compiling it or taking it from the compile cache; blocks meanwhile. `options` may be NULL. With a
- * NULL device the program is only read: its kernels give their facts, but can't be planned or launched. */
+ * NULL device the program is only read: its kernels give their facts, but can't be planned or launched. On a
+ * profile, a native program for that GPU can be planned but not launched. */
 GANTRY_API gantry_status gantry_program_load(gantry_device *device, const char *path,
                                              const gantry_program_options *options, gantry_program **program);
 

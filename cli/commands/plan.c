@@ -1,6 +1,7 @@
 #include "command.h"
 #include "failure.h"
 #include "report.h"
+#include "sweep.h"
 
 typedef gantry_status limit_query(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                   uint32_t dimensions, gantry_extent_limit *limit);
@@ -49,6 +50,17 @@ static bool show_plan(const command_options *options, const launch_target *targe
     return true;
 }
 
+static bool show_sweep(const command_options *options, const launch_target *target, json_writer *json) {
+    residency_sweep sweep;
+    if (!sweep_make(target, target_describe_launch(options), &sweep)) return false;
+    if (options->svg && !sweep_save_svg(&sweep, options->svg)) return false;
+    if (json)
+        sweep_write_json(&sweep, json);
+    else
+        sweep_print(&sweep);
+    return true;
+}
+
 static bool plan_launch(const command_options *options, json_writer *json) {
     bool is_model = options->sets_given & OPTIONS_MODEL;
     if (is_model && options->operands.count > 0)
@@ -57,8 +69,11 @@ static bool plan_launch(const command_options *options, json_writer *json) {
                           options->operands.words[0]);
     if (!is_model && options->operands.count < 2)
         return FAIL_USAGE("plan needs a FILE and a KERNEL, or --registers, --static-bytes and --barriers");
+    bool is_sweep = options->sets_given & OPTIONS_SWEEP;
+    if (is_sweep && options_have_extent(options))
+        return FAIL_USAGE("a sweep shows residency alone, so it takes neither --range nor --groups");
     launch_target target;
-    bool ok = target_open(options, &target) && show_plan(options, &target, json);
+    bool ok = target_open(options, &target) && (is_sweep ? show_sweep : show_plan)(options, &target, json);
     target_close(&target);
     return ok;
 }
@@ -71,8 +86,9 @@ const command plan_command = {
              "With neither --range nor --groups it shows only how many groups can be resident.\n",
     .examples = "  gantry plan saxpy.c saxpy --range 1e9 --device cpu:h100\n"
                 "  gantry plan waves.c step --cooperative --groups max --group-size 256\n"
+                "  gantry plan kernels.cubin step --sweep --svg step.svg --device cpu:h100\n"
                 "  gantry plan --registers 64 --static-bytes 0 --barriers 1 --scratch 48K --device cpu:h100\n",
-    .option_sets = OPTIONS_DEVICE | OPTIONS_SOURCE | OPTIONS_BUILD | OPTIONS_LAUNCH | OPTIONS_MODEL,
+    .option_sets = OPTIONS_DEVICE | OPTIONS_SOURCE | OPTIONS_BUILD | OPTIONS_LAUNCH | OPTIONS_MODEL | OPTIONS_SWEEP,
     .max_operands = 2,
     .run = plan_launch,
 };

@@ -18,6 +18,9 @@ typedef struct gantry_device_facts {
     char driver[64];
     uint64_t memory_bytes;
     uint32_t formats; /* 1 << each gantry_format that it runs */
+    /* A profile plans, but can't run, what its GPU runs. */
+    uint32_t planned_formats;
+    const char *planned_architecture;
     bool shared_memory;
     bool profile;
     bool on_cpu; /* a driver runs it on the host, so it is never the default */

@@ -130,7 +130,7 @@ gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel
     gantry_planning planning;
     gantry_launch_plan plan;
     GANTRY_TRY(gantry_planning_begin(graph->queue, kernel, launch, &planning));
-    if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to launch");
+    GANTRY_TRY(gantry_kernel_check_runnable(kernel));
     GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &plan));
     GANTRY_TRY(gantry_arguments_check(&kernel->facts, planning.launch.args, planning.launch.arg_count));
 

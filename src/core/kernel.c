@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "core/lookup.h"
 #include "core/sized.h"
+#include "facts/format.h"
 #include "plan/group_limits.h"
 
 static gantry_status make_kernel(gantry_device *device, gantry_program *program, void *function,
@@ -54,6 +55,14 @@ gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantr
         status = gantry_tunings_add(&(*made)->tunings, &kept->items[i]);
     if (added && status == GANTRY_OK) status = gantry_tunings_add(&(*made)->tunings, added);
     return keep_unless_failed(status, made);
+}
+
+gantry_status gantry_kernel_check_runnable(const gantry_kernel *kernel) {
+    if (kernel->function) return GANTRY_OK;
+    if (!kernel->program) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to run");
+    return GANTRY_FAIL(
+        UNSUPPORTED, "%s can plan kernel '%s' but not run it: it is %s, and the CPU runs only portable source",
+        kernel->device->facts.name, kernel->facts.name, gantry_format_name(kernel->program->request.format));
 }
 
 static gantry_status declare_fact(uint32_t declared, gantry_fact *fact) {

@@ -17,7 +17,7 @@ struct gantry_kernel {
     uint64_t id;             /* unique, unlike its address */
     gantry_device *device;   /* NULL if its program was only read */
     gantry_program *program; /* NULL for a model */
-    void *function;          /* the back end's; NULL unless it has both */
+    void *function;          /* the back end's; NULL unless its program is runnable */
     gantry_kernel_facts facts;
     gantry_kernel_declaration declared;
     gantry_tunings tunings;
@@ -26,6 +26,9 @@ struct gantry_kernel {
     uint64_t probe_count;
     gantry_remembered_probe probes[GANTRY_REMEMBERED_PROBES];
 };
+
+/* Fails with "unsupported", and why, for a kernel that has a device but can only be planned. */
+gantry_status gantry_kernel_check_runnable(const gantry_kernel *kernel);
 
 /* A new kernel that is the same but for its tunings: `kept`, which may be NULL, and then `added`, which may too. */
 gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantry_tunings *kept,

@@ -52,7 +52,7 @@ static __attribute__((noinline)) gantry_status plan_and_launch(gantry_queue *que
                                                                const gantry_launch_desc *launch, plan_memo *memo) {
     gantry_planning planning;
     GANTRY_TRY(gantry_planning_begin(queue, kernel, launch, &planning));
-    if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to launch");
+    GANTRY_TRY(gantry_kernel_check_runnable(kernel));
     recent_plan *recent = &memo->plans[memo->oldest];
     recent->kernel_id = 0;
     GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &recent->plan));

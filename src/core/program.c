@@ -8,19 +8,31 @@
 #include "core/registry.h"
 #include "core/sized.h"
 #include "core/tuning_store.h"
+#include "facts/cuda.h"
 #include "facts/format.h"
+
+/* On the GPU itself, its driver does this. */
+static gantry_status check_planned_architecture(const gantry_program *program, const gantry_build *build) {
+    const char *wanted = program->request.architecture;
+    uint32_t found = build->facts.architecture;
+    bool is_cubin = program->request.format == GANTRY_FORMAT_CUBIN || build->compiled.parts[GANTRY_PART_BINARY].size;
+    if (!found || gantry_cuda_runs_on(found, is_cubin, gantry_cuda_architecture(wanted))) return GANTRY_OK;
+    return GANTRY_FAIL(UNSUPPORTED, "%s is for sm_%" PRIu32 ", but %s stands for %s", program->source.path, found,
+                       program->device->facts.name, wanted);
+}
 
 static gantry_status load_module(const gantry_program *program, const char *instance, gantry_module *module) {
     const gantry_device *device = program->device;
     gantry_build *build = &module->build;
     gantry_compile_request request = program->request;
     request.instance = instance;
-    const gantry_compiler *compiler = device ? device->backend->compiler : gantry_registry_compiler(request.format);
+    const gantry_compiler *compiler =
+        program->is_runnable ? device->backend->compiler : gantry_registry_compiler(request.format);
     GANTRY_TRY(gantry_build_make(compiler, device ? device->facts.limits.sub_group_size : 0, &request, build));
     GANTRY_TRY(gantry_kernel_index_make(&build->facts, &build->arena, &module->index));
     module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);
     if (!module->functions) return GANTRY_FAIL_MEMORY();
-    if (!device) return GANTRY_OK;
+    if (!program->is_runnable) return device ? check_planned_architecture(program, build) : GANTRY_OK;
 
     /* A compiler that is older than the device gives only assembly, which the driver finishes. */
     const gantry_buffer *content = &program->content, *parts = build->compiled.parts;
@@ -87,15 +99,24 @@ static gantry_status take_options(gantry_program *program, const char *path, con
     *source = (gantry_source){gantry_arena_copy(arena, path, strlen(path)), gantry_buffer_text(&program->content),
                               program->content.size, copy_list(arena, options.defines),
                               copy_list(arena, options.include_directories)};
-    program->request =
-        (gantry_compile_request){.source = source,
-                                 .format = (gantry_format)options.format,
-                                 .architecture = program->device ? program->device->facts.architecture : NULL,
-                                 .device = program->device ? program->device->bare_device : NULL,
-                                 .flags = options.flags,
-                                 .options = copy_list(arena, options.compiler_options)};
+    program->request = (gantry_compile_request){.source = source,
+                                                .format = (gantry_format)options.format,
+                                                .flags = options.flags,
+                                                .options = copy_list(arena, options.compiler_options)};
     bool copied = source->path && source->defines && source->include_directories && program->request.options;
     return copied ? GANTRY_OK : GANTRY_FAIL_MEMORY();
+}
+
+static gantry_status aim_at_device(gantry_program *program) {
+    const gantry_device_facts *facts = &program->device->facts;
+    gantry_compile_request *request = &program->request;
+    program->is_runnable = facts->formats >> request->format & 1;
+    if (!program->is_runnable && !(facts->planned_formats >> request->format & 1))
+        return GANTRY_FAIL(UNSUPPORTED, "%s: %s doesn't run %s", program->source.path, facts->name,
+                           gantry_format_name(request->format));
+    request->architecture = program->is_runnable ? facts->architecture : facts->planned_architecture;
+    request->device = program->is_runnable ? program->device->bare_device : NULL;
+    return GANTRY_OK;
 }
 
 static gantry_status settle_format(gantry_program *program) {
@@ -104,8 +125,7 @@ static gantry_status settle_format(gantry_program *program) {
     if (request->format == GANTRY_FORMAT_AUTO) GANTRY_TRY(gantry_format_detect(source, &request->format));
 
     const char *format = gantry_format_name(request->format);
-    if (program->device && !(program->device->facts.formats >> request->format & 1))
-        return GANTRY_FAIL(UNSUPPORTED, "%s: %s doesn't run %s", source->path, program->device->facts.name, format);
+    if (program->device) GANTRY_TRY(aim_at_device(program));
     if (gantry_format_is_source(request->format)) {
         if (source->size <= GANTRY_MAX_SOURCE_BYTES) return GANTRY_OK;
         return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes for source", source->path,

@@ -12,13 +12,14 @@ typedef struct gantry_module {
     const char *instance; /* the template instance that it was built for, without its spaces, or NULL */
     gantry_build build;
     gantry_kernel_index index;
-    void *backend_module; /* NULL without a device */
+    void *backend_module; /* NULL unless the program is runnable */
     void **functions;     /* the back end's, one for each kernel, opened when first asked for */
 } gantry_module;
 
 struct gantry_program {
     gantry_object object;
     gantry_device *device; /* NULL if the program was only read */
+    bool is_runnable;      /* not without a device, nor on a profile if it is for the real GPU */
 
     /* What it was built from, kept for instances of templates and for tuning. */
     gantry_arena arena;

@@ -6,8 +6,10 @@
 #include "plan/limits.h"
 
 typedef struct gantry_profile {
-    const char *name;        /* "h100" */
-    const char *description; /* with the source of its figures */
+    const char *name;         /* "h100" */
+    const char *description;  /* with the source of its figures */
+    const char *architecture; /* "sm_90" */
+    uint32_t formats;         /* 1 << each gantry_format that the GPU runs, and that can be read without its driver */
     gantry_limits limits;
 } gantry_profile;
 

@@ -128,7 +128,7 @@ gantry_status gantry_kernel_tune(gantry_queue *queue, gantry_kernel *kernel, con
     gantry_planning asked;
     gantry_launch_plan plan;
     GANTRY_TRY(gantry_planning_begin(queue, kernel, launch, &asked));
-    if (!kernel->function) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to tune");
+    GANTRY_TRY(gantry_kernel_check_runnable(kernel));
     GANTRY_TRY(gantry_plan_make(&asked.context, &asked.launch, GANTRY_GOAL_LAUNCH, &plan));
     GANTRY_TRY(gantry_arguments_check(&kernel->facts, asked.launch.args, asked.launch.arg_count));
     if (plan.shape.passes == 0) return GANTRY_FAIL(INVALID_ARGUMENT, "an empty launch has nothing to tune");

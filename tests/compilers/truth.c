@@ -133,6 +133,12 @@ TEST(nvcc) {
     check_files(SAMPLES "nvcc/*", 13, true);
 }
 
+#define KNOWN TEST_SOURCE_DIR "/tests/compilers/kernels/known.cu"
+
+TEST(nvrtc) {
+    check_file(KNOWN, NULL, true);
+}
+
 TEST(clang) {
     check_files(SAMPLES "clang/*", 4, false);
 }

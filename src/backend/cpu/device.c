@@ -35,6 +35,8 @@ gantry_status gantry_cpu_device_describe(uint32_t index, gantry_device_facts *fa
     snprintf(facts->driver, sizeof facts->driver, "built in");
     facts->memory_bytes = host->memory_bytes;
     facts->formats = 1 << GANTRY_FORMAT_PORTABLE;
+    facts->planned_formats = profile ? profile->formats : 0;
+    facts->planned_architecture = profile ? profile->architecture : NULL;
     facts->shared_memory = true;
     facts->profile = profile != NULL;
     facts->limits = profile ? profile->limits : gantry_cpu_limits(threads);

@@ -22,7 +22,7 @@
 extern __attribute__((shared)) unsigned scratch[];
 #endif
 
-#if defined(__NVCC__) || defined(__HIPCC_RTC__)
+#if defined(__NVCC__) || defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
 #define ITEM threadIdx.x
 #define GROUPS gridDim.x
 #define group_barrier __syncthreads
@@ -41,7 +41,7 @@ extern __attribute__((shared)) unsigned scratch[];
 
 #define HELPER DEVICE __attribute__((noinline))
 
-#ifdef __NVCC__
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #include <cooperative_groups.h>
 #define grid_barrier(arrivals) cooperative_groups::this_grid().sync()
 #else
