@@ -40,6 +40,7 @@ typedef struct gantry_limits {
 
     bool cooperative;
     bool moves_native_grids; /* a native kernel can be folded and offset, if its facts allow */
+    bool driver_pools_units; /* its count of resident groups lets a group span units */
     bool overlaps_launches;  /* a portable kernel can start, and wait, while the one before it ends */
     bool runs_loops;         /* a range kernel is a loop on a CPU, whose groups are only batches */
     gantry_unit_limits unit;

@@ -96,6 +96,9 @@ gantry_status gantry_residency_find(const gantry_plan_context *context, const ga
     if (request->clustered) memcpy(probe.cluster_size, request->cluster_size, sizeof probe.cluster_size);
     gantry_probe_answer answer = {0};
     GANTRY_TRY(context->probe(context->prober, &probe, &answer));
+    /* The driver may know a limit that the model doesn't, such as a kernel's registers. */
+    if (context->limits->driver_pools_units && answer.groups > context->compute_units)
+        answer.groups -= answer.groups % context->compute_units;
 
     if (answer.groups == 0 && answer.takes_one_group && !request->clustered) {
         residency->groups = 1;

@@ -142,6 +142,16 @@ TEST(a_failed_probe_is_no_answer) {
     EXPECT_OK(try_launch(context, LAUNCH(GANTRY_GROUPS(1))));
 }
 
+TEST(a_count_that_pools_units_is_rounded_to_whole_groups_in_each) {
+    gantry_limits limits = *profile("b60");
+    limits.driver_pools_units = true;
+    fake_driver driver = {.answer = {.groups = 53}}; /* 640 threads of a kernel with twice the registers, by 12 */
+    gantry_plan_context context = with_driver(context_of(&limits, NATIVE_KERNEL), &driver);
+    expect_resident(context, LAUNCH(.group_size = {384}), 40);
+    driver.answer.groups = 1;
+    expect_resident(context, LAUNCH(.group_size = {384}), 1);
+}
+
 TEST(a_queue_counts_only_its_share) {
     fake_driver driver = {.answer = {.groups = 1056}};
     gantry_plan_context context = with_driver(context_of(profile("h100"), NATIVE_KERNEL), &driver);
