@@ -196,7 +196,8 @@ typedef enum gantry_format {
     GANTRY_FORMAT_OPENCL = 6,
     GANTRY_FORMAT_SPIRV = 7,
     GANTRY_FORMAT_HIP = 8,
-    GANTRY_FORMAT_CODE_OBJECT = 9
+    GANTRY_FORMAT_CODE_OBJECT = 9,
+    GANTRY_FORMAT_ZEBIN = 10 /* a native module for an Intel GPU */
 } gantry_format;
 
 enum {

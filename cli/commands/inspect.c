@@ -20,7 +20,8 @@ static const char *const format_names[] = {
     [GANTRY_FORMAT_CUDA] = "cuda",     [GANTRY_FORMAT_PTX] = "ptx",
     [GANTRY_FORMAT_CUBIN] = "cubin",   [GANTRY_FORMAT_FATBIN] = "fatbin",
     [GANTRY_FORMAT_OPENCL] = "opencl", [GANTRY_FORMAT_SPIRV] = "spirv",
-    [GANTRY_FORMAT_HIP] = "hip",       [GANTRY_FORMAT_CODE_OBJECT] = "code_object"};
+    [GANTRY_FORMAT_HIP] = "hip",       [GANTRY_FORMAT_CODE_OBJECT] = "code_object",
+    [GANTRY_FORMAT_ZEBIN] = "zebin"};
 
 static void write_parameter(json_writer *json, const gantry_parameter_info *parameter) {
     json_open_object(json, NULL);

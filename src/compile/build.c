@@ -69,6 +69,7 @@ gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_gr
     case GANTRY_FORMAT_PTX: return gantry_ptx_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_CUBIN: return gantry_cubin_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_FATBIN: return build_fatbin(request, build);
+    case GANTRY_FORMAT_ZEBIN: return gantry_zebin_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_SPIRV: return gantry_spirv_read(request->source, &build->arena, &build->facts);
     default:
         return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,

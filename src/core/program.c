@@ -91,7 +91,7 @@ static gantry_status take_options(gantry_program *program, const char *path, con
     uint32_t unknown =
         options.flags & ~(uint32_t)(GANTRY_PROGRAM_FAST_MATH | GANTRY_PROGRAM_NO_FMA | GANTRY_PROGRAM_NO_CACHE);
     if (unknown) return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program flags 0x%" PRIx32, unknown);
-    if (options.format > GANTRY_FORMAT_CODE_OBJECT)
+    if (options.format > GANTRY_FORMAT_ZEBIN)
         return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program format %" PRIu32, options.format);
 
     gantry_arena *arena = &program->arena;

@@ -7,6 +7,8 @@
 
 #include "facts/facts.h"
 
+enum { GANTRY_ELF_MACHINE_INTEL_GPU = 205 }; /* older C libraries lack EM_INTELGT */
+
 typedef struct gantry_elf_section {
     Elf64_Shdr header;
     const char *name;

@@ -1,10 +1,10 @@
 #include "facts/format.h"
 
-#include <elf.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "facts/elf_file.h"
 #include "facts/ptx_lexer.h"
 #include "facts/skim.h"
 
@@ -58,10 +58,13 @@ static gantry_status detect_elf(const gantry_source *source, gantry_format *form
     if (source->size < offset + sizeof machine)
         return GANTRY_FAIL(INVALID_PROGRAM, "%s: the ELF header is cut short", source->path);
     memcpy(&machine, source->data + offset, sizeof machine);
-    if (machine != EM_CUDA && machine != EM_AMDGPU)
-        return GANTRY_FAIL(INVALID_PROGRAM, "%s is an ELF file for machine %u, not a cubin or an AMD code object",
-                           source->path, machine);
-    *format = machine == EM_CUDA ? GANTRY_FORMAT_CUBIN : GANTRY_FORMAT_CODE_OBJECT;
+    if (machine != EM_CUDA && machine != EM_AMDGPU && machine != GANTRY_ELF_MACHINE_INTEL_GPU)
+        return GANTRY_FAIL(INVALID_PROGRAM,
+                           "%s is an ELF file for machine %u, not a cubin, a zebin or an AMD code object", source->path,
+                           machine);
+    *format = machine == EM_CUDA     ? GANTRY_FORMAT_CUBIN
+              : machine == EM_AMDGPU ? GANTRY_FORMAT_CODE_OBJECT
+                                     : GANTRY_FORMAT_ZEBIN;
     return GANTRY_OK;
 }
 
@@ -134,6 +137,7 @@ const char *gantry_format_name(gantry_format format) {
     case GANTRY_FORMAT_SPIRV: return "SPIR-V";
     case GANTRY_FORMAT_HIP: return "HIP source";
     case GANTRY_FORMAT_CODE_OBJECT: return "AMD code object";
+    case GANTRY_FORMAT_ZEBIN: return "zebin";
     case GANTRY_FORMAT_AUTO: break;
     }
     return "unknown format";

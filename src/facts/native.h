@@ -14,4 +14,7 @@ gantry_status gantry_cubin_read(const gantry_source *source, gantry_arena *arena
  * compiler noted otherwise. A grid barrier is unknown in a kernel that has atomics. */
 gantry_status gantry_spirv_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 
+/* The facts of the SPIR-V that it holds. Fails with "unsupported" if it holds none. */
+gantry_status gantry_zebin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
 #endif

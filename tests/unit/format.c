@@ -17,6 +17,7 @@ static gantry_status detect_bytes(const char *path, const char *data, size_t siz
 TEST(magic_numbers_beat_the_extension) {
     EXPECT_FORMAT("a.c", ELF_START "\276\0", CUBIN);
     EXPECT_FORMAT("a.cubin", ELF_START "\340\0", CODE_OBJECT);
+    EXPECT_FORMAT("a.bin", ELF_START "\315\0", ZEBIN);
     EXPECT_FORMAT("a.c", "\x50\xed\x55\xba\1\0", FATBIN);
     EXPECT_FORMAT("a.c", "\x03\x02\x23\x07", SPIRV);
     EXPECT_FORMAT("a.c", "\x07\x23\x02\x03", SPIRV);
