@@ -11,6 +11,8 @@
  * kernel that only polls may have a barrier of its own making, so it is unknown. */
 #include "facts/ptx_uses.h"
 
+#include "base/numbers.h"
+
 /* What a function does, itself or through calls. */
 enum {
     NAMES_SCRATCH = 1 << 0,
@@ -23,6 +25,7 @@ enum {
     CALLS_POINTER = 1 << 7,
     CALLS_UNDEFINED = 1 << 8,
     FIXES_GRID = 1 << 9, /* it reads its place in a way that can't be rewritten, or keeps only 16 bits of it */
+    CALLS_LIBRARY = 1 << 10,
     GRID_BARRIER = READS_WORKSPACE | TRAPS | ARRIVES | POLLS
 };
 
@@ -57,13 +60,21 @@ static bool is_harmless(gantry_ptx_token name) {
            gantry_ptx_is(name, "__assertfail");
 }
 
+/* NVIDIA's device runtime and maths library touch neither scratch nor a grid barrier, but may launch other kernels. */
+static uint32_t marks_until_defined(gantry_ptx_token name) {
+    static const char *const prefixes[] = {"__cudaCDP", "cudaGraph", "__nv_"};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(prefixes); i++)
+        if (strncmp(name.text, prefixes[i], strlen(prefixes[i])) == 0) return CALLS_LIBRARY;
+    return is_harmless(name) ? 0 : CALLS_UNDEFINED;
+}
+
 static gantry_status find_function(gantry_ptx_uses *uses, gantry_ptx_token name, uint32_t *number) {
     uint32_t count = uses->function_names.count;
     GANTRY_TRY(gantry_name_index_add(&uses->function_names, &uses->arena, name.text, name.length, number));
     if (*number < count) return GANTRY_OK;
     uses->functions = gantry_arena_grow(&uses->arena, uses->functions, count, sizeof *uses->functions);
     if (!uses->functions) return GANTRY_FAIL_MEMORY();
-    uses->functions[count] = (function){.marks = is_harmless(name) ? 0 : CALLS_UNDEFINED};
+    uses->functions[count] = (function){.marks = marks_until_defined(name)};
     return GANTRY_OK;
 }
 
@@ -308,9 +319,9 @@ void gantry_ptx_uses_describe(const gantry_ptx_uses *uses, gantry_kernel_facts *
     if (!gantry_name_index_find(&uses->function_names, kernel->symbol, strlen(kernel->symbol), &number)) return;
     uint32_t marks = uses->functions[number].marks;
     uint32_t possible = marks | (marks & CALLS_POINTER ? uses->pointer_marks : 0);
-    kernel->grid = marks & (CALLS_POINTER | CALLS_UNDEFINED) ? GANTRY_GRID_UNSEEN_CALLS
-                   : marks & FIXES_GRID                      ? GANTRY_GRID_COMPILED_IN
-                                                             : GANTRY_GRID_MOVES;
+    kernel->grid = marks & (CALLS_POINTER | CALLS_UNDEFINED | CALLS_LIBRARY) ? GANTRY_GRID_UNSEEN_CALLS
+                   : marks & FIXES_GRID                                      ? GANTRY_GRID_COMPILED_IN
+                                                                             : GANTRY_GRID_MOVES;
     kernel->uses_scratch =
         judge(marks & NAMES_SCRATCH, possible & (NAMES_SCRATCH | MAY_NAME_SCRATCH | CALLS_UNDEFINED));
     kernel->uses_grid_barrier =

@@ -123,6 +123,14 @@ TEST(an_undefined_function_may_do_anything) {
                 "?? nn y?");
 }
 
+TEST(nvidias_own_libraries_use_neither) {
+    EXPECT_TEXT(uses(HEADER SCRATCH ".func __nv_mine() { mov.u32 %r1, scratch; }"
+                                    ".entry a() { call __cudaCDP2LaunchDeviceV2; } .entry b() { call __nv_sinf; }"
+                                    ".entry c() { call cudaGraphSetConditional; } .entry d() { call __nv_mine; }"),
+                "nn nn nn yn");
+    EXPECT_EQUAL(facts.kernels[0].grid, GANTRY_GRID_UNSEEN_CALLS);
+}
+
 TEST(a_grid_barrier_needs_all_its_signs) {
     EXPECT_TEXT(uses(HEADER ".func sync() {" TRAP ARRIVE POLL "} .entry k() {" WORKSPACE "call sync; }"), "ny");
     EXPECT_TEXT(uses(HEADER ".entry a() {" TRAP ARRIVE POLL "} .entry b() {" WORKSPACE ARRIVE POLL "}"
