@@ -28,10 +28,12 @@ if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.
     sample(nvcc/${mode}.fatbin ${nvcc} -fatbin -arch=sm_90 --compress-mode=${mode} -Xfatbin=-compress-all "${known}")
   endforeach()
 
-  sample(cubins/sm_80.cubin ${nvcc} -cubin -arch=sm_80 "${CMAKE_CURRENT_SOURCE_DIR}/kernels/by_architecture.cu")
-  sample(cubins/hungry.cubin ${nvcc} -cubin -arch=sm_90 "${CMAKE_CURRENT_SOURCE_DIR}/kernels/hungry.cu")
+  set(small "${CMAKE_CURRENT_SOURCE_DIR}/kernels/by_architecture.cu")
+  sample(small/debug.ptx ${nvcc} -ptx -G "${small}")
+  sample(small/sm_80.cubin ${nvcc} -cubin -arch=sm_80 "${small}")
+  sample(small/hungry.cubin ${nvcc} -cubin -arch=sm_90 "${CMAKE_CURRENT_SOURCE_DIR}/kernels/hungry.cu")
 
-  set(fatbin ${nvcc} -fatbin "${CMAKE_CURRENT_SOURCE_DIR}/kernels/by_architecture.cu")
+  set(fatbin ${nvcc} -fatbin "${small}")
   set(for "-gencode=arch=compute")
   sample(fatbins/many.fatbin ${fatbin} -DTELL --compress-mode=speed ${for}_80,code=sm_80 ${for}_86,code=sm_86
     ${for}_89,code=compute_89 ${for}_90,code=sm_90 ${for}_90a,code=sm_90a ${for}_100f,code=compute_100f
@@ -70,11 +72,12 @@ endif()
 
 find_program(GANTRY_OCLOC ocloc)
 if(GANTRY_OCLOC)
-  set(ocloc "${GANTRY_OCLOC}" compile -q -device pvc -spv_only -output_no_suffix -file "${known}")
+  set(ocloc "${GANTRY_OCLOC}" compile -q -device pvc -output_no_suffix -out_dir ocloc -file "${known}")
   foreach(name plain debug)
     set(options "-I ${CMAKE_CURRENT_SOURCE_DIR}/kernels $<$<STREQUAL:${name},debug>:-g -cl-opt-disable>")
-    add_custom_command(OUTPUT ocloc/${name}.spv DEPENDS ${kernel_files} VERBATIM
-      COMMAND ${ocloc} -options "${options}" -out_dir ocloc -output ${name})
+    add_custom_command(OUTPUT ocloc/${name}.spv ocloc/${name}.zebin DEPENDS ${kernel_files} VERBATIM
+      COMMAND ${ocloc} -options "${options}" --format zebin -output ${name}
+      COMMAND "${CMAKE_COMMAND}" -E rename ocloc/${name} ocloc/${name}.zebin)
     target_sources(compiler_samples PRIVATE ocloc/${name}.spv)
   endforeach()
   gantry_add_test(compilers.ocloc compilers_truth ocloc)

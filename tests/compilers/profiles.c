@@ -58,7 +58,7 @@ static void expect_held_by_registers(const char *path) {
 }
 
 TEST(h100_counts_real_registers) {
-    expect_held_by_registers(SAMPLES "cubins/hungry.cubin");
+    expect_held_by_registers(SAMPLES "small/hungry.cubin");
     expect_held_by_registers(TEST_SOURCE_DIR "/tests/compilers/kernels/hungry.cu");
 }
 
@@ -66,7 +66,7 @@ TEST(h100_refuses_what_the_gpu_would) {
     gantry_kernel *kernel = NULL;
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1));
-    EXPECT_ERROR(load_on("cpu:h100", SAMPLES "cubins/sm_80.cubin", "varies", NULL, &kernel), "unsupported", "sm_80",
+    EXPECT_ERROR(load_on("cpu:h100", SAMPLES "small/sm_80.cubin", "varies", NULL, &kernel), "unsupported", "sm_80",
                  "sm_90");
     EXPECT_ERROR(load_on("cpu", SAMPLES "nvcc/plain.cubin", "empty", NULL, &kernel), "unsupported", "doesn't run");
     EXPECT_ERROR(load_on("cpu:b60", SAMPLES "nvcc/plain.ptx", "empty", NULL, &kernel), "unsupported", "doesn't run");

@@ -50,6 +50,10 @@ typedef struct sample {
 #define EXPECT_OF(file, known, condition) \
     ((condition) ? (void)0 : FAIL("%s, kernel %s: expected %s", (file)->path, (known)->name, #condition))
 
+static bool is_opencl(const sample *file) {
+    return file->format == GANTRY_FORMAT_SPIRV || file->format == GANTRY_FORMAT_ZEBIN;
+}
+
 static bool is_true(uint32_t fact, bool truth) {
     return fact == (truth ? GANTRY_FACT_YES : GANTRY_FACT_NO);
 }
@@ -68,7 +72,7 @@ static void check_parameters(const sample *file, const struct known_kernel *know
                              uint32_t count) {
     uint32_t known_count = 0;
     while (known->parameters[known_count].size) known_count++;
-    bool ends_with_scratch = file->format == GANTRY_FORMAT_SPIRV && known->traits & SCRATCH;
+    bool ends_with_scratch = is_opencl(file) && known->traits & SCRATCH;
     EXPECT_OF(file, known, count == known_count + ends_with_scratch);
     for (uint32_t i = 0; i < count; i++) {
         gantry_parameter_info parameter = GANTRY_INIT(gantry_parameter_info);
@@ -108,7 +112,7 @@ static void check_file(const char *path, const gantry_program_options *options, 
     uint32_t checked = 0;
     for (const struct known_kernel *known = known_kernels; known < known_kernels + GANTRY_COUNT_OF(known_kernels);
          known++) {
-        if (file.format == GANTRY_FORMAT_SPIRV && known->traits & NOT_IN_OPENCL) continue;
+        if (is_opencl(&file) && known->traits & NOT_IN_OPENCL) continue;
         gantry_kernel *kernel;
         EXPECT_OK(gantry_program_get_kernel(program, known->name, &kernel));
         check_kernel(&file, known, kernel);
@@ -144,5 +148,5 @@ TEST(clang) {
 }
 
 TEST(ocloc) {
-    check_files(SAMPLES "ocloc/*.spv", 2, false);
+    check_files(SAMPLES "ocloc/*", 4, false);
 }

@@ -9,12 +9,18 @@
 #include "base/arena.h"
 #include "facts/source/token.h"
 
+/* A fuzzer's build sets it lower, and so reaches the limits as quickly as the library does. */
+#ifndef GANTRY_WORK_UNIT
+#define GANTRY_WORK_UNIT (1 << 20)
+#endif
+
 /* A few lines of macros can ask for any amount of work, so all work is counted. */
 enum {
-    GANTRY_MAX_NESTING = 256,        /* of macro arguments, expressions, types or statements */
-    GANTRY_MAX_TOKENS = 4 << 20,     /* in the expanded program, or any part of it */
-    GANTRY_MAX_STEPS = 16 << 20,     /* about one for each token that is read or copied */
-    GANTRY_MAX_TEXT_BYTES = 80 << 20 /* read from files, as often as they are included, or made by # and ## */
+    GANTRY_MAX_NESTING = 256,                 /* of macro arguments, expressions, types or statements */
+    GANTRY_MAX_TOKENS = 4 * GANTRY_WORK_UNIT, /* in the expanded program, or any part of it */
+    GANTRY_MAX_STEPS = 16 * GANTRY_WORK_UNIT, /* about one for each token that is read or copied */
+    GANTRY_MAX_TEXT_BYTES =
+        80 * GANTRY_WORK_UNIT /* read from files, as often as they are included, or made by # and ## */
 };
 
 typedef struct gantry_reader {

@@ -4,14 +4,14 @@ project(gantry_fuzzers LANGUAGES C)
 set(CMAKE_C_STANDARD 11)
 set(root "${PROJECT_SOURCE_DIR}/../../..")
 
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE GANTRY_WORK_UNIT=32768)
 add_compile_options(-O2 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 # They need only the C library of the machine that runs them. Older sanitizers crash at random where a kernel spreads
 # position-independent programs widely.
 add_link_options(-fsanitize=fuzzer,address,undefined -static-libstdc++ -static-libgcc -no-pie)
 
 file(GLOB readers CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/facts/*.c" "${root}/src/facts/*/*.c")
-add_library(readers STATIC ../harness.c ${readers})
+add_library(readers STATIC ../harness.c "${root}/src/compile/ptx_variant.c" ${readers})
 target_include_directories(readers PUBLIC "${root}/include" "${root}/src" "${root}/tests")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

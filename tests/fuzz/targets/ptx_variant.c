@@ -1,0 +1,20 @@
+#include "compile/ptx_variant.h"
+#include "facts/native.h"
+#include "fuzz/harness.h"
+
+static uint64_t find_some(void *finder, const char *name) {
+    (void)finder;
+    return *name & 1 ? 4096 : 0;
+}
+
+/* One kernel is enough, since each variant goes through the whole text. */
+gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
+    GANTRY_TRY(gantry_ptx_read(source, arena, facts));
+    const gantry_kernel_facts *kernel =
+        facts->kernel_count ? &facts->kernels[source->size % facts->kernel_count] : NULL;
+    if (!kernel || kernel->grid != GANTRY_GRID_MOVES) return GANTRY_OK;
+    gantry_buffer variant = {0};
+    gantry_status status = gantry_ptx_variant_make(source, kernel->symbol, find_some, NULL, &variant);
+    gantry_buffer_free(&variant);
+    return status;
+}
