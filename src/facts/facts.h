@@ -80,6 +80,9 @@ typedef struct gantry_kernel_facts {
     uint32_t scratch_parameter;   /* 1 + the index of the one that the launch's scratch fills, or 0 */
 
     uint32_t registers, barriers, sub_group_size;
+    uint32_t accumulation_registers; /* AMD: `registers` already allows for them */
+    uint32_t scalar_registers;
+    bool keeps_to_part; /* where a compute unit has parts, each group runs within one */
     uint64_t static_local_bytes;
     uint32_t bound_group_items;  /* the launch bound that it was compiled for */
     uint32_t driver_group_items; /* the largest group that the driver takes */
@@ -103,6 +106,7 @@ typedef struct gantry_program_facts {
     uint32_t architecture;     /* CUDA: 90 for sm_90 */
     uint32_t ptx_architecture; /* that of the PTX which a cubin was assembled from */
     uint32_t ptx_version;      /* 87 for PTX 8.7 */
+    const char *target;        /* AMD: "gfx90a:xnack-", or NULL */
 } gantry_program_facts;
 
 /* A program's text or bytes, and what is needed to find and expand what it includes. */

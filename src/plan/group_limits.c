@@ -8,17 +8,37 @@ uint32_t gantry_sub_group_size_of(const gantry_limits *limits, const gantry_kern
     return facts->sub_group_size ? facts->sub_group_size : limits->sub_group_size;
 }
 
-/* A thread can't span register files, so this rounds down for each file. */
-uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+/* A thread can't span register files, so these round down for each file. */
+uint32_t gantry_threads_by_scalar_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+    const gantry_unit_limits *unit = &limits->unit;
+    if (!facts->scalar_registers || !unit->scalar_registers_per_file) return GANTRY_UNLIMITED;
+    uint64_t taken =
+        gantry_round_up(facts->scalar_registers, unit->scalar_register_step) + unit->scalar_register_reserve;
+    return unit->register_files * (uint32_t)(unit->scalar_registers_per_file / taken);
+}
+
+/* A sub-group of twice the device's size takes twice the room. */
+static uint32_t threads_by_vector_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
     const gantry_unit_limits *unit = &limits->unit;
     if (!facts->registers || !unit->register_files) return GANTRY_UNLIMITED;
     if (facts->registers > unit->max_registers) return 0;
+    uint64_t width = gantry_divide_up(gantry_sub_group_size_of(limits, facts), limits->sub_group_size);
     return unit->register_files *
-           (uint32_t)(unit->registers_per_file / gantry_round_up(facts->registers, unit->register_step));
+           (uint32_t)(unit->registers_per_file / gantry_round_up(facts->registers * width, unit->register_step));
+}
+
+uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+    return (uint32_t)gantry_min(threads_by_vector_registers(limits, facts),
+                                gantry_threads_by_scalar_registers(limits, facts));
+}
+
+uint32_t gantry_unit_parts(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+    return facts->keeps_to_part && limits->unit.parts ? limits->unit.parts : 1;
 }
 
 static uint64_t items_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
-    return (uint64_t)gantry_threads_by_registers(limits, facts) * gantry_sub_group_size_of(limits, facts);
+    uint64_t threads = gantry_threads_by_registers(limits, facts) / gantry_unit_parts(limits, facts);
+    return threads * gantry_sub_group_size_of(limits, facts);
 }
 
 /* Small sub-groups run out of a unit's threads before they reach the device's largest group. */

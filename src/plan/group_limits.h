@@ -8,6 +8,10 @@ uint32_t gantry_sub_group_size_of(const gantry_limits *limits, const gantry_kern
 
 /* Hardware threads of this kernel that one unit's registers hold, or GANTRY_UNLIMITED. */
 uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts);
+uint32_t gantry_threads_by_scalar_registers(const gantry_limits *limits, const gantry_kernel_facts *facts);
+
+/* How many parts a unit has, for this kernel's groups. */
+uint32_t gantry_unit_parts(const gantry_limits *limits, const gantry_kernel_facts *facts);
 
 /* The largest group that the device, the kernel's bounds, its registers and the driver all allow. */
 uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel_facts *facts);

@@ -11,12 +11,18 @@ typedef struct gantry_unit_limits {
     uint32_t threads;
     uint32_t groups;
     uint32_t barriers;
+    uint32_t parts; /* equal shares of all this, which a kernel may keep its groups within: RDNA has two */
 
     /* A thread takes its registers, rounded up to a step, from one of the unit's register files. */
     uint32_t register_files;
     uint32_t registers_per_file; /* in the unit that a kernel's register count has */
     uint32_t register_step;
     uint32_t max_registers; /* of one kernel */
+
+    /* And likewise its scalar registers, with a reserve for the trap handler. */
+    uint32_t scalar_registers_per_file;
+    uint32_t scalar_register_step;
+    uint32_t scalar_register_reserve;
 
     /* A group takes its local bytes plus a reserve, rounded up to a step or else to the next of a list of sizes. */
     uint32_t local_bytes;

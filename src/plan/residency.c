@@ -43,6 +43,11 @@ static void count_groups_per_unit(const gantry_plan_context *context, const gant
     per_unit[GANTRY_RESOURCE_LOCAL_MEMORY] = groups_by(unit->local_bytes, allocated_local_bytes(unit, local_bytes));
     per_unit[GANTRY_RESOURCE_BARRIERS] = groups_by(unit->barriers, facts->barriers);
     per_unit[GANTRY_RESOURCE_CLUSTERS] = groups_by(limits->clustered_groups_per_unit, request->clustered);
+
+    /* Each part has its share, and rounds down for itself. */
+    uint32_t parts = gantry_unit_parts(limits, facts);
+    for (int resource = 0; parts > 1 && resource < GANTRY_RESOURCE_COUNT; resource++)
+        if (per_unit[resource] != GANTRY_UNLIMITED) per_unit[resource] -= per_unit[resource] % parts;
 }
 
 /* A cluster's groups run on different units of one domain, so a small domain and each domain's remainder go unused. */
@@ -124,7 +129,11 @@ gantry_status gantry_residency_refuse(const gantry_plan_context *context, const 
         snprintf(cause, sizeof cause, "%" PRIu32 " groups per compute unit", context->limits->unit.groups);
         break;
     case GANTRY_RESOURCE_REGISTERS:
-        snprintf(cause, sizeof cause, "%" PRIu32 " registers per item", facts->registers);
+        if (gantry_threads_by_scalar_registers(context->limits, facts) ==
+            gantry_threads_by_registers(context->limits, facts))
+            snprintf(cause, sizeof cause, "%" PRIu32 " scalar registers per sub-group", facts->scalar_registers);
+        else
+            snprintf(cause, sizeof cause, "%" PRIu32 " registers per item", facts->registers);
         break;
     case GANTRY_RESOURCE_LOCAL_MEMORY:
         if (gantry_request_other_local_bytes(context, request))

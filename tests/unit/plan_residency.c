@@ -179,3 +179,29 @@ TEST(a_device_without_cooperative_launch_says_unsupported) {
     EXPECT_EQUAL(residency_of(context, LAUNCH(.group_size = {256})).max_cooperative_groups, 0);
     EXPECT_OK(try_launch(context, LAUNCH(GANTRY_GROUPS(1))));
 }
+
+/* The trap handler takes 16 more, so 81 to 96 leave room for seven wavefronts on each SIMD and not eight. */
+TEST(scalar_registers_limit_an_amd_unit) {
+    static const uint32_t cases[][2] = {{80, 32}, {81, 28}, {92, 28}, {96, 28}, {97, 24}};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(cases); i++) {
+        gantry_plan_context context =
+            context_of(profile("mi300x"), KERNEL(.scalar_registers = cases[i][0], .barriers = 1));
+        EXPECT_EQUAL(residency_of(context, LAUNCH(.group_size = {64})).max_cooperative_groups, 304 * cases[i][1]);
+    }
+}
+
+TEST(groups_that_keep_to_a_part_round_down_in_each) {
+    gantry_limits limits = *profile("mi300x");
+    limits.unit.parts = 2;
+    const gantry_launch_desc *launch = LAUNCH(.group_size = {64}, .scratch_bytes = 20000);
+    EXPECT_EQUAL(residency_of(context_of(&limits, NATIVE_KERNEL), launch).max_cooperative_groups, 304 * 3);
+    EXPECT_EQUAL(residency_of(context_of(&limits, KERNEL(.keeps_to_part = true)), launch).max_cooperative_groups,
+                 304 * 2);
+}
+
+TEST(a_double_sub_group_takes_double_registers) {
+    gantry_limits limits = *profile("mi300x");
+    limits.sub_group_size = 32;
+    gantry_plan_context context = context_of(&limits, KERNEL(.registers = 128, .sub_group_size = 64));
+    EXPECT_EQUAL(residency_of(context, LAUNCH(.group_size = {64})).max_cooperative_groups, 304 * 8);
+}
