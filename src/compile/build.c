@@ -2,6 +2,8 @@
 
 #include "compile/cached.h"
 #include "compile/unit.h"
+#include "facts/bundle.h"
+#include "facts/code_object.h"
 #include "facts/cuda.h"
 #include "facts/fatbin.h"
 #include "facts/format.h"
@@ -61,6 +63,17 @@ static gantry_status build_fatbin(const gantry_compile_request *request, gantry_
                               &parts[GANTRY_PART_BINARY], &parts[GANTRY_PART_ASSEMBLY], &build->facts);
 }
 
+/* Source compiles to a code object, and a bundle holds one for the device. Either is then the build's binary. */
+static gantry_status build_amd(const gantry_compiler *compiler, const gantry_compile_request *request,
+                               gantry_build *build) {
+    gantry_buffer *binary = &build->compiled.parts[GANTRY_PART_BINARY];
+    GANTRY_TRY(request->format == GANTRY_FORMAT_HIP
+                   ? gantry_compile_cached(compiler, request, &build->compiled)
+                   : gantry_bundle_extract(request->source, request->architecture, binary));
+    gantry_source object = binary->size ? source_of(request->source->path, binary) : *request->source;
+    return gantry_code_object_read(&object, &build->arena, &build->facts);
+}
+
 gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
                                 const gantry_compile_request *request, gantry_build *build) {
     switch (request->format) {
@@ -71,6 +84,8 @@ gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_gr
     case GANTRY_FORMAT_FATBIN: return build_fatbin(request, build);
     case GANTRY_FORMAT_ZEBIN: return gantry_zebin_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_SPIRV: return gantry_spirv_read(request->source, &build->arena, &build->facts);
+    case GANTRY_FORMAT_HIP:
+    case GANTRY_FORMAT_CODE_OBJECT: return build_amd(compiler, request, build);
     default:
         return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,
                            gantry_format_name(request->format));

@@ -8,12 +8,16 @@
 #include "core/registry.h"
 #include "core/sized.h"
 #include "core/tuning_store.h"
+#include "facts/bundle.h"
 #include "facts/cuda.h"
 #include "facts/format.h"
 
 /* On the GPU itself, its driver does this. */
 static gantry_status check_planned_architecture(const gantry_program *program, const gantry_build *build) {
-    const char *wanted = program->request.architecture;
+    const char *wanted = program->request.architecture, *target = build->facts.target;
+    if (target && !gantry_amd_target_fit(target, wanted))
+        return GANTRY_FAIL(UNSUPPORTED, "%s is for %s, but %s stands for %s", program->source.path, target,
+                           program->device->facts.name, wanted);
     uint32_t found = build->facts.architecture;
     bool is_cubin = program->request.format == GANTRY_FORMAT_CUBIN || build->compiled.parts[GANTRY_PART_BINARY].size;
     if (!found || gantry_cuda_runs_on(found, is_cubin, gantry_cuda_architecture(wanted))) return GANTRY_OK;

@@ -82,6 +82,7 @@ static const gantry_elf_section *find_section(const gantry_elf_file *file, uint3
 static gantry_status read_symbols(gantry_elf_file *file, gantry_arena *arena) {
     const gantry_elf_section *table = find_section(file, SHT_SYMTAB);
     const gantry_elf_section *large_indices = find_section(file, SHT_SYMTAB_SHNDX);
+    if (!table) table = find_section(file, SHT_DYNSYM); /* all that a stripped file has */
     if (!table) return GANTRY_OK;
     file->symbol_count = gantry_saturate_32(table->size / sizeof(Elf64_Sym));
     file->symbols = gantry_arena_allocate(arena, file->symbol_count, sizeof *file->symbols);
