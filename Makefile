@@ -24,6 +24,9 @@ export CUDA_HOME ?= $(wildcard $(installed_cuda)/targets/*)
 export PATH := $(PATH):$(installed_cuda)/bin
 endif
 
+# And ROCm 6's compiler here, for the tests.
+export GANTRY_HIP_PREFIX ?= $(shell scripts/install-packages --prefix)/hip
+
 # With this make's flags cleared, CMake's own make sets its parallelism without a warning.
 cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
 

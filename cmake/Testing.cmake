@@ -1,6 +1,7 @@
 # Helpers for declaring tests. A test that exits with 77 is skipped, and `make test` names it with its reason.
 
 find_package(CUDAToolkit QUIET)
+include("${CMAKE_CURRENT_LIST_DIR}/Rocm.cmake")
 
 # gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder.
 function(gantry_add_test name)

@@ -112,7 +112,8 @@ typedef struct gantry_device_info {
 
 GANTRY_API gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *info);
 
-/* The driver's own handle: on CUDA the primary CUcontext. The CPU has none ("unsupported"). */
+/* The driver's own handle: on CUDA the primary CUcontext, on HIP a pointer to its hipDevice_t. The CPU has none
+ * ("unsupported"). */
 GANTRY_API gantry_status gantry_device_get_native(gantry_device *device, void **native);
 
 /* ---- Memory ------------------------------------------------------------------------------------------------------ */
@@ -258,7 +259,7 @@ typedef enum gantry_kernel_kind {
 } gantry_kernel_kind;
 
 /* Finds a kernel by name. A C++ kernel goes by its qualified name ("blas::scale<float>") or its mangled one; naming a
- * new instance of a template in CUDA source compiles it, which blocks. Kernels never change once made. */
+ * new instance of a template in CUDA or HIP source compiles it, which blocks. Kernels never change once made. */
 GANTRY_API gantry_status gantry_program_get_kernel(gantry_program *program, const char *name, gantry_kernel **kernel);
 
 /* What you know better than the kernel's text shows, as when it names scratch on a path that it won't take. */

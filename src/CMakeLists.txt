@@ -10,6 +10,7 @@ include(compile/opencl_c/embed.cmake)
 include(compile/cuda_cxx/embed.cmake)
 include(backend/cpu/embed.cmake)
 include(backend/cuda/embed.cmake)
+include(backend/hip/embed.cmake)
 
 add_library(gantry SHARED $<TARGET_OBJECTS:gantry_objects>)
 add_library(gantry_static STATIC $<TARGET_OBJECTS:gantry_objects>)

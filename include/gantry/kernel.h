@@ -6,7 +6,13 @@
 #ifndef GANTRY_KERNEL_H
 #define GANTRY_KERNEL_H
 
-#if defined(__CUDACC_RTC__)
+#if defined(__HIPCC_RTC__)
+/* hiprtc has these two as long long. */
+#define int64_t gantry_int64_t_
+#define uint64_t gantry_uint64_t_
+#endif
+
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;

@@ -32,10 +32,11 @@ static gantry_status fail_not_found(const gantry_program *program, const char *n
     return GANTRY_FAIL(KERNEL_NOT_FOUND, "%s has no kernel '%s'; it has %s", program->source.path, name, names);
 }
 
-/* CUDA source emits a template's instance only if it is named to the compiler. */
+/* CUDA and HIP source emit a template's instance only if it is named to the compiler. */
 static gantry_status find_instance(gantry_program *program, const char *name, const char *squeezed,
                                    gantry_module **module, int64_t *index) {
-    if (program->request.format != GANTRY_FORMAT_CUDA) return fail_not_found(program, name);
+    gantry_format format = program->request.format;
+    if (format != GANTRY_FORMAT_CUDA && format != GANTRY_FORMAT_HIP) return fail_not_found(program, name);
     *module = program->first.next;
     while (*module && strcmp((*module)->instance, squeezed) != 0) *module = (*module)->next;
     if (!*module) {

@@ -13,10 +13,12 @@ static const struct registered {
     const char *name;
     const gantry_backend *backend;
 } backends[] = {
-    {"cuda", &gantry_cuda_backend}, {"hip", NULL}, {"level-zero", NULL}, {"opencl", NULL}, {"cpu", &gantry_cpu_backend},
+    {"cuda", &gantry_cuda_backend}, {"hip", &gantry_hip_backend}, {"level-zero", NULL}, {"opencl", NULL},
+    {"cpu", &gantry_cpu_backend},
 };
 
 const gantry_compiler *gantry_registry_compiler(gantry_format format) {
+    if (format == GANTRY_FORMAT_HIP) return gantry_hip_backend.compiler;
     return format == GANTRY_FORMAT_CUDA ? gantry_cuda_backend.compiler : NULL;
 }
 

@@ -19,3 +19,11 @@ if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION VERSI
 else()
   gantry_skip_uninstalled(vendor_abi.cuda "the CUDA toolkit, 12.5 or later")
 endif()
+
+if(GANTRY_HIP_RUNTIME AND GANTRY_COMGR AND GANTRY_COMGR_HEADERS)
+  add_abi_test(hip "${GANTRY_HIP_HEADERS}" "${GANTRY_COMGR_HEADERS}")
+  target_compile_definitions(vendor_abi_hip PRIVATE __HIP_PLATFORM_AMD__ "RUNTIME_LIBRARY=\"${GANTRY_HIP_RUNTIME}\""
+    "HIPRTC_LIBRARY=\"${GANTRY_HIPRTC_OF_HEADERS}\"" "COMGR_LIBRARY=\"${GANTRY_COMGR}\"")
+else()
+  gantry_skip_uninstalled(vendor_abi.hip "the headers of HIP and of its code object manager")
+endif()

@@ -1,0 +1,102 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/hip/compiler.h"
+#include "backend/hip/objects.h"
+#include "backend/hip/units.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+
+const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
+                                           .queue_is_capturing = gantry_hip_queue_is_capturing,
+                                           GANTRY_BACKEND_TABLE(gantry_hip)};
+
+gantry_status gantry_hip_device_count(uint32_t *count) {
+    GANTRY_TRY(gantry_hip_start());
+    int devices = 0;
+    hipError_t result = gantry_hip.hipGetDeviceCount(&devices);
+    if (result != hipSuccess && result != hipErrorNoDevice) {
+        gantry_hip_fail(result, "count AMD's GPUs");
+        return GANTRY_FAIL_WITH_CODE(DEVICE_NOT_FOUND, result, "%s", gantry_last_error()->message);
+    }
+    if (devices <= 0) return GANTRY_FAIL(DEVICE_NOT_FOUND, "AMD's runtime finds no GPU");
+    *count = (uint32_t)devices;
+    return GANTRY_OK;
+}
+
+#define DECLARE_PROPERTY(type, name, old_offset, new_offset) __typeof__(type) name;
+typedef struct properties {
+    GANTRY_HIP_PROPERTIES(DECLARE_PROPERTY)
+} properties;
+
+static gantry_status read_properties(uint32_t index, properties *read) {
+    hipDeviceProp_t given = {{0}};
+    bool is_new = gantry_hip.hipGetDevicePropertiesR0600;
+    hipError_t result = is_new ? gantry_hip.hipGetDevicePropertiesR0600(&given, (int)index)
+                               : gantry_hip.hipGetDeviceProperties(&given, (int)index);
+#define COPY_PROPERTY(type, name, old_offset, new_offset) \
+    memcpy(&read->name, (const char *)&given + (const int[]){old_offset, new_offset}[is_new], sizeof read->name);
+    GANTRY_HIP_PROPERTIES(COPY_PROPERTY)
+    return gantry_hip_check(result, "read the GPU's limits");
+}
+
+/* A dispatch counts each dimension's items in 32 bits, and has no limit in total. ROCm 5 claims 2^31 - 1 groups in
+ * every dimension and ROCm 6 claims 65,536 in the last two, but the layer below them now promises only 65,535. */
+static gantry_limits limits_of(const properties *given, const char *target) {
+    gantry_limits limits = {.compute_units = (uint32_t)given->multiProcessorCount,
+                            .sub_group_size = (uint32_t)given->warpSize,
+                            .max_group_items = (uint32_t)given->maxThreadsPerBlock,
+                            .max_items_per_dimension = UINT32_MAX,
+                            .max_local_bytes = given->sharedMemPerBlock,
+                            .max_argument_bytes = 4096};
+    for (int d = 0; d < 3; d++) {
+        limits.max_group_size[d] = (uint32_t)given->maxThreadsDim[d];
+        limits.max_groups[d] = gantry_min((uint32_t)given->maxGridSize[d], d ? UINT16_MAX : INT32_MAX);
+    }
+    uint32_t threads = (uint32_t)(given->maxThreadsPerMultiProcessor / given->warpSize);
+    limits.unit.threads = threads;
+    bool is_known = gantry_hip_find_unit(target, &limits.unit);
+    limits.cooperative = is_known && given->cooperativeLaunch && gantry_hip.hipModuleLaunchCooperativeKernel;
+
+    /* With GPU_ENABLE_WGP_MODE=0, the runtime counts the halves of work-group processors. */
+    if (limits.unit.parts && threads < limits.unit.threads)
+        limits.compute_units = (uint32_t)gantry_max(limits.compute_units / limits.unit.parts, 1);
+    return limits;
+}
+
+gantry_status gantry_hip_device_describe(uint32_t index, gantry_device_facts *facts) {
+    snprintf(facts->name, sizeof facts->name, "hip:%" PRIu32, index);
+    properties given;
+    GANTRY_TRY(read_properties(index, &given));
+    snprintf(facts->architecture, sizeof facts->architecture, "%.63s", given.gcnArchName);
+    snprintf(facts->description, sizeof facts->description, "%.255s", *given.name ? given.name : given.gcnArchName);
+    if (given.warpSize != 32 && given.warpSize != 64)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has wavefronts of %d, and Gantry needs 32 or 64", facts->description,
+                           given.warpSize);
+    gantry_hip_name_version(facts->driver, sizeof facts->driver);
+    facts->limits = limits_of(&given, facts->architecture);
+    facts->memory_bytes = given.totalGlobalMem;
+    facts->shared_memory = given.managedMemory;
+    facts->formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_HIP | 1 << GANTRY_FORMAT_CODE_OBJECT;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_hip_device_open(uint32_t index, void **device) {
+    gantry_hip_device described = {.index = (int)index};
+    GANTRY_TRY(gantry_hip_device_describe(index, &described.facts));
+    gantry_hip_device *opened = gantry_heap_allocate(1, sizeof *opened);
+    if (!opened) return GANTRY_FAIL_MEMORY();
+    *opened = described;
+    *device = opened;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_hip_device_get_native(void *device, void **native) {
+    *native = &((gantry_hip_device *)device)->index;
+    return GANTRY_OK;
+}
+
+void gantry_hip_device_close(void *device) {
+    gantry_heap_free(device);
+}

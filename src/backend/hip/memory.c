@@ -1,0 +1,74 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/hip/objects.h"
+#include "base/numbers.h"
+
+static hipError_t allocate(gantry_memory_kind kind, uint64_t bytes, void **pointer) {
+    switch (kind) {
+    case GANTRY_MEMORY_PINNED:
+        return gantry_hip.hipHostMalloc(pointer, bytes, hipHostMallocPortable | hipHostMallocMapped);
+    case GANTRY_MEMORY_SHARED: return gantry_hip.hipMallocManaged(pointer, bytes, hipMemAttachGlobal);
+    default: return gantry_hip.hipMalloc(pointer, bytes);
+    }
+}
+
+gantry_status gantry_hip_memory_allocate(void *device, gantry_memory_kind kind, uint64_t bytes, void **pointer) {
+    gantry_hip_device *self = device;
+    hipError_t result = GANTRY_HIP_ON(self->index, allocate(kind, bytes, pointer));
+    if (result == hipSuccess) return GANTRY_OK;
+    char action[64];
+    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
+    return gantry_hip_check(result, action);
+}
+
+static hipError_t wait_and_free(gantry_memory_kind kind, void *pointer) {
+    hipError_t waited = gantry_hip.hipDeviceSynchronize();
+    hipError_t freed = kind == GANTRY_MEMORY_PINNED ? gantry_hip.hipHostFree(pointer) : gantry_hip.hipFree(pointer);
+    return waited ? waited : freed;
+}
+
+gantry_status gantry_hip_memory_free(void *device, gantry_memory_kind kind, void *pointer) {
+    hipError_t result = GANTRY_HIP_ON(((gantry_hip_device *)device)->index, wait_and_free(kind, pointer));
+    return result == hipErrorDeinitialized ? GANTRY_OK : gantry_hip_check(result, "free memory");
+}
+
+gantry_status gantry_hip_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
+    gantry_hip_queue *self = queue;
+    hipError_t result = GANTRY_HIP_ON(
+        self->device->index, gantry_hip.hipMemcpyAsync(destination, source, bytes, hipMemcpyDefault, self->stream));
+    return gantry_hip_check(result, "queue a copy");
+}
+
+/* The runtime fills with one word at most, so a longer pattern is written once, and then doubled by copies. */
+static hipError_t fill_words(hipStream_t stream, char *destination, const int *words, uint32_t count, uint64_t bytes) {
+    bool alike = true;
+    for (uint32_t i = 1; i < count; i++) alike &= words[i] == words[0];
+    if (alike) return gantry_hip.hipMemsetD32Async(destination, words[0], bytes / 4, stream);
+
+    hipError_t result = hipSuccess;
+    for (size_t i = 0; !result && i < count; i++)
+        result = gantry_hip.hipMemsetD32Async(destination + 4 * i, words[i], 1, stream);
+    for (uint64_t done = 4 * (uint64_t)count; !result && done < bytes; done *= 2)
+        result = gantry_hip.hipMemcpyAsync(destination + done, destination, gantry_min(done, bytes - done),
+                                           hipMemcpyDefault, stream);
+    return result;
+}
+
+static hipError_t fill(hipStream_t stream, void *destination, const void *pattern, uint32_t pattern_bytes,
+                       uint64_t bytes) {
+    int words[4] = {0};
+    memcpy(words, pattern, pattern_bytes);
+    if (pattern_bytes == 1) return gantry_hip.hipMemsetD8Async(destination, (uint8_t)words[0], bytes, stream);
+    if (pattern_bytes == 2) return gantry_hip.hipMemsetD16Async(destination, (uint16_t)words[0], bytes / 2, stream);
+    return fill_words(stream, destination, words, pattern_bytes / 4, bytes);
+}
+
+gantry_status gantry_hip_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
+                                    uint64_t bytes) {
+    gantry_hip_queue *self = queue;
+    return gantry_hip_check(
+        GANTRY_HIP_ON(self->device->index, fill(self->stream, destination, pattern, pattern_bytes, bytes)),
+        "queue a fill");
+}

@@ -1,0 +1,36 @@
+/* The HIP back end's objects, and what its files share. */
+#ifndef GANTRY_BACKEND_HIP_OBJECTS_H
+#define GANTRY_BACKEND_HIP_OBJECTS_H
+
+#include <pthread.h>
+
+#include "backend/backend.h"
+#include "backend/hip/driver.h"
+
+GANTRY_BACKEND_DECLARE(gantry_hip)
+bool gantry_hip_queue_is_capturing(void *queue);
+
+typedef struct gantry_hip_device {
+    int index;
+    gantry_device_facts facts;
+} gantry_hip_device;
+
+typedef struct gantry_hip_queue {
+    gantry_hip_device *device;
+    hipStream_t stream;
+    bool owns_stream;
+
+    pthread_mutex_t lock; /* guards what follows */
+    void *grid_state;     /* its launches run in order, so they share one; NULL until one needs it */
+} gantry_hip_queue;
+
+typedef struct gantry_hip_function {
+    gantry_hip_device *device;
+    const gantry_kernel_facts *facts;
+    hipFunction_t entries[GANTRY_ENTRY_COUNT];
+} gantry_hip_function;
+
+/* Whether the caller is recording the stream into a graph. The stream's device must be current. */
+hipError_t gantry_hip_ask_capturing(hipStream_t stream, bool *capturing);
+
+#endif

@@ -1,0 +1,77 @@
+#include "backend/hip/objects.h"
+#include "base/heap.h"
+
+static gantry_status make_queue(gantry_hip_device *device, hipStream_t stream, bool owns_stream, void **queue) {
+    gantry_hip_queue *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    *made = (gantry_hip_queue){.device = device, .stream = stream, .owns_stream = owns_stream};
+    pthread_mutex_init(&made->lock, NULL);
+    *queue = made;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_hip_queue_create(void *device, void **queue) {
+    gantry_hip_device *self = device;
+    hipStream_t stream = NULL;
+    GANTRY_TRY(
+        gantry_hip_check(GANTRY_HIP_ON(self->index, gantry_hip.hipStreamCreateWithFlags(&stream, hipStreamNonBlocking)),
+                         "create a stream"));
+    gantry_status status = make_queue(self, stream, true, queue);
+    if (status != GANTRY_OK) GANTRY_HIP_ON(self->index, gantry_hip.hipStreamDestroy(stream));
+    return status;
+}
+
+static hipError_t find_owner(hipStream_t stream, int *owner) {
+    *owner = gantry_hip.hipGetStreamDeviceId(stream);
+    return hipSuccess;
+}
+
+/* A stream's mask of compute units doesn't lower its share: the runtime moves cooperative launches to a queue of the
+ * device's own. */
+gantry_status gantry_hip_queue_wrap(void *device, void *native, void **queue, uint32_t *compute_units) {
+    (void)compute_units;
+    gantry_hip_device *self = device;
+    int owner = -1;
+    GANTRY_TRY(gantry_hip_check(GANTRY_HIP_ON(self->index, find_owner(native, &owner)), "use the stream"));
+    if (owner != self->index) return GANTRY_FAIL(WRONG_DEVICE, "the stream doesn't belong to %s", self->facts.name);
+    return make_queue(self, native, false, queue);
+}
+
+gantry_status gantry_hip_queue_get_native(void *queue, void **native) {
+    *native = ((gantry_hip_queue *)queue)->stream;
+    return GANTRY_OK;
+}
+
+/* The question fails for the default stream while a stream that it would wait for is being captured. */
+hipError_t gantry_hip_ask_capturing(hipStream_t stream, bool *capturing) {
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    hipError_t result = gantry_hip.hipStreamIsCapturing(stream, &status);
+    *capturing = result == hipErrorStreamCaptureImplicit || status != hipStreamCaptureStatusNone;
+    return *capturing ? hipSuccess : result;
+}
+
+bool gantry_hip_queue_is_capturing(void *queue) {
+    gantry_hip_queue *self = queue;
+    bool capturing = false;
+    GANTRY_HIP_ON(self->device->index, gantry_hip_ask_capturing(self->stream, &capturing));
+    return capturing;
+}
+
+/* Freeing waits for the device, and so for the launches that use the state. */
+static hipError_t give_back(const gantry_hip_queue *queue) {
+    if (queue->grid_state) gantry_hip.hipFree(queue->grid_state);
+    return queue->owns_stream ? gantry_hip.hipStreamDestroy(queue->stream) : hipSuccess;
+}
+
+void gantry_hip_queue_destroy(void *queue) {
+    gantry_hip_queue *self = queue;
+    GANTRY_HIP_ON(self->device->index, give_back(self));
+    pthread_mutex_destroy(&self->lock);
+    gantry_heap_free(self);
+}
+
+gantry_status gantry_hip_queue_wait(void *queue) {
+    gantry_hip_queue *self = queue;
+    return gantry_hip_check(GANTRY_HIP_ON(self->device->index, gantry_hip.hipStreamSynchronize(self->stream)),
+                            "wait for the queue");
+}

@@ -1,0 +1,256 @@
+/* Objects, the checks that every call goes through, streams, events and memory. */
+#include "state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+struct test_driver test_driver;
+
+static driver_object objects[512];
+static size_t object_count;
+static const char *current_call;
+static hipStreamCaptureMode capture_mode;
+
+#define EACH(self) for (driver_object *self = objects; self < objects + object_count; self++)
+
+hipError_t misuse(const char *what) {
+    if (!*test_driver.misuse) snprintf(test_driver.misuse, sizeof test_driver.misuse, "%s: %s", current_call, what);
+    return hipErrorInvalidValue;
+}
+
+hipError_t enter(const char *call) {
+    current_call = call;
+    REQUIRE(test_driver.call_count < GANTRY_COUNT_OF(test_driver.calls), "the record of calls is full");
+    test_driver.calls[test_driver.call_count++] = call;
+    bool spoils_capture = strstr(call, "Malloc") || strstr(call, "Free") || strstr(call, "Synchronize");
+    REQUIRE(!spoils_capture || !test_driver.capturing || capture_mode == hipStreamCaptureModeRelaxed,
+            "a stream is being captured");
+    return test_driver.call_count == test_driver.failing_call ? test_driver.failure : hipSuccess;
+}
+
+driver_object *create(object_kind kind) {
+    if (object_count == GANTRY_COUNT_OF(objects)) abort();
+    objects[object_count] = (driver_object){.kind = kind, .device = test_driver.current_device};
+    return &objects[object_count++];
+}
+
+void dispose(driver_object *self) {
+    EACH(function) if (function->module == self) function->kind = DEAD;
+    free(self->start);
+    gantry_arena_free(&self->arena);
+    *self = (driver_object){.kind = DEAD};
+}
+
+driver_object *find(const void *handle, object_kind kind) {
+    EACH(self) {
+        const void *own = kind == MEMORY || kind == PINNED_MEMORY ? (void *)self->start : self;
+        if (self->kind == kind && own == handle && self->device == test_driver.current_device) return self;
+    }
+    return NULL;
+}
+
+__attribute__((constructor)) void test_driver_reset(void) {
+    static const int minors[] = {[5] = 7, [6] = 3, [7] = 1};
+    static const test_device mi300x = {"gfx942:sramecc+:xnack-", 304, 64, 2048, 1};
+    EACH(self) dispose(self);
+    object_count = 0;
+    capture_mode = hipStreamCaptureModeGlobal;
+    test_driver = (struct test_driver){.version = MAJOR * 10000000 + minors[MAJOR] * 100000 + 12345,
+                                       .device_count = 2,
+                                       .devices = {mi300x, mi300x},
+                                       .groups_per_unit = -1};
+}
+
+const char *test_driver_audit(void) {
+    static const char *const names[FUNCTION + 1] = {NULL,     "a stream",      "an event",
+                                                    "memory", "pinned memory", "a module"};
+    current_call = "left behind";
+    if (test_driver.current_device) misuse("another current device");
+    if (capture_mode != hipStreamCaptureModeGlobal) misuse("a changed capture mode");
+    EACH(self) if (names[self->kind]) misuse(names[self->kind]);
+    return test_driver.misuse;
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
+    hipStreamCaptureMode old = capture_mode;
+    capture_mode = *mode;
+    *mode = old;
+    return hipSuccess;
+}
+
+hipError_t hipDeviceSynchronize(void) {
+    ENTER();
+    EACH(self) self->busy &= self->device != test_driver.current_device;
+    return hipSuccess;
+}
+
+hipError_t queue_on(hipStream_t stream) {
+    driver_object *self = find(stream, STREAM);
+    REQUIRE(self || !stream, "the stream is stale, or of another device than the current one");
+    if (self) self->busy = true;
+    return hipSuccess;
+}
+
+static hipError_t destroy(const void *handle, object_kind kind) {
+    driver_object *self = find(handle, kind);
+    REQUIRE(self, "it is stale, of another kind, or of another device than the current one");
+    dispose(self);
+    return hipSuccess;
+}
+
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
+    ENTER();
+    REQUIRE(flags == hipStreamNonBlocking, "the stream would wait for the default one");
+    *stream = (hipStream_t)create(STREAM);
+    return hipSuccess;
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+    ENTER();
+    return destroy(stream, STREAM);
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+    ENTER();
+    return queue_on(stream);
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus) {
+    ENTER();
+    *pCaptureStatus = stream && stream == test_driver.capturing ? hipStreamCaptureStatusActive : 0;
+    return queue_on(stream);
+}
+
+int hipGetStreamDeviceId(hipStream_t stream) {
+    EACH(self) if (self->kind == STREAM && (hipStream_t)self == stream) return self->device;
+    return stream ? -1 : test_driver.current_device;
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
+    ENTER();
+    REQUIRE(find(event, EVENT) && !flags, "the event is stale, or there are flags");
+    return queue_on(stream);
+}
+
+hipError_t hipEventCreate(hipEvent_t *event) {
+    ENTER();
+    *event = (hipEvent_t)create(EVENT);
+    return hipSuccess;
+}
+
+static hipError_t set_event(hipEvent_t event, bool busy) {
+    driver_object *self = find(event, EVENT);
+    REQUIRE(self, "the event is stale, or of another device than the current one");
+    self->busy = busy;
+    return hipSuccess;
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+    ENTER();
+    TRY(queue_on(stream));
+    return set_event(event, true);
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+    ENTER();
+    return set_event(event, false);
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    ENTER();
+    REQUIRE(find(event, EVENT), "the event is stale");
+    return find(event, EVENT)->busy ? hipErrorNotReady : hipSuccess;
+}
+
+/* Each object is made half a millisecond after the last. */
+hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop) {
+    ENTER();
+    const driver_object *first = find(start, EVENT), *last = find(stop, EVENT);
+    REQUIRE(first && last && !first->busy && !last->busy, "an event is stale or not complete");
+    *ms = (float)(last - first) / 2;
+    return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+    ENTER();
+    return destroy(event, EVENT);
+}
+
+static hipError_t allocate(object_kind kind, void **pointer, size_t bytes) {
+    if (bytes > 1 << 26) return hipErrorOutOfMemory;
+    driver_object *made = create(kind);
+    *pointer = made->start = malloc(made->bytes = bytes);
+    memset(made->start, 0xa5, bytes);
+    return hipSuccess;
+}
+
+hipError_t hipMalloc(void **ptr, size_t size) {
+    ENTER();
+    return allocate(MEMORY, ptr, size);
+}
+
+hipError_t hipMallocManaged(void **dev_ptr, size_t size, unsigned flags) {
+    ENTER();
+    REQUIRE(flags == hipMemAttachGlobal, "not every stream could use it");
+    return allocate(MEMORY, dev_ptr, size);
+}
+
+hipError_t hipHostMalloc(void **ptr, size_t size, unsigned flags) {
+    ENTER();
+    REQUIRE(flags & hipHostMallocMapped, "kernels couldn't use it");
+    return allocate(PINNED_MEMORY, ptr, size);
+}
+
+hipError_t hipFree(void *ptr) {
+    ENTER();
+    return destroy(ptr, MEMORY);
+}
+
+hipError_t hipHostFree(void *ptr) {
+    ENTER();
+    return destroy(ptr, PINNED_MEMORY);
+}
+
+size_t test_driver_bytes_at(const void *address) {
+    EACH(self) {
+        size_t offset = (uintptr_t)address - (uintptr_t)self->start;
+        if (self->start && offset < self->bytes) return self->bytes - offset;
+    }
+    return 0;
+}
+
+hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream) {
+    ENTER();
+    TRY(queue_on(stream));
+    size_t to = test_driver_bytes_at(dst), from = test_driver_bytes_at(src);
+    REQUIRE(kind == hipMemcpyDefault && (!to || to >= sizeBytes) && (!from || from >= sizeBytes), "it overruns");
+    REQUIRE((uintptr_t)dst - (uintptr_t)src >= sizeBytes && (uintptr_t)src - (uintptr_t)dst >= sizeBytes,
+            "it overlaps");
+    memcpy(dst, src, sizeBytes);
+    return hipSuccess;
+}
+
+static hipError_t fill(char *to, const void *value, size_t size, size_t count, hipStream_t stream) {
+    TRY(queue_on(stream));
+    REQUIRE((uintptr_t)to % size == 0 && test_driver_bytes_at(to) >= size * count, "it is misaligned, or overruns");
+    for (size_t i = 0; i < count; i++) memcpy(to + i * size, value, size);
+    return hipSuccess;
+}
+
+hipError_t hipMemsetD8Async(hipDeviceptr_t dest, unsigned char value, size_t count, hipStream_t stream) {
+    ENTER();
+    return fill(dest, &value, sizeof value, count, stream);
+}
+
+hipError_t hipMemsetD16Async(hipDeviceptr_t dest, unsigned short value, size_t count, hipStream_t stream) {
+    ENTER();
+    return fill(dest, &value, sizeof value, count, stream);
+}
+
+hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream) {
+    ENTER();
+    return fill(dst, &value, sizeof value, count, stream);
+}

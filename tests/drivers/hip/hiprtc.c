@@ -1,0 +1,186 @@
+/* What the real hiprtc makes of the repository's kernels and of what users write, and what the reader makes of that. */
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/hip/compiler.h"
+#include "base/file.h"
+#include "compile/build.h"
+#include "facts/code_object.h"
+#include "plan/plan.h"
+#include "support/test.h"
+
+#define NATIVE TEST_SOURCE_DIR "/tests/drivers/hip/kernels/native.hip"
+
+static gantry_build built;
+static const char *instance;
+
+static gantry_status build(const char *path, const char *target, const char *option, uint32_t flags) {
+    static const char *const none[] = {NULL};
+    gantry_buffer text = {0};
+    EXPECT_OK(gantry_file_read(path, 1 << 20, &text));
+    gantry_compile_request request = {.source = &(gantry_source){path, text.data, text.size, none, none},
+                                      .format = strstr(path, ".hip") ? GANTRY_FORMAT_HIP : GANTRY_FORMAT_PORTABLE,
+                                      .architecture = target,
+                                      .flags = flags,
+                                      .instance = instance,
+                                      .options = (const char *[]){option, NULL}};
+    gantry_build_free(&built);
+    built = (gantry_build){0};
+    gantry_status status =
+        gantry_build_make(&gantry_hip_compiler, strncmp(target, "gfx9", 4) ? 32 : 64, &request, &built);
+    gantry_buffer_free(&text);
+    return status;
+}
+
+static const gantry_kernel_facts *find(const gantry_program_facts *facts, const char *symbol) {
+    for (uint32_t i = 0; i < facts->kernel_count; i++)
+        if (strcmp(facts->kernels[i].symbol, symbol) == 0) return &facts->kernels[i];
+    FAIL("there is no %s", symbol);
+}
+
+/* The header's size keeps every alignment that the language has. */
+static void expect_agreement(const gantry_kernel_facts *read, const gantry_kernel_facts *compiled) {
+    EXPECT_EQUAL(compiled->parameter_count, read->parameter_count + 1);
+    EXPECT_EQUAL(compiled->parameters[0].size, sizeof(gantry_launch_header));
+    for (uint32_t i = 0; i < read->parameter_count; i++) {
+        const gantry_parameter_facts *own = &read->parameters[i], *real = &compiled->parameters[i + 1];
+        EXPECT_EQUAL(real->size, own->size);
+        EXPECT_EQUAL(real->offset, own->offset + sizeof(gantry_launch_header));
+        if (own->type != GANTRY_TYPE_STRUCT)
+            EXPECT((real->type == GANTRY_TYPE_POINTER) == (own->type == GANTRY_TYPE_POINTER));
+    }
+}
+
+static void expect_compiles(const char *pattern, const char *target) {
+    glob_t found;
+    EXPECT(glob(pattern, GLOB_BRACE, NULL, &found) == 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        puts(found.gl_pathv[i]);
+        EXPECT_OK(build(found.gl_pathv[i], target, NULL, 0));
+        EXPECT_TEXT(gantry_buffer_text(&built.compiled.parts[GANTRY_PART_LOG]), "");
+        const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+        gantry_program_facts entries;
+        EXPECT_OK(gantry_code_object_read(&(gantry_source){"binary", binary->data, .size = binary->size}, &built.arena,
+                                          &entries));
+        EXPECT_TEXT(entries.target, target);
+        for (uint32_t k = 0; k < built.facts.kernel_count; k++) {
+            const gantry_kernel_facts *kernel = &built.facts.kernels[k];
+            for (gantry_entry entry = 0; entry < gantry_entry_count(kernel->kind); entry++) {
+                char symbol[256];
+                snprintf(symbol, sizeof symbol, "gantry_%s_%s", gantry_entry_name(entry), kernel->symbol);
+                expect_agreement(kernel, find(&entries, symbol));
+            }
+        }
+    }
+    globfree(&found);
+}
+
+#define EVERY_KERNEL TEST_SOURCE_DIR "/{examples,bench,tests/*,tests/drivers/*}/kernels/*.c"
+
+TEST(rocm_6_compiles_every_kernel_for_gfx90a) {
+    expect_compiles(EVERY_KERNEL, "gfx90a");
+}
+
+TEST(rocm_6_compiles_every_kernel_for_gfx942) {
+    expect_compiles(EVERY_KERNEL, "gfx942:sramecc+:xnack-");
+}
+
+TEST(rocm_6_compiles_every_kernel_for_gfx1100) {
+    expect_compiles(EVERY_KERNEL, "gfx1100");
+}
+
+TEST(rocm_5_compiles_each_part_of_the_language) {
+    expect_compiles(TEST_SOURCE_DIR "/tests/{conformance,drivers/*}/kernels/{atomics,cooperative,c_library}.c",
+                    "gfx90a");
+}
+
+static void expect_native_facts(int version, gantry_fact uses_scratch) {
+    char option[64];
+    snprintf(option, sizeof option, "-mcode-object-version=%d", version);
+    EXPECT_OK(build(NATIVE, "gfx90a", option, 0));
+    EXPECT_EQUAL(built.compiled.parts[GANTRY_PART_BINARY].data[8] + 2, version);
+    const gantry_kernel_facts *kernel = find(&built.facts, "staged");
+    static const uint32_t offsets[] = {0, 8, 24, 32}, sizes[] = {1, 16, 8, 8};
+    EXPECT_EQUAL(kernel->parameter_count, 4);
+    for (int i = 0; i < 4; i++)
+        EXPECT(kernel->parameters[i].offset == offsets[i] && kernel->parameters[i].size == sizes[i]);
+    EXPECT_EQUAL(kernel->argument_bytes, version < 5 ? 40 : 296);
+    EXPECT(kernel->static_local_bytes == 1024 && kernel->bound_group_items == 256 && kernel->sub_group_size == 64);
+    EXPECT(kernel->uses_scratch == uses_scratch && kernel->uses_grid_barrier == GANTRY_FACT_UNKNOWN);
+    EXPECT_EQUAL(find(&built.facts, "plain")->uses_scratch, GANTRY_FACT_UNKNOWN);
+    EXPECT_EQUAL(find(&built.facts, "vector_heavy")->registers, 130);
+}
+
+TEST(rocm_5_writes_version_4) {
+    expect_native_facts(4, GANTRY_FACT_UNKNOWN);
+}
+
+TEST(rocm_6_writes_versions_5_and_6) {
+    expect_native_facts(5, GANTRY_FACT_YES);
+    expect_native_facts(6, GANTRY_FACT_YES);
+}
+
+TEST(rocm_6_counts_accumulation_registers_with_the_rest) {
+    const char *path = test_write_file("k.hip", "extern \"C\" __global__ __launch_bounds__(64) void k() {\n"
+                                                "asm volatile(\"\" ::: \"v7\", \"a15\"); }");
+    EXPECT_OK(build(path, "gfx942", NULL, GANTRY_PROGRAM_NO_CACHE));
+    EXPECT(built.facts.kernels->accumulation_registers == 16 && built.facts.kernels->registers == 24);
+}
+
+TEST(any_refuses_a_target_that_it_does_not_know) {
+    EXPECT_ERROR(build(NATIVE, "gfx9999", NULL, 0), "unsupported", "can't compile for 'gfx9999'");
+    EXPECT_ERROR(build(NATIVE, "gfx1030:xnack+", NULL, 0), "unsupported", "gfx1030:xnack+");
+    EXPECT_ERROR(build(NATIVE, "gfx90a", "--offload-arch=sm_90", 0), "unsupported", "sm_90");
+}
+
+TEST(any_instantiates_a_template) {
+    instance = "blas::scale<float>";
+    gantry_status status = build(NATIVE, "gfx90a", NULL, 0);
+    instance = NULL;
+    EXPECT_OK(status);
+    EXPECT_TEXT(find(&built.facts, gantry_buffer_text(&built.compiled.parts[GANTRY_PART_SYMBOL]))->name,
+                "blas::scale<float>");
+}
+
+TEST(any_finds_headers_and_names_the_users_lines) {
+    test_write_file("near.h", "#define VALUE 1\n");
+    const char *path =
+        test_write_file("bad.hip", "\xEF\xBB\xBF#include \"near.h\"\n__global__ void k() { VALUE + absent; }");
+    EXPECT_ERROR(build(path, "gfx90a", NULL, GANTRY_PROGRAM_NO_CACHE), "invalid_program", "/bad.hip:2:", "absent");
+}
+
+static bool fuses(uint32_t flags) {
+    const char *path =
+        test_write_file("k.c", "#include <gantry/kernel.h>\n"
+                               "GANTRY_KERNEL void k(gantry_group_item item, GANTRY_GLOBAL double *x) {\n"
+                               "x[3] = x[0] * x[1] + x[2]; }");
+    EXPECT_OK(build(path, "gfx90a", NULL, flags | GANTRY_PROGRAM_NO_CACHE));
+    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    /* v_mul_f64, on gfx90a, is there only if the two are apart. */
+    return !memmem(binary->data, binary->size, "\x00\x81\xd2", 3);
+}
+
+/* On gfx942, each buffer_wbl2 sc1 must be followed by a wait before the word that releases is written. */
+TEST(rocm_6_waits_for_each_write_back) {
+    enum { LOOK_AHEAD = 12 };
+    const uint32_t write_back = 0xe0a08000, wait = 0xbf8c0000;
+    EXPECT_OK(build(TEST_SOURCE_DIR "/tests/drivers/hip/kernels/portable.c", "gfx942:sramecc+:xnack-", NULL, 0));
+    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    const uint32_t *words = (const uint32_t *)binary->data;
+    unsigned write_backs = 0;
+    for (size_t i = 0; i + LOOK_AHEAD < binary->size / 4; i++) {
+        if (words[i] != write_back) continue;
+        write_backs++;
+        /* s_waitcnt vmcnt(0) comes before any flat or global access. */
+        for (size_t j = i + 2; (words[j] & 0xffffc00f) != wait; j++)
+            EXPECT(j < i + LOOK_AHEAD && words[j] >> 26 != 0x37);
+    }
+    EXPECT(write_backs > 0);
+}
+
+TEST(rocm_6_fuses_unless_told_not_to) {
+    EXPECT(fuses(0) && fuses(GANTRY_PROGRAM_FAST_MATH));
+    EXPECT(!fuses(GANTRY_PROGRAM_NO_FMA));
+}
