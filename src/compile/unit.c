@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/numbers.h"
+#include "compile/launch_header.h"
 
 extern const char gantry_embedded_kernel_h[], gantry_embedded_launch_header_h[];
 
@@ -80,7 +81,7 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
 
 static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
     static const char *const macros[] = {"KERNEL",     "NAME",      "IS_RANGE", "USES", "MAX_ITEMS", "GROUP_SIZE",
-                                         "PARAMETERS", "ARGUMENTS", "UNPACK",   "EACH", "POSITIVE"};
+                                         "PARAMETERS", "ARGUMENTS", "UNPACK",   "EACH", "POSITIVE",  "ARGUMENT_BYTES"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -94,6 +95,8 @@ static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, c
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_GROUP_SIZE %" PRIu32 ", %" PRIu32 ", %" PRIu32 "\n",
                          kernel->required_group_size[0], kernel->required_group_size[1],
                          kernel->required_group_size[2]);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_ARGUMENT_BYTES %zu\n",
+                         sizeof(gantry_launch_header) + kernel->argument_bytes);
     define_parameter_macros(unit, kernel);
     define_positive_macro(unit, kernel);
     assert_parameter_sizes(unit, kernel);

@@ -13,6 +13,7 @@
  *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
  *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
  *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
+ *     GANTRY_ENTRY_ARGUMENT_BYTES  the size of its arguments and the launch header
  *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
  *     GANTRY_ENTRY_EACH(P, V)      V(0, float) P(1)

@@ -20,8 +20,8 @@ gantry_status gantry_opencl_c_write_text(const gantry_opencl_c_dialect *dialect,
     if (request->format == GANTRY_FORMAT_PORTABLE)
         gantry_buffer_format(text,
                              "#define GANTRY_DEVICE_GROUP_ITEMS_ %" PRIu32 "\n#define GANTRY_PTX_ %" PRIu32
-                             "\n#define GANTRY_INTEL_ %d\n",
-                             dialect->max_group_items, dialect->ptx, dialect->intel);
+                             "\n#define GANTRY_INTEL_ %d\n#define GANTRY_DEVICE_ARGUMENT_BYTES_ %" PRIu32 "\n",
+                             dialect->max_group_items, dialect->ptx, dialect->intel, dialect->max_argument_bytes);
     if (request->flags & GANTRY_PROGRAM_NO_FMA) gantry_buffer_append_text(text, "#pragma OPENCL FP_CONTRACT OFF\n");
     for (const char *const *define = source->defines; *define; define++) write_define(*define, text);
     gantry_buffer_append_text(text, "#line 1 ");

@@ -20,10 +20,11 @@ extern const char gantry_embedded_opencl_c_prelude[], gantry_embedded_opencl_c_e
 /* With neither vendor's extensions, the device's gantry_limits.sub_group_size must be 1. The compiler's own macros say
  * whether there are doubles and 64-bit atomics. */
 typedef struct gantry_opencl_c_dialect {
-    uint32_t max_group_items; /* the device's */
-    uint32_t ptx;             /* NVIDIA's inline PTX, for sub-groups of 32: 90 for sm_90; else 0 */
-    bool intel;               /* OpenCL C 2.0 with Intel's sub-groups; group kernels require the device's size */
-    bool rounds_division;     /* the device offers correctly rounded division and square roots */
+    uint32_t max_group_items;    /* the device's */
+    uint32_t max_argument_bytes; /* the device's, if its compiler enforces that; else 0 */
+    uint32_t ptx;                /* NVIDIA's inline PTX, for sub-groups of 32: 90 for sm_90; else 0 */
+    bool intel;                  /* OpenCL C 2.0 with Intel's sub-groups; group kernels require the device's size */
+    bool rounds_division;        /* the device offers correctly rounded division and square roots */
 } gantry_opencl_c_dialect;
 
 /* Appends the text to compile for a request of GANTRY_FORMAT_PORTABLE or GANTRY_FORMAT_OPENCL: the dialect's macros,
