@@ -27,6 +27,9 @@ endif
 # And ROCm 6's compiler here, for the tests.
 export GANTRY_HIP_PREFIX ?= $(shell scripts/install-packages --prefix)/hip
 
+# And a recent Level Zero loader here.
+export GANTRY_LEVEL_ZERO_PREFIX ?= $(shell scripts/install-packages --prefix)/level-zero
+
 # With this make's flags cleared, CMake's own make sets its parallelism without a warning.
 cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
 

@@ -139,6 +139,6 @@ typedef struct gantry_backend {
 #define GANTRY_BACKEND_INITIALIZER(prefix, result, name, parameters) .name = prefix##_##name,
 #define GANTRY_BACKEND_TABLE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_INITIALIZER, prefix)
 
-extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend, gantry_hip_backend;
+extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend, gantry_hip_backend, gantry_level_zero_backend;
 
 #endif

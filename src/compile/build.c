@@ -74,6 +74,13 @@ static gantry_status build_amd(const gantry_compiler *compiler, const gantry_com
     return gantry_code_object_read(&object, &build->arena, &build->facts);
 }
 
+static gantry_status build_through_spirv(const gantry_compiler *compiler, const gantry_compile_request *request,
+                                         gantry_build *build) {
+    GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
+    gantry_source spirv = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
+    return gantry_spirv_read(&spirv, &build->arena, &build->facts);
+}
+
 gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
                                 const gantry_compile_request *request, gantry_build *build) {
     switch (request->format) {
@@ -82,6 +89,7 @@ gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_gr
     case GANTRY_FORMAT_PTX: return gantry_ptx_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_CUBIN: return gantry_cubin_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_FATBIN: return build_fatbin(request, build);
+    case GANTRY_FORMAT_OPENCL: return build_through_spirv(compiler, request, build);
     case GANTRY_FORMAT_ZEBIN: return gantry_zebin_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_SPIRV: return gantry_spirv_read(request->source, &build->arena, &build->facts);
     case GANTRY_FORMAT_HIP:

@@ -18,7 +18,7 @@ typedef struct gantry_compile_request {
 
 typedef enum gantry_compiled_part {
     GANTRY_PART_BINARY,   /* what the back end loads */
-    GANTRY_PART_ASSEMBLY, /* what facts are read from, where that isn't the binary: PTX */
+    GANTRY_PART_ASSEMBLY, /* what facts are read from, where that isn't the binary: PTX or SPIR-V */
     GANTRY_PART_SYMBOL,   /* the mangled name of the request's instance */
     GANTRY_PART_LOG,
     GANTRY_PART_COUNT

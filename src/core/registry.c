@@ -13,12 +13,16 @@ static const struct registered {
     const char *name;
     const gantry_backend *backend;
 } backends[] = {
-    {"cuda", &gantry_cuda_backend}, {"hip", &gantry_hip_backend}, {"level-zero", NULL}, {"opencl", NULL},
+    {"cuda", &gantry_cuda_backend},
+    {"hip", &gantry_hip_backend},
+    {"level-zero", &gantry_level_zero_backend},
+    {"opencl", NULL},
     {"cpu", &gantry_cpu_backend},
 };
 
 const gantry_compiler *gantry_registry_compiler(gantry_format format) {
     if (format == GANTRY_FORMAT_HIP) return gantry_hip_backend.compiler;
+    if (format == GANTRY_FORMAT_OPENCL) return gantry_level_zero_backend.compiler;
     return format == GANTRY_FORMAT_CUDA ? gantry_cuda_backend.compiler : NULL;
 }
 

@@ -1,2 +1,3 @@
 add_subdirectory(cuda)
 add_subdirectory(hip)
+add_subdirectory(level_zero)

@@ -27,3 +27,13 @@ if(GANTRY_HIP_RUNTIME AND GANTRY_COMGR AND GANTRY_COMGR_HEADERS)
 else()
   gantry_skip_uninstalled(vendor_abi.hip "the headers of HIP and of its code object manager")
 endif()
+
+find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_ddi.h)
+find_path(OCLOC_INCLUDE_DIR ocloc_api.h)
+if(LEVEL_ZERO_INCLUDE_DIR AND OCLOC_INCLUDE_DIR AND GANTRY_CXX)
+  add_abi_test(level_zero "${LEVEL_ZERO_INCLUDE_DIR}")
+  gantry_add_test(vendor_abi.level_zero_ocloc "${GANTRY_CXX}" -fsyntax-only "-I${PROJECT_SOURCE_DIR}/src"
+    "-I${OCLOC_INCLUDE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/level_zero_ocloc.cpp")
+else()
+  gantry_skip_uninstalled(vendor_abi.level_zero "the headers of Level Zero and of Intel's compiler")
+endif()

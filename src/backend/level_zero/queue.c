@@ -1,0 +1,93 @@
+#include "backend/level_zero/order.h"
+#include "base/heap.h"
+
+static void enlist(gantry_level_zero_device *device, gantry_level_zero_queue *queue) {
+    queue->device = device;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_mutex_lock(&device->lock);
+    queue->number = device->queues_made++;
+    queue->next = device->queues;
+    device->queues = queue;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static void delist(gantry_level_zero_device *device, gantry_level_zero_queue *queue) {
+    pthread_mutex_lock(&device->lock);
+    gantry_level_zero_queue **link = &device->queues;
+    while (*link != queue) link = &(*link)->next;
+    *link = queue->next;
+    if (device->last_cooperative == queue) device->last_cooperative = NULL;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static ze_result_t create_list(const gantry_level_zero_device *device, bool in_order, gantry_level_zero_queue *queue) {
+    ze_command_queue_desc_t description = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                           .ordinal = device->properties.queue_group,
+                                           .flags = in_order ? ZE_COMMAND_QUEUE_FLAG_IN_ORDER : 0,
+                                           .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+    queue->in_order = in_order;
+    return GANTRY_ZE(zeCommandListCreateImmediate, device->context, device->handle, &description, &queue->list);
+}
+
+gantry_status gantry_level_zero_queue_create(void *device, void **queue) {
+    gantry_level_zero_device *self = device;
+    gantry_level_zero_queue *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->owns_list = true;
+    ze_result_t result = create_list(self, self->properties.in_order_lists, made);
+    /* An old loader's validation refuses the flag that a new driver takes. */
+    if (result == ZE_RESULT_ERROR_INVALID_ENUMERATION && made->in_order) result = create_list(self, false, made);
+    if (result) {
+        gantry_heap_free(made);
+        return gantry_level_zero_check(result, "create a command list");
+    }
+    enlist(self, made);
+    *queue = made;
+    return GANTRY_OK;
+}
+
+/* A list always has all of the device's units. NOLINTNEXTLINE(readability-non-const-parameter) */
+gantry_status gantry_level_zero_queue_wrap(void *device, void *native, void **queue, uint32_t *compute_units) {
+    (void)compute_units;
+    if (!native)
+        return GANTRY_FAIL(INVALID_ARGUMENT, "Level Zero has no default queue; give an immediate command list");
+    gantry_level_zero_queue *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->list = native;
+    made->shared = true;
+    enlist(device, made);
+    *queue = made;
+    return GANTRY_OK;
+}
+
+/* The mark keeps what the caller adds behind what is there. */
+gantry_status gantry_level_zero_queue_get_native(void *queue, void **native) {
+    gantry_level_zero_queue *self = queue;
+    pthread_mutex_lock(&self->lock);
+    self->shared = true;
+    ze_result_t result =
+        self->has_unmarked_work ? gantry_level_zero_order_after(self, ZE_RESULT_SUCCESS) : ZE_RESULT_SUCCESS;
+    pthread_mutex_unlock(&self->lock);
+    GANTRY_TRY(gantry_level_zero_check(result, "share a command list"));
+    *native = self->list;
+    return GANTRY_OK;
+}
+
+/* The caller's work on a list of its own is no reason to wait. */
+void gantry_level_zero_queue_destroy(void *queue) {
+    gantry_level_zero_queue *self = queue;
+    pthread_mutex_lock(&self->lock);
+    self->shared &= self->owns_list;
+    pthread_mutex_unlock(&self->lock);
+    bool idle = gantry_level_zero_is_idle(gantry_level_zero_order_wait(self));
+    delist(self->device, self);
+    gantry_level_zero_event_release(self->mark);
+    if (idle && self->owns_list) GANTRY_ZE(zeCommandListDestroy, self->list);
+    if (idle && self->grid_state) GANTRY_ZE(zeMemFree, self->device->context, self->grid_state);
+    pthread_mutex_destroy(&self->lock);
+    gantry_heap_free(self);
+}
+
+gantry_status gantry_level_zero_queue_wait(void *queue) {
+    return gantry_level_zero_check(gantry_level_zero_order_wait(queue), "wait for the queue");
+}
