@@ -30,12 +30,13 @@ static const struct suite {
     {"shapes", "range kernels, against CUDA in blocks of several shapes", WITH_CUDA(shapes_suite)},
     {"other_shapes", "the same, on other kinds of kernel", WITH_CUDA(other_shapes_suite)},
     {"barrier", "grid barriers and grid sums", WITH_CUDA(barrier_suite)},
+    /* Before any large graph, whose memory the driver would keep and reuse unseen. */
+    {"scaling", "costs at ten times the size, on the best device", scaling_suite},
     {"graph", "a chain of small dependent kernels", WITH_CUDA(graph_suite)},
     {"solver", "conjugate gradients in one cooperative launch", WITH_CUDA(solver_suite)},
     {"tall_grid", "a CUDA kernel past the limit on groups in y", WITH_CUDA(tall_grid_suite)},
     {"load", "loading a program from the compile cache", load_suite},
     {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
-    {"scaling", "costs at ten times the size, on the best device", scaling_suite},
 };
 
 typedef struct request {

@@ -83,10 +83,13 @@ static const gantry_launch_plan *recall(const plan_memo *memo, const gantry_queu
     return NULL;
 }
 
-gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch) {
+GANTRY_LAUNCH_PATH gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel,
+                                               const gantry_launch_desc *launch) {
     GANTRY_REQUIRE_HANDLE(queue);
     GANTRY_REQUIRE_HANDLE(kernel);
     GANTRY_REQUIRE(launch);
-    const gantry_launch_plan *plan = recall(&thread_memo, queue, kernel, launch);
-    return plan ? carry_out(queue, kernel, launch, plan) : plan_and_launch(queue, kernel, launch, &thread_memo);
+    plan_memo *memo = &thread_memo;
+    __asm__("" : "+r"(memo)); /* or the compiler calls the loader for this address at each use */
+    const gantry_launch_plan *plan = recall(memo, queue, kernel, launch);
+    return plan ? carry_out(queue, kernel, launch, plan) : plan_and_launch(queue, kernel, launch, memo);
 }

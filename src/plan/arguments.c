@@ -30,7 +30,8 @@ static bool suits(const gantry_kernel_facts *facts, uint32_t place, const gantry
     return arg->size == parameter->size && arg->value;
 }
 
-static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place, uint32_t index, const gantry_arg *arg) {
+static __attribute__((cold, noinline)) gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place,
+                                                            uint32_t index, const gantry_arg *arg) {
     const gantry_parameter_facts *parameter = &facts->parameters[place];
     if (parameter->type == GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(
@@ -50,7 +51,8 @@ static gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place, ui
                        parameter->size, *parameter->name ? " for " : "", parameter->name);
 }
 
-gantry_status gantry_arguments_check(const gantry_kernel_facts *facts, const gantry_arg *args, uint32_t count) {
+GANTRY_LAUNCH_PATH gantry_status gantry_arguments_check(const gantry_kernel_facts *facts, const gantry_arg *args,
+                                                        uint32_t count) {
     uint32_t fewest = facts->parameter_count - (facts->scratch_parameter && !facts->hides_scratch_parameter);
     if (count != facts->parameter_count && count != fewest)
         return GANTRY_FAIL(ARGUMENT_MISMATCH, "kernel '%s' takes %" PRIu32 " argument%s%s, not %" PRIu32, facts->name,

@@ -141,12 +141,6 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     return GANTRY_OK;
 }
 
-void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3], uint64_t *first_group) {
-    memcpy(groups, plan->shape.hardware_groups, sizeof plan->shape.hardware_groups);
-    *first_group = pass * groups[0];
-    if (pass > 0) groups[0] = gantry_min(groups[0], gantry_volume(plan->header.group_count) - *first_group);
-}
-
 uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits) {
     uint64_t groups_per_unit = limits->unit.groups ? limits->unit.groups : limits->unit.threads;
     return GANTRY_GRID_STATE_FIXED_BYTES + GANTRY_GRID_STATE_GROUP_BYTES * groups_per_unit * limits->compute_units;

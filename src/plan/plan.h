@@ -3,12 +3,16 @@
 #ifndef GANTRY_PLAN_PLAN_H
 #define GANTRY_PLAN_PLAN_H
 
+#include "base/numbers.h"
 #include "facts/facts.h"
 #include "plan/entry.h"
 #include "plan/limits.h"
 #include "plan/tuned.h"
 
 #include "compile/launch_header.h"
+
+/* Marks what a repeated launch runs, so that the linker keeps it on one page. */
+#define GANTRY_LAUNCH_PATH __attribute__((hot))
 
 typedef struct gantry_launch_plan {
     gantry_plan shape; /* what gantry_plan_launch shows; residency is set only where the goal needs it */
@@ -63,6 +67,11 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
 uint64_t gantry_plan_grid_state_bytes(const gantry_limits *limits);
 
 /* The hardware's grid and `first_group` for one of a plan's passes. */
-void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3], uint64_t *first_group);
+static inline void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t pass, uint64_t groups[3],
+                                        uint64_t *first_group) {
+    for (int d = 0; d < 3; d++) groups[d] = plan->shape.hardware_groups[d];
+    *first_group = pass * groups[0];
+    if (pass > 0) groups[0] = gantry_min(groups[0], gantry_volume(plan->header.group_count) - *first_group);
+}
 
 #endif

@@ -23,7 +23,7 @@ void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const ui
 
 /* The driver takes the context from the stream, which saves switching to ours and back. A default stream has none of
  * its own, and a driver that does want the context current refuses the launch before it queues anything. */
-static CUresult submit(void *context, const CUlaunchConfig *config, CUfunction entry, void **arguments) {
+static inline CUresult submit(void *context, const CUlaunchConfig *config, CUfunction entry, void **arguments) {
     if ((uintptr_t)config->hStream > (uintptr_t)CU_STREAM_PER_THREAD) {
         CUresult result = gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL);
         if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_INVALID_HANDLE) return result;
@@ -31,12 +31,16 @@ static CUresult submit(void *context, const CUlaunchConfig *config, CUfunction e
     return GANTRY_CUDA_IN(context, gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL));
 }
 
-CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantry_launch_plan *plan,
-                               const gantry_arg *args, CUstream stream, uint64_t grid_state,
-                               gantry_cuda_pass_taker *take, void *taker) {
+/* Inlined, a queue's launch makes no call but the driver's. */
+static inline __attribute__((always_inline)) CUresult each_pass(const gantry_cuda_function *function,
+                                                                const gantry_launch_plan *plan, const gantry_arg *args,
+                                                                CUstream stream, uint64_t grid_state,
+                                                                gantry_cuda_pass_taker *take, void *taker) {
     const gantry_plan *shape = &plan->shape;
-    gantry_launch_header header = plan->header;
-    if (plan->needs_grid_state) header.grid_state = grid_state;
+    bool is_native = function->facts->kind == GANTRY_KERNEL_NATIVE;
+    gantry_launch_header header;
+    if (!is_native) header = plan->header;
+    header.grid_state = plan->needs_grid_state ? grid_state : 0;
 
     /* The planner has bounded the arguments' size, and so their number. */
     uint32_t count = function->facts->parameter_count;
@@ -45,7 +49,7 @@ CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantr
     for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;
     gantry_variant_grid variant_grid;
     arguments[count + 1] = &variant_grid;
-    if (function->facts->kind == GANTRY_KERNEL_NATIVE) arguments++;
+    if (is_native) arguments++;
 
     gantry_cuda_config config;
     gantry_cuda_configure(&config, stream, shape->group_size, shape->scratch_bytes,
@@ -67,12 +71,18 @@ CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantr
     return result;
 }
 
-gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
-                                       const gantry_arg *args) {
+CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantry_launch_plan *plan,
+                               const gantry_arg *args, CUstream stream, uint64_t grid_state,
+                               gantry_cuda_pass_taker *take, void *taker) {
+    return each_pass(function, plan, args, stream, grid_state, take, taker);
+}
+
+GANTRY_LAUNCH_PATH gantry_status gantry_cuda_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                                          const gantry_arg *args) {
     gantry_cuda_queue *self = queue;
     uint64_t grid_state = 0;
     GANTRY_TRY(gantry_cuda_entry_prepare(function, plan));
     if (plan->needs_grid_state) GANTRY_TRY(gantry_cuda_grid_state_find(self, &grid_state));
-    return gantry_cuda_check(
-        gantry_cuda_each_pass(function, plan, args, self->stream, grid_state, submit, self->device->context), "launch");
+    return gantry_cuda_check(each_pass(function, plan, args, self->stream, grid_state, submit, self->device->context),
+                             "launch");
 }
