@@ -4,13 +4,22 @@ if(NOT GANTRY_HIP_HEADERS OR NOT GANTRY_HIPRTC_6)
   return()
 endif()
 
+# A sanitizer's dlopen ignores hiprtc's own search path, and would give it another release's libamd_comgr.
 function(add_hip_test name hiprtc)
-  gantry_add_test(drivers.hip.${name} "${CMAKE_COMMAND}" -E env "GANTRY_HIPRTC=${hiprtc}" ${ARGN})
+  get_filename_component(folder "${hiprtc}" DIRECTORY)
+  gantry_add_test(drivers.hip.${name}
+    "${CMAKE_COMMAND}" -E env "GANTRY_HIPRTC=${hiprtc}" "LD_LIBRARY_PATH=${folder}" ${ARGN})
 endfunction()
 
 # Two versions of hiprtc can't share a process, so each runs the tests that are named for it.
 gantry_add_test_program(drivers_hip_hiprtc hiprtc.c support/sanitizer.c)
 add_hip_test(hiprtc_6 "${GANTRY_HIPRTC_6}" $<TARGET_FILE:drivers_hip_hiprtc> rocm_6_ any_)
+# Nearly all of these three's time is the vendor's, which sanitizers only make longer.
+if(NOT GANTRY_SANITIZE)
+  foreach(target gfx90a gfx942 gfx1100)
+    add_hip_test(${target} "${GANTRY_HIPRTC_6}" $<TARGET_FILE:drivers_hip_hiprtc> every_kernel_for_${target})
+  endforeach()
+endif()
 if(GANTRY_HIP_5)
   add_hip_test(hiprtc_5 "${GANTRY_HIP_5}" $<TARGET_FILE:drivers_hip_hiprtc> rocm_5_ any_)
 else()

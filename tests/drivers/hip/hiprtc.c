@@ -79,15 +79,15 @@ static void expect_compiles(const char *pattern, const char *target) {
 
 #define EVERY_KERNEL TEST_SOURCE_DIR "/{examples,bench,tests/*,tests/drivers/*}/kernels/*.c"
 
-TEST(rocm_6_compiles_every_kernel_for_gfx90a) {
+TEST(every_kernel_for_gfx90a) {
     expect_compiles(EVERY_KERNEL, "gfx90a");
 }
 
-TEST(rocm_6_compiles_every_kernel_for_gfx942) {
+TEST(every_kernel_for_gfx942) {
     expect_compiles(EVERY_KERNEL, "gfx942:sramecc+:xnack-");
 }
 
-TEST(rocm_6_compiles_every_kernel_for_gfx1100) {
+TEST(every_kernel_for_gfx1100) {
     expect_compiles(EVERY_KERNEL, "gfx1100");
 }
 
