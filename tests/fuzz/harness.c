@@ -7,6 +7,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static volatile size_t name_bytes;
+
 void test_fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -19,8 +21,8 @@ void test_fail(const char *file, int line, const char *format, ...) {
 /* The sanitizer finds a name that points into the input, which is gone by now. */
 static void check_kernel(const gantry_kernel_facts *kernel) {
     damage_check_kernel(kernel);
-    volatile size_t length = strlen(kernel->name) + strlen(kernel->symbol);
-    for (uint32_t i = 0; i < kernel->parameter_count; i++) length += strlen(kernel->parameters[i].name);
+    name_bytes = strlen(kernel->name) + strlen(kernel->symbol);
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) name_bytes += strlen(kernel->parameters[i].name);
     EXPECT(kernel->scratch_parameter <= gantry_kernel_facts_all_parameters(kernel));
 }
 
