@@ -156,6 +156,7 @@ static gantry_status read_kernel(object_reader *reader, gantry_kernel_facts *ker
     gantry_msgpack *note = &reader->note;
     gantry_msgpack_text name = {"", 0}, symbol = {"", 0};
     uint64_t arguments_end = 0;
+    bool has_dynamic_stack = false;
     EACH(gantry_msgpack_take_map(note)) {
         gantry_msgpack_text key = gantry_msgpack_take_text(note);
         uint32_t *number = number_named(kernel, key);
@@ -167,6 +168,8 @@ static gantry_status read_kernel(object_reader *reader, gantry_kernel_facts *ker
             symbol = gantry_msgpack_take_text(note);
         else if (IS(key, ".reqd_workgroup_size"))
             take_required_size(note, kernel->required_group_size);
+        else if (IS(key, ".uses_dynamic_stack"))
+            has_dynamic_stack = gantry_msgpack_take_boolean(note);
         else if (IS(key, ".args"))
             GANTRY_TRY(read_arguments(reader, kernel, &arguments_end));
         else
@@ -177,6 +180,8 @@ static gantry_status read_kernel(object_reader *reader, gantry_kernel_facts *ker
         return GANTRY_ELF_DAMAGED(&reader->file, "a kernel lacks a name, or wavefronts of 32 or 64");
     if (arguments_end > kernel->argument_bytes)
         return GANTRY_ELF_DAMAGED(&reader->file, "a kernel's arguments lie past their end");
+    /* A kernel that calls through a pointer, and so has such a stack, asks for scratch that any callee might use. */
+    if (has_dynamic_stack) kernel->uses_scratch = GANTRY_FACT_UNKNOWN;
     descriptor found;
     GANTRY_TRY(find_descriptor(reader, symbol, &found));
     apply_descriptor(reader, &found, kernel);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-typedef enum value_kind { INVALID, NUMBER, SIGNED, TEXT, ARRAY, MAP, BYTES, EXTENSION, OTHER } value_kind;
+typedef enum value_kind { INVALID, NUMBER, SIGNED, TEXT, ARRAY, MAP, BYTES, EXTENSION, BOOLEAN, OTHER } value_kind;
 
 /* A value's start: its number, or how many bytes, elements or pairs follow. */
 typedef struct head {
@@ -13,7 +13,7 @@ typedef struct head {
 /* The forms whose first byte is 0xc0 to 0xdf: the bytes of the number that follows it, or else a fixed length. */
 static const struct form {
     uint8_t kind, number_bytes, length;
-} forms[32] = {{OTHER, 0, 0},     {INVALID, 0, 0},   {OTHER, 0, 0},     {OTHER, 0, 0},     {BYTES, 1, 0},
+} forms[32] = {{OTHER, 0, 0},     {INVALID, 0, 0},   {BOOLEAN, 0, 0},   {BOOLEAN, 0, 1},   {BYTES, 1, 0},
                {BYTES, 2, 0},     {BYTES, 4, 0},     {EXTENSION, 1, 0}, {EXTENSION, 2, 0}, {EXTENSION, 4, 0},
                {OTHER, 4, 0},     {OTHER, 8, 0},     {NUMBER, 1, 0},    {NUMBER, 2, 0},    {NUMBER, 4, 0},
                {NUMBER, 8, 0},    {SIGNED, 1, 0},    {SIGNED, 2, 0},    {SIGNED, 4, 0},    {SIGNED, 8, 0},
@@ -50,7 +50,8 @@ static head take_head(gantry_msgpack *reader) {
                  : first < 0xc0 ? (head){TEXT, first & 0x1fU}
                  : first < 0xe0 ? take_long_head(reader, forms[first - 0xc0])
                                 : (head){OTHER, 0};
-    return taken.kind != NUMBER && taken.kind != OTHER && taken.number > reader->left ? fail(reader) : taken;
+    bool counts = taken.kind != NUMBER && taken.kind != BOOLEAN && taken.kind != OTHER;
+    return counts && taken.number > reader->left ? fail(reader) : taken;
 }
 
 static uint32_t take(gantry_msgpack *reader, value_kind kind) {
@@ -69,6 +70,10 @@ uint32_t gantry_msgpack_take_array(gantry_msgpack *reader) {
 
 uint32_t gantry_msgpack_take_number(gantry_msgpack *reader) {
     return take(reader, NUMBER);
+}
+
+bool gantry_msgpack_take_boolean(gantry_msgpack *reader) {
+    return take(reader, BOOLEAN);
 }
 
 gantry_msgpack_text gantry_msgpack_take_text(gantry_msgpack *reader) {

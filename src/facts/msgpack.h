@@ -24,6 +24,7 @@ uint32_t gantry_msgpack_take_array(gantry_msgpack *reader);
 
 /* An integer from 0 to 2^32 - 1, in any encoding. */
 uint32_t gantry_msgpack_take_number(gantry_msgpack *reader);
+bool gantry_msgpack_take_boolean(gantry_msgpack *reader);
 gantry_msgpack_text gantry_msgpack_take_text(gantry_msgpack *reader);
 
 /* Skips one value of any kind and depth. */
