@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/decompress.h"
 #include "base/numbers.h"
 
 static const char magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
@@ -73,11 +74,11 @@ static gantry_status take_entry(const gantry_source *source, size_t *offset, ent
     return GANTRY_OK;
 }
 
-gantry_status gantry_bundle_extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
-    if (strncmp(source->data, compressed_magic, strlen(compressed_magic)) == 0)
-        return GANTRY_FAIL(UNSUPPORTED, "%s is a compressed offload bundle; build it with --no-offload-compress",
-                           source->path);
-    if (strncmp(source->data, magic, strlen(magic)) != 0) return GANTRY_OK;
+static bool starts_with(const gantry_source *source, const char *bytes) {
+    return strncmp(source->data, bytes, strlen(bytes)) == 0;
+}
+
+static gantry_status extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
     size_t offset = strlen(magic);
     uint64_t count;
     if (!take(source, &offset, &count, sizeof count))
@@ -99,4 +100,42 @@ gantry_status gantry_bundle_extract(const gantry_source *source, const char *dev
         return GANTRY_FAIL(UNSUPPORTED, "%s has code for %s, but none for %s", source->path, targets, device);
     gantry_buffer_append(code_object, source->data + best.offset, best.size);
     return gantry_buffer_check(code_object);
+}
+
+/* After the magic come a version and a method; the file's size, from version 2 on; the bundle's; and a hash. The sizes
+ * are twice as wide in version 3. */
+static gantry_status expand(const gantry_source *source, gantry_buffer *bundle) {
+    enum { NEWEST_VERSION = 3, METHOD_ZLIB = 0, METHOD_ZSTD = 1 };
+    size_t offset = strlen(compressed_magic);
+    uint16_t version = 0, method = 0;
+    uint64_t file_size = 0, bundle_size = 0, hash;
+    bool whole = take(source, &offset, &version, sizeof version) && take(source, &offset, &method, sizeof method);
+    if (whole && (version < 1 || version > NEWEST_VERSION || method > METHOD_ZSTD))
+        return GANTRY_FAIL(UNSUPPORTED,
+                           "%s is a compressed bundle of version %u and method %u, which Gantry can't read",
+                           source->path, version, method);
+    size_t width = version == 3 ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (version == 1) file_size = source->size;
+    whole = whole && (version == 1 || take(source, &offset, &file_size, width)) &&
+            take(source, &offset, &bundle_size, width) && take(source, &offset, &hash, sizeof hash);
+    if (!whole || file_size < offset || file_size > source->size)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: the compressed bundle is cut short", source->path);
+    gantry_compressed compressed = {source->path,
+                                    method == METHOD_ZLIB ? GANTRY_COMPRESSION_ZLIB : GANTRY_COMPRESSION_ZSTD,
+                                    source->data + offset, file_size - offset, bundle_size};
+    return gantry_decompress(&compressed, GANTRY_MAX_BINARY_BYTES, bundle);
+}
+
+gantry_status gantry_bundle_extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
+    if (starts_with(source, magic)) return extract(source, device, code_object);
+    if (!starts_with(source, compressed_magic)) return GANTRY_OK;
+    gantry_buffer expanded = {0};
+    gantry_status status = expand(source, &expanded);
+    gantry_source bundle = {.path = source->path, .data = gantry_buffer_text(&expanded), .size = expanded.size};
+    if (status == GANTRY_OK)
+        status = starts_with(&bundle, magic)
+                     ? extract(&bundle, device, code_object)
+                     : GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: it doesn't expand to a bundle", source->path);
+    gantry_buffer_free(&expanded);
+    return status;
 }

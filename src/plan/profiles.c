@@ -57,7 +57,7 @@ const gantry_profile gantry_profiles[GANTRY_PROFILE_COUNT] = {
     {"mi300x",
      "the limits of an AMD Instinct MI300X, from AMD's published figures and not measured",
      "gfx942",
-     1 << GANTRY_FORMAT_CODE_OBJECT,
+     1 << GANTRY_FORMAT_HIP | 1 << GANTRY_FORMAT_CODE_OBJECT,
      {.compute_units = 304,
       .sub_group_size = 64,
       .max_group_items = 1024,

@@ -79,3 +79,14 @@ TEST(h100_refuses_what_the_gpu_would) {
 TEST(b60_plans_spirv) {
     expect_only_planned("cpu:b60", SAMPLES "clang/O2.spv", "SPIR-V", 2 * 20);
 }
+
+TEST(hip_source_is_planned) {
+    expect_only_planned("cpu:mi300x", TEST_SOURCE_DIR "/tests/compilers/kernels/known.hip", "HIP source", 304);
+}
+
+/* Just over half of a unit's 64 KiB leaves room for one group. */
+TEST(mi300x_plans_code_objects_and_bundles) {
+    expect_only_planned("cpu:mi300x", SAMPLES "clang/O2.hsaco", "code object", 304);
+    expect_only_planned("cpu:mi300x", SAMPLES "clang/plain.bundle", "code object", 304);
+    expect_only_planned("cpu:mi300x", SAMPLES "clang/compressed-3.bundle", "code object", 304);
+}

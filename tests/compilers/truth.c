@@ -131,20 +131,26 @@ static void check_files(const char *pattern, size_t count, bool shows_grid_sync)
     globfree(&found);
 }
 
+#define KERNELS TEST_SOURCE_DIR "/tests/compilers/kernels/"
 #define SAMPLES TEST_BINARY_DIR "/tests/compilers/"
 
 TEST(nvcc) {
     check_files(SAMPLES "nvcc/*", 13, true);
 }
 
-#define KNOWN TEST_SOURCE_DIR "/tests/compilers/kernels/known.cu"
-
 TEST(nvrtc) {
-    check_file(KNOWN, NULL, true);
+    check_file(KERNELS "known.cu", NULL, true);
+}
+
+TEST(hiprtc) {
+    gantry_program_options options = GANTRY_INIT(gantry_program_options);
+    check_file(KERNELS "known.hip", &options, false);
+    options.compiler_options = (const char *const[]){"-O0", NULL};
+    check_file(KERNELS "known.hip", &options, false);
 }
 
 TEST(clang) {
-    check_files(SAMPLES "clang/*", 4, false);
+    check_files(SAMPLES "clang/*", 9, false);
 }
 
 TEST(ocloc) {

@@ -1,5 +1,7 @@
 #include "facts/bundle.h"
 
+#include <endian.h>
+
 #include "support/damage.h"
 
 #define AMD "hipv4-amdgcn-amd-amdhsa--"
@@ -57,6 +59,29 @@ static gantry_status read_damaged(const gantry_source *source, gantry_arena *are
     (void)arena, (void)facts;
     gantry_buffer_free(&chosen);
     return gantry_bundle_extract(source, NULL, &chosen);
+}
+
+static void append_half_words(gantry_buffer *buffer, const uint16_t *words, size_t count) {
+    gantry_buffer_append(buffer, words, count * sizeof *words);
+}
+
+/* The first version, by zlib, which today's clang doesn't write. The data is one stored block and its checksum. */
+TEST(an_old_compressed_bundle) {
+    make_bundle((const char *[]){AMD "gfx90a", NULL});
+    gantry_buffer plain = bundle;
+    uint16_t size = (uint16_t)plain.size;
+    uint32_t sum = 1, sum_of_sums = 0;
+    for (size_t i = 0; i < size; i++) sum += (uint8_t)plain.data[i], sum_of_sums += sum;
+    bundle = (gantry_buffer){0};
+    gantry_buffer_append_text(&bundle, "CCOB");
+    append_half_words(&bundle, (const uint16_t[]){1, 0, size, 0, 0, 0, 0, 0}, 8);
+    gantry_buffer_append_text(&bundle, "\170\1\1");
+    append_half_words(&bundle, (const uint16_t[]){size, (uint16_t)~size}, 2);
+    gantry_buffer_append(&bundle, plain.data, size);
+    append_half_words(&bundle, (const uint16_t[]){htobe16((uint16_t)(sum_of_sums % 65521)), htobe16((uint16_t)sum)}, 2);
+    gantry_buffer_free(&plain);
+    EXPECT_CHOICE("gfx90a", AMD "gfx90a");
+    EXPECT_EQUAL(damage_truncate(read_damaged, bundle.data, bundle.size), strlen("CCOB"));
 }
 
 TEST(damage_is_refused) {
