@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "facts/demangle.h"
 #include "facts/elf_file.h"
+#include "facts/marker.h"
 #include "facts/msgpack.h"
 
 enum {
@@ -298,7 +299,8 @@ static gantry_status read_object(object_reader *reader, const gantry_source *sou
         GANTRY_TRY(spend(reader, file->sections[i].size, &spent));
         GANTRY_TRY(read_notes(reader, &file->sections[i]));
     }
-    return reader->note.next ? GANTRY_OK : GANTRY_ELF_DAMAGED(file, "it has no metadata");
+    if (!reader->note.next) return GANTRY_ELF_DAMAGED(file, "it has no metadata");
+    return gantry_markers_apply_elf(file, &reader->temporary, reader->facts);
 }
 
 gantry_status gantry_code_object_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

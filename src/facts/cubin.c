@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "facts/demangle.h"
 #include "facts/elf_file.h"
+#include "facts/marker.h"
 
 enum {
     SECTION_TYPE_INFO = SHT_LOPROC,
@@ -217,7 +218,7 @@ static gantry_status read_cubin(cubin_reader *reader, const gantry_source *sourc
         /* Until it is linked, a kernel's resources leave out those of the functions that it calls. */
         if (file->header.e_type == ET_REL) kernel->static_local_bytes = kernel->registers = kernel->barriers = 0;
     }
-    return GANTRY_OK;
+    return gantry_markers_apply_elf(file, temporary, facts);
 }
 
 gantry_status gantry_cubin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

@@ -4,12 +4,14 @@
 
 #include "base/numbers.h"
 #include "facts/demangle.h"
+#include "facts/marker.h"
 #include "facts/ptx_traits.h"
 #include "facts/ptx_uses.h"
 
 typedef struct ptx_reader {
     gantry_ptx_lexer lexer;
     gantry_ptx_uses uses;
+    gantry_markers markers; /* in the arena of `uses` */
     gantry_arena *arena;
     gantry_program_facts *facts;
 } ptx_reader;
@@ -230,8 +232,8 @@ static gantry_status read_next(ptx_reader *reader) {
     if (gantry_ptx_accept(lexer, ".extern")) return gantry_ptx_uses_read_extern(&reader->uses, lexer);
     if (gantry_ptx_at(lexer, "{")) return skip_list(lexer, "{", "}"); /* an initialiser or a debug section */
     if (gantry_ptx_at(lexer, "}")) return GANTRY_PTX_EXPECTED(lexer, "a declaration");
-    gantry_ptx_take(lexer);
-    return GANTRY_OK;
+    gantry_ptx_token other = gantry_ptx_take(lexer);
+    return gantry_markers_add(&reader->markers, &reader->uses.arena, other.text, other.length);
 }
 
 /* LLVM knows that a y or z index has 16 bits, and so computes with 16 and drops comparisons. So does NVIDIA's compiler
@@ -254,6 +256,7 @@ static gantry_status read_module(ptx_reader *reader) {
         gantry_ptx_uses_describe(&reader->uses, &facts->kernels[i]);
         if (assumes_limits) facts->kernels[i].grid = GANTRY_GRID_COMPILED_IN;
     }
+    gantry_markers_apply(&reader->markers, facts);
     return gantry_ptx_traits_read(reader->lexer.source, facts);
 }
 

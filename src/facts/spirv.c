@@ -137,6 +137,16 @@ static gantry_status read_parameters(spirv_reader *reader, const gantry_spirv_en
     return apply_notes(reader, kernel);
 }
 
+/* Lowering gives each kernel that it marks with a yes a last parameter for its scratch. */
+static void hide_scratch_parameter(const gantry_spirv_module *module, gantry_kernel_facts *kernel) {
+    uint32_t count = kernel->parameter_count;
+    if (count == 0 || kernel->parameters[count - 1].type != GANTRY_TYPE_LOCAL) return;
+    if (gantry_markers_find(&module->markers, kernel->symbol) != GANTRY_FACT_YES) return;
+    kernel->hides_scratch_parameter = true;
+    kernel->parameter_count = --count;
+    kernel->argument_bytes = count ? kernel->parameters[count - 1].offset + kernel->parameters[count - 1].size : 0;
+}
+
 static gantry_status read_bounds(const gantry_spirv_module *module, const gantry_spirv_entity *function,
                                  gantry_kernel_facts *kernel) {
     kernel->sub_group_size = function->sub_group_size;
@@ -202,6 +212,7 @@ static gantry_status read_kernel(spirv_reader *reader, uint32_t index, gantry_ke
     GANTRY_TRY(read_parameters(reader, entry->function, kernel));
     GANTRY_TRY(read_bounds(&reader->module, entry->function, kernel));
     GANTRY_TRY(follow_calls(reader, entry->function, index + 1, kernel));
+    hide_scratch_parameter(&reader->module, kernel);
     gantry_kernel_facts_find_scratch(kernel);
     return GANTRY_OK;
 }

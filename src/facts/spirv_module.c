@@ -158,7 +158,7 @@ static gantry_status read_decoration(gantry_spirv_module *module, gantry_spirv_i
     case DECORATION_LINKAGE:
         GANTRY_TRY(read_string(module, at, 3, &symbol));
         if (strstr(symbol, "__spirv_BuiltIn")) target->flags |= GANTRY_SPIRV_BUILT_IN;
-        break;
+        return gantry_markers_add(&module->markers, module->arena, symbol, strlen(symbol));
     default: break;
     }
     return GANTRY_OK;

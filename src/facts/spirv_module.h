@@ -4,7 +4,7 @@
 #define GANTRY_FACTS_SPIRV_MODULE_H
 
 #include "base/name_index.h"
-#include "facts/facts.h"
+#include "facts/marker.h"
 
 typedef enum gantry_spirv_kind {
     GANTRY_SPIRV_UNDEFINED, /* only named so far, or of no interest */
@@ -77,6 +77,7 @@ typedef struct gantry_spirv_module {
     gantry_spirv_entry_point *entry_points;
     const char **strings;
     uint32_t entry_point_count, string_count;
+    gantry_markers markers;
     gantry_spirv_entity *function; /* the one being read */
 } gantry_spirv_module;
 
