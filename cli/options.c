@@ -137,6 +137,8 @@ static const option table[] = {
     ROW(TUNE, "--try", "NAME=A,B,C", another_word, choices, "also search these values of a macro"),
     ROW(TUNE, "--tolerance", "X", positive, tolerance, "how far floats may differ, relative to their array's largest"),
     ROW(TUNE, "--again", NULL, flag, again, "search even if a result is stored"),
+    ROW(LOWER, "-o", "OUT", word, output, "the file to write"),
+    ROW(LOWER, "--architecture", "NAME", word, architecture, "such as sm_90 or gfx942, where the IR names none"),
     ROW(COMMON, "--json", NULL, flag, json, "print one JSON object, for a failure too"),
     ROW(COMMON, "--help", NULL, flag, help, "show this"),
 };

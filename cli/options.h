@@ -14,7 +14,8 @@ enum {
     OPTIONS_LAUNCH = 1 << 4,
     OPTIONS_MODEL = 1 << 5,
     OPTIONS_TUNE = 1 << 6,
-    OPTIONS_SWEEP = 1 << 7
+    OPTIONS_SWEEP = 1 << 7,
+    OPTIONS_LOWER = 1 << 8
 };
 
 typedef struct word_list {
@@ -51,6 +52,8 @@ typedef struct command_options {
     double budget, tolerance; /* 0 unless given */
     word_list choices;
     bool again;
+
+    const char *output, *architecture;
 } command_options;
 
 /* `words` ends with NULL. Free the options whether or not this succeeds. */

@@ -10,7 +10,7 @@
 
 typedef struct tally {
     uint32_t by_outcome[3], coarsened;
-    uint32_t limit, least_coarsened; /* the search ends once it has reached both; their order depends on timing */
+    uint32_t limit, least_coarsened;       /* the search ends once it has reached both; their order depends on timing */
     char messages[3][512], defines[3][64]; /* the last of each outcome */
 } tally;
 
