@@ -90,6 +90,15 @@ static bool parse_fact(const char *name, const char *text, void *field) {
     return true;
 }
 
+static bool parse_check(const char *name, const char *text, void *field) {
+    static const char *const words[] = {[GANTRY_CHECK_OFF] = "off", "guards", "full"};
+    for (uint32_t check = GANTRY_CHECK_OFF; check <= GANTRY_CHECK_FULL; check++) {
+        *(uint32_t *)field = check;
+        if (strcmp(text, words[check]) == 0) return true;
+    }
+    return FAIL_USAGE("%s takes guards, full or off, not '%s'", name, text);
+}
+
 static bool parse_positive(const char *name, const char *text, void *field) {
     char *end;
     double value = *(double *)field = strtod(text, &end);
@@ -133,6 +142,7 @@ static const option table[] = {
     ROW(SOURCE, "-I", "DIR", another_word, include_directories, "search a folder for #include"),
     ROW(BUILD, "--fast-math", NULL, flag, fast_math, "trade accuracy for speed"),
     ROW(BUILD, "--no-fma", NULL, flag, no_fma, "never fuse a multiply and an add"),
+    ROW(CHECK, "--check", "guards|full", check, check, "look for bad accesses; else as $GANTRY_CHECK says"),
     ROW(TUNE, "--budget", "SECONDS", positive, budget, "how long to search; else 1"),
     ROW(TUNE, "--try", "NAME=A,B,C", another_word, choices, "also search these values of a macro"),
     ROW(TUNE, "--tolerance", "X", positive, tolerance, "how far floats may differ, relative to their array's largest"),

@@ -15,7 +15,8 @@ enum {
     OPTIONS_MODEL = 1 << 5,
     OPTIONS_TUNE = 1 << 6,
     OPTIONS_SWEEP = 1 << 7,
-    OPTIONS_LOWER = 1 << 8
+    OPTIONS_LOWER = 1 << 8,
+    OPTIONS_CHECK = 1 << 9
 };
 
 typedef struct word_list {
@@ -35,6 +36,7 @@ typedef struct command_options {
 
     bool json, help;
     const char *device;
+    uint32_t check; /* a gantry_check */
     word_list defines, include_directories;
     bool fast_math, no_fma;
 

@@ -50,7 +50,8 @@ static bool declare_facts(const command_options *options, launch_target *target)
 bool target_open(const command_options *options, launch_target *target) {
     *target =
         (launch_target){.device_info = GANTRY_INIT(gantry_device_info), .kernel_info = GANTRY_INIT(gantry_kernel_info)};
-    return succeeded(gantry_device_open(options->device, &target->device)) &&
+    gantry_device_options device_options = {sizeof device_options, options->check};
+    return succeeded(gantry_device_open_with(options->device, &device_options, &target->device)) &&
            succeeded(gantry_device_get_info(target->device, &target->device_info)) &&
            (options->sets_given & OPTIONS_MODEL ? create_model(options, target) : load_kernel(options, target)) &&
            declare_facts(options, target) && succeeded(gantry_kernel_get_info(target->kernel, &target->kernel_info));

@@ -3,7 +3,8 @@
  * These rules hold for every function below.
  *
  * Errors     A call returns a status; gantry_last_error() adds the reason and a message. A failed call changes nothing,
- *            and sets a handle that it would have returned to NULL. The library never aborts, exits or prints.
+ *            and sets a handle that it would have returned to NULL. The library never aborts or exits, and
+ *            prints only what a checked device has found and no call can return.
  * Structs    A struct that begins with `struct_size` grows only at its end, and zero is every field's default. Set
  *            `struct_size` on those that you pass and on those that you want filled: GANTRY_INIT does. Unknown flags
  *            and non-zero bytes past the fields that this library knows are refused.
@@ -52,7 +53,8 @@ typedef enum gantry_status {
     GANTRY_ERROR_NOT_FOUND = 4,   /* no such device, file, kernel or compiler */
     GANTRY_ERROR_PROGRAM = 5,     /* the program doesn't compile or is damaged */
     GANTRY_ERROR_MEMORY = 6,      /* the host or the device is out of memory */
-    GANTRY_ERROR_DEVICE = 7       /* a kernel, the driver or the system failed */
+    GANTRY_ERROR_DEVICE = 7,      /* a kernel, the driver or the system failed */
+    GANTRY_ERROR_CHECK = 8        /* a check found a fault in the program; the device is still usable */
 } gantry_status;
 
 typedef struct gantry_error {
@@ -82,13 +84,32 @@ GANTRY_API gantry_status gantry_device_get_entry(uint32_t index, gantry_device_e
 /* Opens "cuda:0", "cpu", "cpu:h100" and so on. NULL means $GANTRY_DEVICE, else the best GPU, else the CPU. Each call
  * gives a separate handle, and objects made from one handle can't be used with another. */
 GANTRY_API gantry_status gantry_device_open(const char *name, gantry_device **device);
+
+/* How a device looks for bad accesses, pointers and frees; docs/checking.md describes each. */
+typedef enum gantry_check {
+    GANTRY_CHECK_DEFAULT = 0, /* as $GANTRY_CHECK says, else off */
+    GANTRY_CHECK_OFF = 1,
+    GANTRY_CHECK_GUARDS = 2, /* red zones round memory and scratch */
+    GANTRY_CHECK_FULL = 3    /* every access; "unsupported" where the device can't */
+} gantry_check;
+
+typedef struct gantry_device_options {
+    uint32_t struct_size;
+    uint32_t check; /* a gantry_check */
+} gantry_device_options;
+
+/* The same with options, which may be NULL. */
+GANTRY_API gantry_status gantry_device_open_with(const char *name, const gantry_device_options *options,
+                                                 gantry_device **device);
 GANTRY_API void gantry_device_retain(gantry_device *device);
 GANTRY_API void gantry_device_release(gantry_device *device);
 
 enum {
     GANTRY_DEVICE_COOPERATIVE = 1 << 0,   /* takes cooperative launches */
     GANTRY_DEVICE_SHARED_MEMORY = 1 << 1, /* allocates GANTRY_MEMORY_SHARED */
-    GANTRY_DEVICE_PROFILE = 1 << 2        /* has a GPU's limits but runs on the CPU */
+    GANTRY_DEVICE_PROFILE = 1 << 2,       /* has a GPU's limits but runs on the CPU */
+    GANTRY_DEVICE_CHECK_GUARDS = 1 << 3,  /* this handle has GANTRY_CHECK_GUARDS... */
+    GANTRY_DEVICE_CHECK_FULL = 1 << 4     /* ...or GANTRY_CHECK_FULL */
 };
 
 typedef struct gantry_device_info {
@@ -166,7 +187,7 @@ GANTRY_API gantry_status gantry_queue_fill(gantry_queue *queue, void *destinatio
 GANTRY_API gantry_status gantry_queue_allocate(gantry_queue *queue, uint64_t bytes, void **pointer);
 GANTRY_API gantry_status gantry_queue_free(gantry_queue *queue, void *pointer);
 
-/* Blocks until all that was queued is done. Reports a kernel that failed. */
+/* Blocks until all that was queued is done. Reports a kernel that failed, and what checks have found. */
 GANTRY_API gantry_status gantry_queue_wait(gantry_queue *queue);
 
 /* Returns an event that completes when all that was queued before it is done. */
@@ -175,7 +196,7 @@ GANTRY_API gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_e
 /* Holds back the queue's later work until `event`, from any queue of the same device, completes. */
 GANTRY_API gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event);
 
-/* Blocks until the event completes. */
+/* Blocks until the event completes. Reports what checks found in the work before it. */
 GANTRY_API gantry_status gantry_event_wait(gantry_event *event);
 GANTRY_API gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete);
 

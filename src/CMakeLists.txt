@@ -6,6 +6,8 @@ set_target_properties(gantry_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_V
 
 gantry_embed(gantry_objects gantry_embedded_kernel_h ../include/gantry/kernel.h)
 gantry_embed(gantry_objects gantry_embedded_launch_header_h compile/launch_header.h)
+gantry_embed(gantry_objects gantry_embedded_scratch_zones compile/findings.h compile/device/scratch_zones.h)
+gantry_embed(gantry_objects gantry_embedded_inspector compile/findings.h layers/device/zones.h)
 include(compile/opencl_c/embed.cmake)
 include(compile/cuda_cxx/embed.cmake)
 include(backend/cpu/embed.cmake)

@@ -8,6 +8,7 @@
 #ifndef GANTRY_BACKEND_BACKEND_H
 #define GANTRY_BACKEND_BACKEND_H
 
+#include "backend/checks.h"
 #include "backend/command.h"
 #include "compile/compiler.h"
 
@@ -122,6 +123,12 @@ typedef struct gantry_backend {
     const gantry_compiler *compiler;
     const gantry_graph_functions *graphs; /* NULL where replays are plain */
     const gantry_pool_functions *pool;    /* NULL where the core's pool serves */
+    const gantry_check_functions *checks; /* NULL where it can't check every access */
+    /* For the sanitizer, which calls it often. NULL where nothing is known, so that any pointer may be good. */
+    gantry_pointer_facts (*pointer_describe)(void *device, const void *pointer);
+    /* A layer's: the core's pool lends out the first `bytes` of a block from memory_allocate, in the queue's order, or
+     * with 0 takes them back. NULL where nobody needs to know. */
+    gantry_status (*queue_lend)(void *queue, void *pointer, uint64_t bytes);
     /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
      * event recorded now must never be queried. NULL where streams can't be captured. */
     bool (*queue_is_capturing)(void *queue);

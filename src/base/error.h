@@ -30,10 +30,16 @@
     X(COMPILER_NOT_FOUND, "compiler_not_found", GANTRY_ERROR_NOT_FOUND)                 \
     X(INVALID_PROGRAM, "invalid_program", GANTRY_ERROR_PROGRAM)                         \
     X(OUT_OF_MEMORY, "out_of_memory", GANTRY_ERROR_MEMORY)                              \
-    X(DIVERGENT_BARRIER, "divergent_barrier", GANTRY_ERROR_DEVICE)                      \
     X(KERNEL_FAULT, "kernel_fault", GANTRY_ERROR_DEVICE)                                \
     X(DRIVER_ERROR, "driver_error", GANTRY_ERROR_DEVICE)                                \
-    X(SYSTEM_ERROR, "system_error", GANTRY_ERROR_DEVICE)
+    X(SYSTEM_ERROR, "system_error", GANTRY_ERROR_DEVICE)                                \
+    X(OUT_OF_BOUNDS, "out_of_bounds", GANTRY_ERROR_CHECK)                               \
+    X(USE_AFTER_FREE, "use_after_free", GANTRY_ERROR_CHECK)                             \
+    X(DOUBLE_FREE, "double_free", GANTRY_ERROR_CHECK)                                   \
+    X(UNREACHABLE_POINTER, "unreachable_pointer", GANTRY_ERROR_CHECK)                   \
+    X(DATA_RACE, "data_race", GANTRY_ERROR_CHECK)                                       \
+    X(UNWRITTEN_SCRATCH, "unwritten_scratch", GANTRY_ERROR_CHECK)                       \
+    X(DIVERGENT_BARRIER, "divergent_barrier", GANTRY_ERROR_CHECK)
 
 #define GANTRY_REASON_ENTRY(reason, name, status) GANTRY_REASON_##reason,
 typedef enum gantry_reason { GANTRY_REASONS(GANTRY_REASON_ENTRY) GANTRY_REASON_COUNT } gantry_reason;

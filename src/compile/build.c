@@ -21,7 +21,8 @@ static gantry_status compile_unit(const gantry_compiler *compiler, uint32_t sub_
                                   const gantry_compile_request *request, const gantry_buffer *expanded,
                                   gantry_build *build) {
     gantry_buffer unit = {0};
-    gantry_status status = gantry_unit_generate(compiler, sub_group_size, expanded, &build->facts, &unit);
+    gantry_status status =
+        gantry_unit_generate(compiler, sub_group_size, request->check, expanded, &build->facts, &unit);
     if (status == GANTRY_OK) {
         gantry_source source = source_of(request->source->path, &unit);
         gantry_compile_request unit_request = *request;

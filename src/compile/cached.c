@@ -19,6 +19,7 @@ static void add_request(gantry_hash *hash, const gantry_compile_request *request
     gantry_hash_add_number(hash, request->format);
     gantry_hash_add_text(hash, request->architecture);
     gantry_hash_add_number(hash, request->flags);
+    gantry_hash_add_number(hash, request->check);
     add_list(hash, request->options);
     gantry_hash_add_text(hash, request->instance);
 }

@@ -14,6 +14,7 @@ typedef struct gantry_compile_request {
     uint32_t flags;             /* GANTRY_PROGRAM_* */
     const char *const *options; /* the user's own; NULL-terminated, never NULL */
     const char *instance;       /* a C++ kernel to instantiate, such as "scale<float>", or NULL */
+    gantry_check check;         /* the device's, or 0 while checks are off */
 } gantry_compile_request;
 
 typedef enum gantry_compiled_part {

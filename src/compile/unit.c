@@ -2,19 +2,24 @@
 
 #include <inttypes.h>
 
+#include "base/heap.h"
 #include "base/numbers.h"
+#include "compile/guarded.h"
 #include "compile/launch_header.h"
 
-extern const char gantry_embedded_kernel_h[], gantry_embedded_launch_header_h[];
+extern const char gantry_embedded_kernel_h[], gantry_embedded_launch_header_h[], gantry_embedded_scratch_zones[];
 
 static void append_part(gantry_buffer *unit, const char *name, const char *text) {
     gantry_buffer_format(unit, "\n#line 1 \"<gantry %s>\"\n", name);
     gantry_buffer_append_text(unit, text);
 }
 
-static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, const gantry_program_facts *facts) {
-    uint32_t uses = 0;
+static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, gantry_check check, bool guarded,
+                                  const gantry_program_facts *facts) {
+    uint32_t uses = guarded ? GANTRY_USES_GROUP_BARRIER : 0;
     for (uint32_t i = 0; i < facts->kernel_count; i++) uses |= facts->kernels[i].uses;
+    gantry_buffer_format(unit, "#define GANTRY_CHECKS_ACCESSES_ %d\n", check == GANTRY_CHECK_FULL);
+    gantry_buffer_format(unit, "#define GANTRY_SCRATCH_OFFSET_ %d\n", guarded ? GANTRY_SCRATCH_ZONE_BYTES : 0);
     gantry_buffer_format(unit, "#define GANTRY_SUB_GROUP_SIZE_ %" PRIu32 "u\n", sub_group_size);
     gantry_buffer_format(unit, "#define GANTRY_PROGRAM_USES_ %" PRIu32 "\n", uses);
 #define DEFINE_BIT(bit) gantry_buffer_format(unit, "#define " #bit "_ %d\n", bit)
@@ -79,18 +84,19 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
     }
 }
 
-static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const gantry_kernel_facts *kernel) {
+static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, const char *prefix,
+                         const gantry_kernel_facts *kernel) {
     static const char *const macros[] = {"KERNEL",     "NAME",      "IS_RANGE", "USES", "MAX_ITEMS", "GROUP_SIZE",
                                          "PARAMETERS", "ARGUMENTS", "UNPACK",   "EACH", "POSITIVE",  "ARGUMENT_BYTES"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
-                         "#define GANTRY_ENTRY_KERNEL %s\n"
+                         "#define GANTRY_ENTRY_KERNEL %s%s\n"
                          "#define GANTRY_ENTRY_NAME(gantry_kind) gantry_##gantry_kind##_%s\n"
                          "#define GANTRY_ENTRY_IS_RANGE %d\n"
                          "#define GANTRY_ENTRY_USES %" PRIu32 "\n"
                          "#define GANTRY_ENTRY_MAX_ITEMS %" PRIu64 "\n",
-                         kernel->symbol, kernel->symbol, kernel->kind == GANTRY_KERNEL_RANGE, kernel->uses,
+                         prefix, kernel->symbol, kernel->symbol, kernel->kind == GANTRY_KERNEL_RANGE, kernel->uses,
                          required_items ? required_items : kernel->bound_group_items);
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_GROUP_SIZE %" PRIu32 ", %" PRIu32 ", %" PRIu32 "\n",
                          kernel->required_group_size[0], kernel->required_group_size[1],
@@ -105,15 +111,42 @@ static void append_entry(gantry_buffer *unit, const gantry_compiler *compiler, c
         gantry_buffer_format(unit, "#undef GANTRY_ENTRY_%s\n", macros[i]);
 }
 
-gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size,
+static gantry_status append_guarded_entry(gantry_buffer *unit, const gantry_compiler *compiler,
+                                          const gantry_kernel_facts *kernel) {
+    gantry_kernel_facts *wrapper = gantry_guarded_facts(kernel);
+    if (!wrapper) return GANTRY_FAIL_MEMORY();
+    append_part(unit, "guard", "");
+    gantry_buffer_format(unit, "GANTRY_KERNEL void gantry_guarded_%s(gantry_group_item gantry_whole", kernel->symbol);
+    for (uint32_t i = 0; i < wrapper->parameter_count; i++)
+        gantry_buffer_format(unit, ", %s gantry_%" PRIu32 " %s", wrapper->parameters[i].head, i,
+                             wrapper->parameters[i].tail);
+    gantry_buffer_format(unit, ") {\ngantry_group_item gantry_own = gantry_paint_zones_(gantry_whole);\n%s(gantry_own",
+                         kernel->symbol);
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) gantry_buffer_format(unit, ", gantry_%" PRIu32, i);
+    gantry_buffer_format(unit, ");\ngantry_inspect_zones_(gantry_own, gantry_%" PRIu32 ");\n}\n",
+                         kernel->parameter_count);
+    append_entry(unit, compiler, "gantry_guarded_", wrapper);
+    gantry_heap_free(wrapper);
+    return GANTRY_OK;
+}
+
+gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size, gantry_check check,
                                    const gantry_buffer *expanded, const gantry_program_facts *facts,
                                    gantry_buffer *unit) {
-    define_program_macros(unit, sub_group_size, facts);
+    bool guarded = false;
+    for (uint32_t i = 0; i < facts->kernel_count; i++) guarded |= gantry_is_guarded(check, &facts->kernels[i]);
+    define_program_macros(unit, sub_group_size, check, guarded, facts);
     append_part(unit, "kernel.h", gantry_embedded_kernel_h);
     append_part(unit, "launch header", gantry_embedded_launch_header_h);
     append_part(unit, "prelude", compiler->prelude);
+    if (guarded) append_part(unit, "scratch zones", gantry_embedded_scratch_zones);
     gantry_buffer_append(unit, expanded->data, expanded->size);
-    for (uint32_t i = 0; i < facts->kernel_count; i++) append_entry(unit, compiler, &facts->kernels[i]);
+    for (uint32_t i = 0; i < facts->kernel_count; i++) {
+        if (gantry_is_guarded(check, &facts->kernels[i]))
+            GANTRY_TRY(append_guarded_entry(unit, compiler, &facts->kernels[i]));
+        else
+            append_entry(unit, compiler, "", &facts->kernels[i]);
+    }
     append_part(unit, "epilogue", compiler->epilogue);
     return gantry_buffer_check(unit);
 }

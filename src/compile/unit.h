@@ -4,6 +4,8 @@
  *
  *     GANTRY_SUB_GROUP_SIZE_       the device's
  *     GANTRY_PROGRAM_USES_         the GANTRY_USES_* bits of all kernels together, and GANTRY_USES_*_ for each bit
+ *     GANTRY_CHECKS_ACCESSES_      1 under GANTRY_CHECK_FULL, else 0
+ *     GANTRY_SCRATCH_OFFSET_       the bytes of red zone before the scratch; see compile/guarded.h
  *
  * and each copy of the compiler's entry text is given, for the kernel `void k(gantry_item, float a, float *x)`,
  *
@@ -26,7 +28,7 @@
 
 #include "compile/compiler.h"
 
-gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size,
+gantry_status gantry_unit_generate(const gantry_compiler *compiler, uint32_t sub_group_size, gantry_check check,
                                    const gantry_buffer *expanded, const gantry_program_facts *facts,
                                    gantry_buffer *unit);
 

@@ -21,24 +21,39 @@ static gantry_status open_with_layers(const gantry_device_address *address, gant
     device->backend = address->backend;
     GANTRY_TRY(device->backend->device_open(address->index, &device->backend_device));
     device->bare_device = device->backend_device;
-    gantry_status status = gantry_trace_insert(address->facts.name, &device->backend, &device->backend_device);
+    gantry_status status = GANTRY_OK;
+    if (device->check != GANTRY_CHECK_OFF) {
+        status = gantry_check_insert(device->check, &device->facts, &device->backend, &device->backend_device);
+        device->checked = device->backend_device;
+    }
+    if (status == GANTRY_OK)
+        status = gantry_trace_insert(address->facts.name, &device->backend, &device->backend_device);
     if (status != GANTRY_OK) device->backend->device_close(device->backend_device);
     return status;
 }
 
 gantry_status gantry_device_open(const char *name, gantry_device **device) {
+    return gantry_device_open_with(name, NULL, device);
+}
+
+gantry_status gantry_device_open_with(const char *name, const gantry_device_options *options, gantry_device **device) {
     GANTRY_REQUIRE_OUTPUT(device);
+    gantry_device_options given = {0};
+    gantry_check check;
+    if (options) GANTRY_TRY(GANTRY_SIZED_READ(gantry_device_options, options, &given));
+    GANTRY_TRY(gantry_check_choose(given.check, &check));
     gantry_device_address address;
     GANTRY_TRY(find_device(name, &address));
     gantry_device *opened = gantry_object_create(sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
+    opened->facts = address.facts;
+    opened->check = check;
     gantry_status status = open_with_layers(&address, opened);
     if (status != GANTRY_OK) {
         gantry_heap_free(opened);
         return status;
     }
     opened->backend_name = address.backend_name;
-    opened->facts = address.facts;
     pthread_mutex_init(&opened->lock, NULL);
     *device = opened;
     return GANTRY_OK;
@@ -63,7 +78,9 @@ gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *
     gantry_device_info result = {
         .flags = (limits->cooperative ? GANTRY_DEVICE_COOPERATIVE : 0U) |
                  (facts->shared_memory ? GANTRY_DEVICE_SHARED_MEMORY : 0U) |
-                 (facts->profile ? GANTRY_DEVICE_PROFILE : 0U),
+                 (facts->profile ? GANTRY_DEVICE_PROFILE : 0U) |
+                 (device->check == GANTRY_CHECK_GUARDS ? GANTRY_DEVICE_CHECK_GUARDS : 0U) |
+                 (device->check == GANTRY_CHECK_FULL ? GANTRY_DEVICE_CHECK_FULL : 0U),
         .name = facts->name,
         .backend = device->backend_name,
         .description = facts->description,

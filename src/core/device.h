@@ -6,6 +6,7 @@
 #include "backend/backend.h"
 #include "base/address_map.h"
 #include "core/object.h"
+#include "layers/check.h"
 
 struct gantry_device {
     gantry_object object;
@@ -14,6 +15,8 @@ struct gantry_device {
     void *bare_device; /* the same without its layers, for its compiler */
     const char *backend_name;
     gantry_device_facts facts;
+    gantry_check check;
+    gantry_checked_device *checked; /* that layer's own handle; NULL while checks are off */
 
     pthread_mutex_t lock;             /* guards `allocations`, and the making of `pool` */
     gantry_address_map allocations;   /* the live ones */

@@ -23,6 +23,7 @@ static void list(gantry_device *device, gantry_allocation *allocation) {
 
 static gantry_status check_free(const gantry_device *device, const gantry_allocation *found, const void *pointer,
                                 bool on_queue) {
+    if (!found && device->checked) GANTRY_TRY(gantry_check_refuse_freed(device->checked, pointer));
     if (!found)
         return GANTRY_FAIL(INVALID_ARGUMENT,
                            "%p is not the start of a live allocation from this handle of %s: it was freed already, or "

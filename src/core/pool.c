@@ -207,8 +207,21 @@ static gantry_status provide_pool(gantry_device *device) {
 static gantry_status refuse_capture(const gantry_queue *queue) {
     const gantry_backend *backend = queue->device->backend;
     if (!backend->queue_is_capturing || !backend->queue_is_capturing(queue->backend_queue)) return GANTRY_OK;
+    if (queue->device->checked)
+        return GANTRY_FAIL(UNSUPPORTED, "a stream capture can't allocate or free on a checked device");
     return GANTRY_FAIL(UNSUPPORTED, "the driver has no memory pool for %s, so a stream capture can't allocate or free",
                        queue->device->facts.name);
+}
+
+/* A block that can't be lent is freed. */
+static gantry_status lend_block(gantry_queue *queue, pool_block *block, uint64_t bytes) {
+    const gantry_device *device = queue->device;
+    void *pointer = block->allocation.range.start;
+    if (!device->backend->queue_lend || device->backend->queue_lend(queue->backend_queue, pointer, bytes) == GANTRY_OK)
+        return GANTRY_OK;
+    device->backend->memory_free(device->backend_device, GANTRY_MEMORY_DEVICE, pointer);
+    gantry_heap_free(block);
+    return (gantry_status)gantry_last_error()->status;
 }
 
 gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_allocation **allocation) {
@@ -224,6 +237,7 @@ gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_a
         GANTRY_TRY(gantry_pool_trim(queue->device));
         status = make_block(pool, queue, bytes, &block);
     }
+    if (status == GANTRY_OK && !pool->driver_pool) status = lend_block(queue, block, bytes);
     if (status != GANTRY_OK) return status;
     block->allocation.range.bytes = bytes;
     *allocation = &block->allocation;
@@ -240,6 +254,7 @@ gantry_status gantry_pool_free(gantry_queue *queue, gantry_allocation *allocatio
         return GANTRY_OK;
     }
     GANTRY_TRY(refuse_capture(queue));
+    if (backend->queue_lend) GANTRY_TRY(backend->queue_lend(queue->backend_queue, allocation->range.start, 0));
     GANTRY_TRY(backend->event_record(queue->backend_queue, &block->event));
     keep_block(pool, queue, block);
     return GANTRY_OK;

@@ -103,10 +103,12 @@ static gantry_status take_options(gantry_program *program, const char *path, con
     *source = (gantry_source){gantry_arena_copy(arena, path, strlen(path)), gantry_buffer_text(&program->content),
                               program->content.size, copy_list(arena, options.defines),
                               copy_list(arena, options.include_directories)};
-    program->request = (gantry_compile_request){.source = source,
-                                                .format = (gantry_format)options.format,
-                                                .flags = options.flags,
-                                                .options = copy_list(arena, options.compiler_options)};
+    program->request = (gantry_compile_request){
+        .source = source,
+        .format = (gantry_format)options.format,
+        .flags = options.flags,
+        .check = program->device && program->device->checked ? program->device->check : GANTRY_CHECK_DEFAULT,
+        .options = copy_list(arena, options.compiler_options)};
     bool copied = source->path && source->defines && source->include_directories && program->request.options;
     return copied ? GANTRY_OK : GANTRY_FAIL_MEMORY();
 }

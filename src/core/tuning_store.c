@@ -40,6 +40,7 @@ gantry_digest gantry_tuning_identify_program(const gantry_compile_request *reque
     add_set(&hash, request->source->defines);
     gantry_hash_add_number(&hash, request->flags & ~(uint32_t)GANTRY_PROGRAM_NO_CACHE);
     add_list(&hash, request->options);
+    if (request->check) gantry_hash_add_number(&hash, request->check); /* checked code has a speed of its own */
     return gantry_hash_finish(&hash);
 }
 

@@ -115,6 +115,10 @@ static bool forward_queue_is_capturing(void *queue) {
     return below(queue)->queue_is_capturing && below(queue)->queue_is_capturing(inner(queue));
 }
 
+static gantry_status forward_queue_lend(void *queue, void *pointer, uint64_t bytes) {
+    return below(queue)->queue_lend ? below(queue)->queue_lend(inner(queue), pointer, bytes) : GANTRY_OK;
+}
+
 static void forward_queue_destroy(void *queue) {
     destroy_handle(queue, below(queue)->queue_destroy);
 }
@@ -217,6 +221,7 @@ static const gantry_pool_functions forward_pool = {.create = forward_pool_create
                                                    .destroy = forward_pool_destroy};
 
 const gantry_backend gantry_layer_forward = {.pool = &forward_pool,
+                                             .queue_lend = forward_queue_lend,
                                              .queue_is_capturing = forward_queue_is_capturing,
                                              .function_suggest = forward_function_suggest,
                                              GANTRY_BACKEND_TABLE(forward)};

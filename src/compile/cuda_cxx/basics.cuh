@@ -36,7 +36,7 @@ struct gantry_item_state {
 extern __shared__ __align__(128) unsigned char gantry_scratch_memory[];
 
 GANTRY_FUNCTION void *gantry_scratch(gantry_group_item) {
-    return gantry_scratch_memory;
+    return gantry_scratch_memory + GANTRY_SCRATCH_OFFSET_;
 }
 
 GANTRY_FUNCTION uint64_t gantry_scratch_size(gantry_group_item item) {
