@@ -205,6 +205,7 @@ static gantry_status read_cubin(cubin_reader *reader, const gantry_source *sourc
     if (file->symbol_count == 0) return GANTRY_ELF_DAMAGED(file, "it has no symbols");
     bool is_new = file->header.e_ident[EI_ABIVERSION] >= FIRST_NEW_ABI;
     facts->architecture = file->header.e_flags >> (is_new ? 8 : 0) & 0xff;
+    facts->is_unlinked = file->header.e_type == ET_REL;
     if (!is_new) facts->ptx_architecture = file->header.e_flags >> 16 & 0xff;
 
     reader->kernel_by_section = gantry_arena_allocate(temporary, file->section_count, sizeof(gantry_kernel_facts *));
@@ -216,7 +217,7 @@ static gantry_status read_cubin(cubin_reader *reader, const gantry_source *sourc
         gantry_kernel_facts *kernel = &facts->kernels[i];
         if (!kernel->parameters) return GANTRY_ELF_DAMAGED(file, "a kernel has no description");
         /* Until it is linked, a kernel's resources leave out those of the functions that it calls. */
-        if (file->header.e_type == ET_REL) kernel->static_local_bytes = kernel->registers = kernel->barriers = 0;
+        if (facts->is_unlinked) kernel->static_local_bytes = kernel->registers = kernel->barriers = 0;
     }
     return gantry_markers_apply_elf(file, temporary, facts);
 }

@@ -166,6 +166,10 @@ gantry_status gantry_fatbin_read(const gantry_source *source, uint32_t architect
     GANTRY_TRY(read_image(source, &chosen, arena, cubin, facts));
     GANTRY_TRY(find_origin(list, &chosen.header, facts->ptx_architecture, &origin));
     if (!origin.image) return GANTRY_OK;
+    if (facts->is_unlinked) {
+        gantry_buffer_free(cubin);
+        return read_image(source, &origin, arena, ptx, facts);
+    }
     gantry_program_facts of_ptx;
     bool complete;
     GANTRY_TRY(read_image(source, &origin, arena, ptx, &of_ptx));

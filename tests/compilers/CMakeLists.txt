@@ -45,6 +45,7 @@ if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.
   sample(fatbins/older_cubin.fatbin ${fatbin} ${for}_80,code=sm_90 ${for}_90,code=compute_90)
   sample(fatbins/both_older.fatbin ${fatbin} ${for}_80,code=[sm_90,compute_80])
   sample(fatbins/only_ptx.fatbin ${fatbin} ${for}_75,code=compute_75)
+  sample(fatbins/relocatable.fatbin ${fatbin} -rdc=true -arch=sm_90)
   sample(fatbins/unlinked.fatbin ${fatbin} -rdc=true ${for}_90,code=lto_90)
   gantry_add_test(compilers.nvcc compilers_truth nvcc nvrtc)
   gantry_add_test(compilers.fatbins compilers_fatbins)

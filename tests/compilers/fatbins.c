@@ -92,6 +92,11 @@ TEST(facts_come_only_from_the_ptx_of_the_code_that_runs) {
     EXPECT_EQUAL(last.facts.architecture, 90);
 }
 
+TEST(relocatable_code_runs_from_its_ptx) {
+    EXPECT_EQUAL(scratch_on("relocatable", 90), GANTRY_FACT_YES);
+    EXPECT_EQUAL(last.cubin.size, 0);
+}
+
 TEST(ptx_of_other_kernels_is_left_out) {
     load("matched");
     for (char *at = last.file.data; (at = memmem(at, last.file.size - (size_t)(at - last.file.data), "y tell(", 7));)

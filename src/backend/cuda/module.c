@@ -37,6 +37,8 @@ gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gan
 }
 
 gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
+    if (image->facts->is_unlinked)
+        return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin", image->path);
     gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
     *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly};
