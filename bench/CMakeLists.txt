@@ -8,7 +8,7 @@ if(GANTRY_SANITIZE)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/scaling.c)
+add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c)
 target_link_libraries(bench PRIVATE bench_common bench_loops)
 
 gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)
@@ -25,12 +25,14 @@ else()
 endif()
 
 # PoCL's compiler leaks, which would fail a sanitized run.
-find_path(GANTRY_OPENCL_INCLUDE_DIR CL/cl.h)
 if(GANTRY_OPENCL_INCLUDE_DIR AND NOT GANTRY_SANITIZE)
   target_sources(bench PRIVATE cpu/pocl.c)
   target_include_directories(bench SYSTEM PRIVATE "${GANTRY_OPENCL_INCLUDE_DIR}")
   target_compile_definitions(bench PRIVATE BENCH_HAVE_OPENCL)
   gantry_embed(bench bench_opencl_source baselines/cpu.cl)
+  if(GANTRY_POCL_ICD)
+    gantry_use_opencl_driver(bench.quick "${GANTRY_POCL_ICD}")
+  endif()
 endif()
 
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.5)

@@ -37,6 +37,7 @@ static const struct suite {
     {"tall_grid", "a CUDA kernel past the limit on groups in y", WITH_CUDA(tall_grid_suite)},
     {"load", "loading a program from the compile cache", load_suite},
     {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
+    {"opencl", "the host's cost of a launch on each OpenCL device", opencl_suite},
 };
 
 typedef struct request {

@@ -2,12 +2,29 @@
 
 find_package(CUDAToolkit QUIET)
 include("${CMAKE_CURRENT_LIST_DIR}/Rocm.cmake")
+find_path(GANTRY_OPENCL_INCLUDE_DIR CL/cl.h)
+find_library(GANTRY_OPENCL_LIBRARY OpenCL)
+find_file(GANTRY_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors NO_DEFAULT_PATH)
+
+# Vendors' compilers are slow to start, and leak, so a test sees no OpenCL driver unless it names one.
+set(GANTRY_NO_OPENCL_DRIVERS "${PROJECT_BINARY_DIR}/no-opencl-drivers")
+file(MAKE_DIRECTORY "${GANTRY_NO_OPENCL_DRIVERS}")
 
 # gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder.
 function(gantry_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
     "GANTRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;GANTRY_TUNING_DIR=${PROJECT_BINARY_DIR}/test-tuning")
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${GANTRY_NO_OPENCL_DRIVERS}")
+endfunction()
+
+# gantry_use_opencl_driver(TEST ICD_FILE [NAME=VALUE...]) gives a test that one driver, and these settings.
+function(gantry_use_opencl_driver name icd_file)
+  set(folder "${PROJECT_BINARY_DIR}/opencl-drivers/${name}")
+  configure_file("${icd_file}" "${folder}/driver.icd" COPYONLY)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${folder}"
+    "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-pocl-cache"
+    "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/drivers/opencl/leaks.txt:print_suppressions=0" ${ARGN})
 endfunction()
 
 # gantry_skip_test(NAME REASON) stands for a test that can't be built, for want of hardware or data.

@@ -14,6 +14,7 @@ void solver_suite(void);
 void tall_grid_suite(void);
 void load_suite(void);
 void cpu_suite(void);
+void opencl_suite(void);
 void scaling_suite(void);
 
 #endif

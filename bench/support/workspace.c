@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/report.h"
 
-static workspace spaces[4];
+static workspace spaces[32];
 static size_t space_count;
 
 static size_t claim(uint32_t *count) {

@@ -61,7 +61,9 @@ typedef unsigned long uint64_t;
 #endif
 
 /* Either may follow GANTRY_KERNEL: the one group size that the kernel takes, or the most items in a group. */
+#ifndef __OPENCL_C_VERSION__ /* which has no variadic macros; the library removes this mark itself */
 #define GANTRY_REQUIRED_GROUP_SIZE(...)
+#endif
 #define GANTRY_MAX_GROUP_ITEMS(items)
 
 /* A range kernel's first parameter. Unused dimensions have id 0 and size 1. */

@@ -22,7 +22,7 @@ typedef struct gantry_device_facts {
     /* A profile plans, but can't run, what its GPU runs. */
     uint32_t planned_formats;
     const char *planned_architecture;
-    bool shared_memory;
+    bool shared_memory, lacks_pinned_memory;
     bool profile;
     bool on_cpu; /* a driver runs it on the host, so it is never the default */
     gantry_limits limits;
@@ -146,6 +146,7 @@ typedef struct gantry_backend {
 #define GANTRY_BACKEND_INITIALIZER(prefix, result, name, parameters) .name = prefix##_##name,
 #define GANTRY_BACKEND_TABLE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_INITIALIZER, prefix)
 
-extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend, gantry_hip_backend, gantry_level_zero_backend;
+extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend, gantry_hip_backend, gantry_level_zero_backend,
+    gantry_opencl_backend;
 
 #endif

@@ -84,6 +84,10 @@ static gantry_status build_through_spirv(const gantry_compiler *compiler, const 
 
 gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
                                 const gantry_compile_request *request, gantry_build *build) {
+    if (request->format == GANTRY_FORMAT_OPENCL && compiler && compiler->read_facts) {
+        GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
+        return compiler->read_facts(&build->compiled, &build->arena, &build->facts);
+    }
     switch (request->format) {
     case GANTRY_FORMAT_PORTABLE: return build_portable(compiler, sub_group_size, request, build);
     case GANTRY_FORMAT_CUDA: return build_cuda(compiler, request, build);

@@ -38,6 +38,9 @@ typedef struct gantry_compiler {
     /* Fails with "invalid_program" and the log as its message. The caller frees `compiled` either way. */
     gantry_status (*compile)(const gantry_compile_request *request, gantry_compiled *compiled);
 
+    /* Reads the facts of native source from what `compile` gave, where no format's reader could. Else NULL. */
+    gantry_status (*read_facts)(const gantry_compiled *compiled, gantry_arena *arena, gantry_program_facts *facts);
+
     /* A portable program's translation unit is, in this order: <gantry/kernel.h>, compile/launch_header.h, `prelude`,
      * the user's expanded text, `entry` once for each kernel, and `epilogue`. compile/unit.h lists the macros that
      * `prelude` and `entry` are given. */

@@ -67,8 +67,12 @@ gantry_status gantry_memory_allocate(gantry_device *device, gantry_memory_kind k
     GANTRY_REQUIRE_OUTPUT(pointer);
     GANTRY_REQUIRE_HANDLE(device);
     if ((uint32_t)kind > GANTRY_MEMORY_SHARED) return GANTRY_FAIL(INVALID_ARGUMENT, "unknown kind of memory %d", kind);
-    if (kind == GANTRY_MEMORY_SHARED && !device->facts.shared_memory)
-        return GANTRY_FAIL(UNSUPPORTED, "%s has no shared memory; use device or pinned memory", device->facts.name);
+    const gantry_device_facts *facts = &device->facts;
+    if (kind == GANTRY_MEMORY_SHARED && !facts->shared_memory)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has no shared memory; use device%s memory", facts->name,
+                           facts->lacks_pinned_memory ? "" : " or pinned");
+    if (kind == GANTRY_MEMORY_PINNED && facts->lacks_pinned_memory)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has no pinned memory; use device memory, and copies", facts->name);
     if (bytes == 0) return GANTRY_OK;
 
     gantry_allocation *made = gantry_heap_allocate(1, sizeof *made);

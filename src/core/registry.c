@@ -16,7 +16,7 @@ static const struct registered {
     {"cuda", &gantry_cuda_backend},
     {"hip", &gantry_hip_backend},
     {"level-zero", &gantry_level_zero_backend},
-    {"opencl", NULL},
+    {"opencl", &gantry_opencl_backend},
     {"cpu", &gantry_cpu_backend},
 };
 

@@ -11,7 +11,7 @@ static gantry_extent_limit smallest_limit(uint32_t dimensions) {
 /* A native kernel with the largest groups is the worst case: it can't be folded, and its items must fit 64 bits. */
 gantry_extent_limit gantry_extents_of_device(const gantry_limits *limits, uint32_t dimensions) {
     gantry_extent_limit limit = smallest_limit(dimensions);
-    uint64_t countable = UINT64_MAX / limits->max_group_items;
+    uint64_t countable = gantry_min(UINT64_MAX / limits->max_group_items, gantry_max_launch_groups(limits));
     for (uint32_t d = 0; d < dimensions; d++)
         limit.size[d] = gantry_min(gantry_max_hardware_groups(limits, (int)d, limits->max_group_size[d]), countable);
     limit.total = gantry_min(gantry_volume(limit.size), countable);
@@ -45,6 +45,7 @@ gantry_status gantry_extents_of_kernel(const gantry_plan_context *context, const
     GANTRY_TRY(gantry_group_check_limits(context, &request, shape->group_size));
 
     uint64_t items = gantry_volume_32(shape->group_size), total = UINT64_MAX / items;
+    if (gantry_layout_obstacle(context, &request)) total = gantry_min(total, gantry_max_launch_groups(context->limits));
     if (request.cooperative) total = shape->max_cooperative_groups;
     if (request.clustered && shape->groups_by_resource[shape->limited_by] == 0) total = 0;
 

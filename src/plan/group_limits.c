@@ -69,6 +69,10 @@ uint64_t gantry_max_hardware_groups(const gantry_limits *limits, int dimension, 
     return gantry_min(limits->max_groups[dimension], limits->max_items_per_dimension / group_size);
 }
 
+uint64_t gantry_max_launch_groups(const gantry_limits *limits) {
+    return limits->max_launch_groups ? limits->max_launch_groups : UINT64_MAX;
+}
+
 static int first_oversized_dimension(const gantry_limits *limits, const uint32_t group_size[3]) {
     for (int d = 0; d < 3; d++)
         if (group_size[d] > limits->max_group_size[d]) return d;

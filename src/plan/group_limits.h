@@ -30,4 +30,7 @@ gantry_status gantry_group_check_limits(const gantry_plan_context *context, cons
 /* The most groups that one hardware launch has in a dimension. */
 uint64_t gantry_max_hardware_groups(const gantry_limits *limits, int dimension, uint32_t group_size);
 
+/* The same over all dimensions together. */
+uint64_t gantry_max_launch_groups(const gantry_limits *limits);
+
 #endif

@@ -74,6 +74,11 @@ static int first_overfull_dimension(const gantry_limits *limits, const gantry_pl
     return -1;
 }
 
+static bool fits_one_launch(const gantry_limits *limits, const gantry_plan *shape) {
+    return first_overfull_dimension(limits, shape) < 0 &&
+           gantry_volume(shape->hardware_groups) <= gantry_max_launch_groups(limits);
+}
+
 static gantry_status check_foldable(const gantry_plan_context *context, const gantry_request *request,
                                     const gantry_plan *shape) {
     const char *obstacle = gantry_layout_obstacle(context, request);
@@ -87,6 +92,10 @@ static gantry_status check_foldable(const gantry_plan_context *context, const ga
             d ? "Larger groups or dimension 0 may fit" : "Larger groups may fit");
     }
     if (!obstacle) return GANTRY_OK;
+    if (gantry_volume(shape->groups) > gantry_max_launch_groups(context->limits))
+        return GANTRY_FAIL(
+            TOO_MANY_GROUPS, "%" PRIu64 " groups in all: the device allows %" PRIu64 " for kernel '%s', since %s",
+            gantry_volume(shape->groups), gantry_max_launch_groups(context->limits), context->facts->name, obstacle);
     return GANTRY_FAIL(RANGE_TOO_LARGE, "ids past %" PRIu32 " can't have clusters that extend in dimension 1 or 2",
                        UINT32_MAX);
 }
@@ -123,7 +132,7 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
 
     bool narrow = ranged && ids_are_narrow(request, shape);
     bool moved = gantry_layout_offsets_in_groups(context) && gantry_request_has_offset(request);
-    bool direct = !moved && narrow == ranged && first_overfull_dimension(context->limits, shape) < 0;
+    bool direct = !moved && narrow == ranged && fits_one_launch(context->limits, shape);
     if (!direct) GANTRY_TRY(check_foldable(context, request, shape));
 
     if (!direct) coarsen(plan, 0);

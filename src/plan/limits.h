@@ -39,6 +39,7 @@ typedef struct gantry_limits {
     uint32_t max_group_size[3];
     uint64_t max_groups[3];
     uint64_t max_items_per_dimension; /* of one hardware launch; 0 if only `max_groups` limits it */
+    uint64_t max_launch_groups;       /* of one hardware launch, in all; likewise */
     uint64_t max_local_bytes;         /* of one group */
     uint64_t max_argument_bytes;
     uint32_t local_argument_alignment; /* where the driver aligns each more than its type needs; else 0 */
@@ -49,6 +50,7 @@ typedef struct gantry_limits {
     bool driver_pools_units; /* its count of resident groups lets a group span units */
     bool overlaps_launches;  /* a portable kernel can start, and wait, while the one before it ends */
     bool runs_loops;         /* a range kernel is a loop on a CPU, whose groups are only batches */
+    bool vectorizes_groups;  /* the driver makes a group one vectorised loop, unless a thread loops itself */
     gantry_unit_limits unit;
 
     uint32_t max_cluster_groups;        /* 0 where there are no clusters */

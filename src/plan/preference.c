@@ -62,6 +62,7 @@ static uint64_t count_waves(const gantry_plan_context *context, const gantry_req
 static uint32_t items_for_range(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_kernel_traits *traits = &context->facts->traits;
     if (request->kind != GANTRY_EXTENT_RANGE || !gantry_shape_can_coarsen(context, request)) return 1;
+    if (context->limits->vectorizes_groups) return 1;
     uint64_t waves = count_waves(context, request);
     if (!is_light(traits)) return waves >= MANY_WAVES ? 2 : 1;
     uint32_t items = MAX_STREAMED_ITEMS;

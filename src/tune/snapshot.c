@@ -49,7 +49,10 @@ void gantry_snapshot_free(gantry_snapshot *snapshot) {
         gantry_heap_free(snapshot->copy);
     else if (snapshot->copy)
         gantry_memory_free(snapshot->queue->device, snapshot->copy);
-    if (snapshot->staging) gantry_memory_free(snapshot->queue->device, snapshot->staging);
+    if (snapshot->staging && snapshot->queue->device->facts.lacks_pinned_memory)
+        gantry_heap_free(snapshot->staging);
+    else if (snapshot->staging)
+        gantry_memory_free(snapshot->queue->device, snapshot->staging);
     *snapshot = (gantry_snapshot){0};
 }
 
@@ -136,12 +139,16 @@ static gantry_status compare_region(const gantry_snapshot *snapshot, const gantr
     return compare_floats(snapshot, region, copy, tolerance, difference);
 }
 
+static gantry_status allocate_staging(gantry_device *device, uint64_t bytes, void **staging) {
+    if (!device->facts.lacks_pinned_memory) return gantry_memory_allocate(device, GANTRY_MEMORY_PINNED, bytes, staging);
+    *staging = gantry_heap_allocate_aligned(bytes, REGION_ALIGNMENT);
+    return *staging ? GANTRY_OK : GANTRY_FAIL_MEMORY();
+}
+
 gantry_status gantry_snapshot_compare(gantry_snapshot *snapshot, double tolerance, gantry_difference *difference) {
     *difference->text = '\0';
     void *staging = snapshot->staging;
-    if (!staging)
-        GANTRY_TRY(
-            gantry_memory_allocate(snapshot->queue->device, GANTRY_MEMORY_PINNED, 2 * piece_bytes(snapshot), &staging));
+    if (!staging) GANTRY_TRY(allocate_staging(snapshot->queue->device, 2 * piece_bytes(snapshot), &staging));
     snapshot->staging = staging;
 
     const gantry_region *regions = snapshot->regions.items;

@@ -12,7 +12,7 @@ typedef struct gantry_snapshot {
     uint64_t bytes;
     char *copy;    /* of one region after another */
     bool on_host;  /* since the device had no room */
-    char *staging; /* pinned, for comparing */
+    char *staging; /* for comparing; pinned, where the device has such memory */
 } gantry_snapshot;
 
 /* Copies the regions as they are once the queue's work is done. Blocks. The caller frees `snapshot` either way. */

@@ -1,3 +1,4 @@
 add_subdirectory(cuda)
 add_subdirectory(hip)
 add_subdirectory(level_zero)
+add_subdirectory(opencl)

@@ -76,3 +76,28 @@ TEST(clusters_in_dimension_1_get_a_group_size_that_fits_the_grid) {
         EXPECT_OK(try_launch(context_of(profile("h100"), KERNEL(.kind = kind)),
                              LAUNCH(GANTRY_RANGE(32, 1 << 20), .cluster_size = {1, 2})));
 }
+
+TEST(a_limit_on_all_groups_folds_portable_kernels_and_refuses_native_ones) {
+    gantry_limits limits = *profile("b60");
+    limits.max_launch_groups = limits.max_groups[0] = 1000;
+    gantry_plan_context native = context_of(&limits, NATIVE_KERNEL);
+    EXPECT_EQUAL(gantry_extents_of_device(&limits, 2).total, 1000);
+    EXPECT_OK(try_launch(native, LAUNCH(GANTRY_GROUPS(10, 100))));
+    EXPECT_ERROR(try_launch(native, LAUNCH(GANTRY_GROUPS(11, 91))), "too_many_groups", "1001 groups in all", "1000");
+
+    gantry_plan_context portable = context_of(&limits, KERNEL(.kind = GANTRY_KERNEL_GROUP));
+    gantry_launch_plan plan;
+    EXPECT_OK(gantry_plan_make(&portable, LAUNCH(GANTRY_GROUPS(11, 91)), GANTRY_GOAL_LAUNCH, &plan));
+    EXPECT_EQUAL(plan.shape.passes, 2);
+}
+
+TEST(a_device_that_vectorizes_groups_gets_one_item_in_a_thread) {
+    gantry_limits limits = *profile("b60");
+    gantry_plan_context context = context_of(&limits, KERNEL(.kind = GANTRY_KERNEL_RANGE));
+    for (int vectorizes = 0; vectorizes < 2; vectorizes++) {
+        gantry_launch_plan plan;
+        limits.vectorizes_groups = vectorizes;
+        EXPECT_OK(gantry_plan_make(&context, LAUNCH(GANTRY_RANGE(1 << 28)), GANTRY_GOAL_LAUNCH, &plan));
+        EXPECT_EQUAL(plan.shape.items_per_thread[0], vectorizes ? 1 : 2);
+    }
+}

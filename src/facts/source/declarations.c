@@ -178,6 +178,15 @@ static void drop_implied(gantry_token *first, const gantry_token *end) {
         if (gantry_token_code(token) == GANTRY_CODE_IMPLIED) token->flags |= GANTRY_TOKEN_DROPPED;
 }
 
+/* No macro could remove this mark where a compiler has no variadic ones, as NVIDIA's for OpenCL C hasn't. */
+static void drop_required_group_size(gantry_token *first, const gantry_token *end) {
+    for (gantry_token *token = first; token + 1 < end; token += token->span + 1) {
+        if (gantry_token_code(token) != GANTRY_CODE_REQUIRED_GROUP_SIZE || gantry_token_code(token + 1) != '(')
+            continue;
+        for (gantry_token *part = token; part <= token + 1 + token[1].span; part++) part->flags |= GANTRY_TOKEN_DROPPED;
+    }
+}
+
 void gantry_parse_specifiers(gantry_parser *parser, gantry_specifiers *specifiers) {
     *specifiers = (gantry_specifiers){0};
     gantry_token *first = parser->at;
@@ -190,6 +199,7 @@ void gantry_parse_specifiers(gantry_parser *parser, gantry_specifiers *specifier
     specifiers->type.is_const |= qualifiers.is_const;
     specifiers->type.is_local |= qualifiers.is_local;
     drop_implied(first, parser->at);
+    drop_required_group_size(first, parser->at);
 }
 
 /* In `x[2][3]` the last suffix applies first, hence the recursion. */

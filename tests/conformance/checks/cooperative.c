@@ -22,7 +22,8 @@ static void support_is_as_reported(void) {
 
 static void maximum_by_group_size(void) {
     gantry_kernel *kernel = load_cooperative("exchange");
-    const uint32_t sizes[] = {1, 3, 33, 64, 128, 256, 500, check_kernel_info(kernel).max_group_items};
+    const uint32_t largest = check_kernel_info(kernel).max_group_items;
+    const uint32_t sizes[] = {1, 3, 33, 64, 128, 256, largest < 500 ? largest - 12 : 500, largest};
     for (uint32_t i = 0; i < check_scale(2, COUNT_OF(sizes)); i++)
         EXPECT(EXPECT_EXACT_RESIDENCY(kernel, .group_size = {sizes[i]}) > 0);
 }

@@ -91,6 +91,7 @@ static void native_grid_is_not_folded(void) {
 }
 
 static void native_kernels_take_no_offset(void) {
+    if (check_backend_is("opencl")) check_skip("the device's native kernels take offsets");
     EXPECT_PLAN_REFUSED("unsupported", MODEL(.barriers = 0), GANTRY_RANGE(64), .offset = {1});
 }
 

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* The kinds are numbered from 0, and only the last is optional. */
+/* The kinds are numbered from 0, and a device that lacks one lacks those after it. */
 static uint32_t kind_count(void) {
+    if (check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY) return 1;
     return check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY ? 3 : 2;
 }
 
@@ -52,11 +53,14 @@ static void refused_allocations(void) {
     EXPECT_ERROR(gantry_memory_allocate(check_device(), (gantry_memory_kind)3, 8, &memory), "invalid_argument");
     if (!(check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY))
         EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_SHARED, 8, &memory), "unsupported");
+    if (check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY)
+        EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_PINNED, 8, &memory), "unsupported");
     EXPECT_EQUAL(check_read_word(check_zeros(sizeof(uint32_t))), 0);
 }
 
 static void kernels_reach_every_kind(void) {
     enum { COUNT = 1000 };
+    if (kind_count() == 1) check_skip("the device reaches no host memory");
     gantry_kernel *add = check_load_kernel("basics.c", "add");
     for (uint32_t kind = GANTRY_MEMORY_PINNED; kind < kind_count(); kind++) {
         check_case("kind %" PRIu32, kind);

@@ -17,10 +17,34 @@ static uint32_t slow_result(void) {
     return state;
 }
 
-/* The host can read it without a copy, which would itself wait for the queue. */
-static uint32_t *pinned_zero(void) {
-    uint32_t *word = check_memory(GANTRY_MEMORY_PINNED, sizeof *word);
-    *word = 0;
+static bool has_pinned_memory(void) {
+    return !(check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY);
+}
+
+static gantry_memory_kind watched_kind(void) {
+    return has_pinned_memory() ? GANTRY_MEMORY_PINNED : GANTRY_MEMORY_DEVICE;
+}
+
+static void copy_word_apart(uint32_t *destination, const uint32_t *source) {
+    if (has_pinned_memory()) {
+        *destination = *source;
+        return;
+    }
+    gantry_queue *apart = check_new_queue(check_device());
+    EXPECT_OK(gantry_queue_copy(apart, destination, source, sizeof *source));
+    EXPECT_OK(gantry_queue_wait(apart));
+}
+
+/* Reads a watched word as it is now. A copy on the queue that writes it would wait for that work. */
+static uint32_t peek(const uint32_t *word) {
+    uint32_t value;
+    copy_word_apart(&value, word);
+    return value;
+}
+
+static uint32_t *watched_zero(void) {
+    uint32_t *word = check_memory(watched_kind(), sizeof *word);
+    copy_word_apart(word, &(uint32_t){0});
     return word;
 }
 
@@ -49,26 +73,26 @@ static void in_order(void) {
 }
 
 static void event_covers_earlier_work(void) {
-    uint32_t *result = pinned_zero();
+    uint32_t *result = watched_zero();
     start_slow_write(check_queue(), check_load_kernel("basics.c", "write_slowly"), result);
     gantry_event *event = check_event(check_queue());
-    if (is_complete(event)) EXPECT(*result != 0);
+    if (is_complete(event)) EXPECT(peek(result) != 0);
     EXPECT_OK(gantry_event_wait(event));
-    uint32_t seen = *result;
+    uint32_t seen = peek(result);
     EXPECT_EQUAL(seen, slow_result());
     EXPECT(is_complete(event));
 }
 
 static void elapsed_time(void) {
     gantry_kernel *write_slowly = check_load_kernel("basics.c", "write_slowly");
-    uint32_t *result = pinned_zero();
+    uint32_t *result = watched_zero();
     gantry_event *start = check_event(check_queue());
     start_slow_write(check_queue(), write_slowly, result);
     gantry_event *end = check_event(check_queue());
 
     int64_t forward, backward, none;
     EXPECT_OK(gantry_event_elapsed(start, end, &forward));
-    EXPECT(*result != 0);
+    EXPECT(peek(result) != 0);
     EXPECT_OK(gantry_event_elapsed(end, start, &backward));
     EXPECT_OK(gantry_event_elapsed(end, end, &none));
     if (forward <= 0 || backward >= 0) FAIL("%" PRId64 " ns forward and %" PRId64 " ns backward", forward, backward);
@@ -109,24 +133,24 @@ static void queues_take_turns(void) {
 static void empty_launch_keeps_its_place(void) {
     gantry_program *program = check_load("basics.c");
     gantry_kernel *add = check_kernel(program, "add");
-    uint32_t *result = pinned_zero();
+    uint32_t *result = watched_zero();
     start_slow_write(check_queue(), check_kernel(program, "write_slowly"), result);
     RUN(add, GANTRY_RANGE(0), GANTRY_ARGS(result, 1u));
     EXPECT_OK(gantry_event_wait(check_event(check_queue())));
-    uint32_t seen = *result;
+    uint32_t seen = peek(result);
     EXPECT_EQUAL(seen, slow_result());
 }
 
 static void free_waits_for_queued_work(void) {
-    uint32_t *result = pinned_zero(), *other = check_zeros(sizeof *other);
+    uint32_t *result = watched_zero(), *other = check_zeros(sizeof *other);
     start_slow_write(check_queue(), check_load_kernel("basics.c", "write_slowly"), result);
     check_release(other);
-    EXPECT(*result != 0);
+    EXPECT(peek(result) != 0);
 }
 
 typedef struct second_handle {
     gantry_device *device;
-    uint32_t *word; /* pinned, and zero at first */
+    uint32_t *word; /* watched, and zero at first */
 } second_handle;
 
 /* The allocation keeps the device alive, so this works after the device's own release. */
@@ -137,8 +161,8 @@ static void free_word(void *handle) {
 static second_handle *open_second_handle(void) {
     second_handle *second = check_host_memory(sizeof *second);
     second->device = check_second_handle();
-    EXPECT_OK(gantry_memory_allocate(second->device, GANTRY_MEMORY_PINNED, sizeof(uint32_t), (void **)&second->word));
-    *second->word = 0;
+    EXPECT_OK(gantry_memory_allocate(second->device, watched_kind(), sizeof(uint32_t), (void **)&second->word));
+    copy_word_apart(second->word, &(uint32_t){0});
     return check_own(second, free_word);
 }
 
@@ -159,7 +183,7 @@ static void release_in_any_order(void) {
         int step = order < HANDLES ? 1 : HANDLES - 1;
         for (int i = 0; i < HANDLES; i++) check_release(handles[(order + i * step) % HANDLES]);
         EXPECT_OK(gantry_event_wait(done));
-        EXPECT_EQUAL(*second->word, expected);
+        EXPECT_EQUAL(peek(second->word), expected);
     }
 }
 
@@ -186,7 +210,7 @@ static void retained_handles_stay_usable(void) {
     gantry_event_retain(done);
     gantry_event_release(done);
     EXPECT_OK(gantry_event_wait(done));
-    EXPECT_EQUAL(*second->word, 4);
+    EXPECT_EQUAL(peek(second->word), 4);
     EXPECT_TEXT(check_kernel_info(add).name, "add");
 }
 

@@ -7,6 +7,7 @@
 #define SOURCES(X) \
     X(arguments, c) X(atomics, c) X(basics, c) X(chains, c) X(collectives, c) X(cooperative, c) X(ids, c) \
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
+    X(language, c) X(native, cl) \
     X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(native, cu) X(handwritten, ptx)
 /* clang-format on */
 

@@ -22,8 +22,8 @@ GANTRY_INLINE_ void gantry_meet(gantry_group_item item) {
     uint share = gantry_group_rank() == 0 ? 0x80000000u - (gantry_groups() - 1) : 1;
     gantry_fence();
     uint phase = atomic_add((__global uint *)item.gantry_state_, share) >> 31;
-    while (gantry_phase(item) == phase) {
-    }
+    for (uint tries = 1; gantry_phase(item) == phase; tries++)
+        if (tries % 65536 == 0) gantry_yield();
     gantry_fence();
 }
 

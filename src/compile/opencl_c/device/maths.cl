@@ -14,7 +14,15 @@
 #define offsetof(type, member) __builtin_offsetof(type, member)
 
 #ifdef cl_khr_fp64
-#define GANTRY_REAL_(sum) __typeof__(_Generic((sum), float : 0.0f, default : 0.0))
+/* These only name a type. In NVIDIA's compiler, _Generic never matches a float. */
+#define GANTRY_REAL_OF_(T, Real) Real __attribute__((overloadable)) gantry_real(T);
+GANTRY_REAL_OF_(float, float)
+GANTRY_REAL_OF_(double, double)
+GANTRY_REAL_OF_(int, double)
+GANTRY_REAL_OF_(uint, double)
+GANTRY_REAL_OF_(long, double)
+GANTRY_REAL_OF_(ulong, double)
+#define GANTRY_REAL_(sum) __typeof__(gantry_real(sum))
 #define GANTRY_EACH_REAL_(X, wrapper, name) X(float, wrapper, name) X(double, wrapper, name)
 #else
 #define GANTRY_REAL_(sum) float

@@ -1,0 +1,224 @@
+/* Reading one device's facts and limits. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/opencl/inventory.h"
+#include "base/numbers.h"
+
+enum { KIB = 1024 };
+
+/* Keeps the first failure, so that a run of reads is checked once. */
+typedef struct reader {
+    gantry_opencl_entry *entry;
+    cl_int result;
+    gantry_buffer platform, version, name, driver, extensions, languages;
+} reader;
+
+/* For queries that a device may not know, which give 0. Every host that has these drivers is little-endian. */
+static uint64_t read_optional(const reader *from, cl_uint query, size_t size) {
+    uint64_t value = 0;
+    return gantry_cl.clGetDeviceInfo(from->entry->handle, query, size, &value, NULL) ? 0 : value;
+}
+
+static uint64_t read_required(reader *from, cl_uint query, size_t size) {
+    uint64_t value = 0;
+    if (!from->result) from->result = gantry_cl.clGetDeviceInfo(from->entry->handle, query, size, &value, NULL);
+    return value;
+}
+
+#define READ(Type, name) ((Type)read_required(from, CL_DEVICE_##name, sizeof(Type)))
+#define READ_OPTIONAL(Type, name) ((Type)read_optional(from, CL_DEVICE_##name, sizeof(Type)))
+
+static void read_texts(reader *from) {
+    cl_platform_id platform = from->entry->platform;
+    cl_device_id device = from->entry->handle;
+    cl_int result = GANTRY_OPENCL_READ_TEXT(&from->platform, clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+    if (!result) result = GANTRY_OPENCL_READ_TEXT(&from->version, clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+    if (!result) result = GANTRY_OPENCL_READ_TEXT(&from->name, clGetDeviceInfo, device, CL_DEVICE_NAME);
+    if (!result) result = GANTRY_OPENCL_READ_TEXT(&from->driver, clGetDeviceInfo, device, CL_DRIVER_VERSION);
+    if (!result) result = GANTRY_OPENCL_READ_TEXT(&from->extensions, clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    GANTRY_OPENCL_READ_TEXT(&from->languages, clGetDeviceInfo, device, CL_DEVICE_IL_VERSION);
+    from->result = result;
+}
+
+static bool has_extension(const reader *from, const char *name) {
+    for (const char *at = gantry_buffer_text(&from->extensions); (at = strstr(at, name)); at++)
+        if (at[strlen(name)] == ' ' || at[strlen(name)] == '\0') return true;
+    return false;
+}
+
+static gantry_opencl_family find_family(const reader *from) {
+    const char *platform = gantry_buffer_text(&from->platform);
+    cl_bitfield type = from->entry->type;
+    if (strcmp(platform, "Portable Computing Language") == 0)
+        return type & CL_DEVICE_TYPE_CPU ? GANTRY_OPENCL_POCL_CPU : GANTRY_OPENCL_OTHER;
+    if (strcmp(platform, "NVIDIA CUDA") == 0) return GANTRY_OPENCL_NVIDIA;
+    bool intel = has_extension(from, "cl_intel_subgroups") && has_extension(from, "cl_intel_required_subgroup_size");
+    return intel && type & CL_DEVICE_TYPE_GPU ? GANTRY_OPENCL_INTEL_GPU : GANTRY_OPENCL_OTHER;
+}
+
+/* OpenCL tells no limit on the grid, and a GPU's driver may cut ids to 32 bits without a word. */
+static void read_common_limits(reader *from, gantry_limits *limits) {
+    size_t sizes[16] = {0};
+    if (!from->result)
+        from->result =
+            gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
+    *limits = (gantry_limits){.compute_units = READ(cl_uint, MAX_COMPUTE_UNITS),
+                              .sub_group_size = 1,
+                              .max_group_items = gantry_saturate_32(READ(size_t, MAX_WORK_GROUP_SIZE)),
+                              .max_groups = {INT32_MAX, 65535, 65535},
+                              .max_items_per_dimension = UINT32_MAX,
+                              .max_local_bytes = READ(cl_ulong, LOCAL_MEM_SIZE),
+                              .max_argument_bytes = READ(size_t, MAX_PARAMETER_SIZE),
+                              .max_native_id = UINT32_MAX};
+    for (int d = 0; d < 3; d++) limits->max_group_size[d] = (uint32_t)gantry_min(sizes[d], limits->max_group_items);
+}
+
+/* PoCL's own pool has a thread for each unit, and gives each thread one group of a launch that has no more than that.
+ * Its TBB device promises no such thing. */
+static void add_pocl_limits(const reader *from, gantry_limits *limits) {
+    limits->max_items_per_dimension = 0;
+    limits->max_launch_groups = INT32_MAX; /* its threads number a launch's groups in 32 bits */
+    limits->max_native_id = UINT64_MAX;
+    limits->vectorizes_groups = true;
+    limits->local_argument_alignment = 128;
+    limits->unit.groups = 1;
+    limits->cooperative =
+        strtol(gantry_buffer_text(&from->driver), NULL, 10) >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
+}
+
+/* This driver tells neither a kernel's registers nor how it splits a unit's memory between cache and scratch. What is
+ * certain is that a group which launches at all fits on an empty unit. */
+static void add_nvidia_limits(reader *from, gantry_limits *limits) {
+    uint32_t major = READ(cl_uint, COMPUTE_CAPABILITY_MAJOR_NV);
+    from->entry->dialect.ptx = 10 * major + READ(cl_uint, COMPUTE_CAPABILITY_MINOR_NV);
+    limits->sub_group_size = 32;
+    limits->max_items_per_dimension = limits->max_native_id = INT32_MAX; /* larger ids turn negative */
+    limits->unit.groups = 1;
+    limits->cooperative = true;
+}
+
+/* A group stays on one sub-slice, so that is the unit, though the driver counts their vector engines. */
+static void add_intel_units(const reader *from, gantry_limits *limits) {
+    static const gantry_unit_limits older = {
+        .local_sizes = {KIB, 2 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 32 * KIB, 64 * KIB}};
+    static const gantry_unit_limits newer = {.local_sizes = {KIB, 2 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 24 * KIB,
+                                                             32 * KIB, 48 * KIB, 64 * KIB, 96 * KIB, 128 * KIB}};
+    uint32_t engines = READ_OPTIONAL(cl_uint, NUM_EUS_PER_SUB_SLICE_INTEL);
+    uint32_t threads = READ_OPTIONAL(cl_uint, NUM_THREADS_PER_EU_INTEL);
+    if (!engines || !threads || engines > limits->compute_units) return;
+
+    limits->compute_units /= engines;
+    limits->unit = limits->max_local_bytes > 65536 ? newer : older;
+    limits->unit.threads = engines * threads;
+    limits->unit.barriers = 32;
+    limits->unit.local_bytes = gantry_saturate_32(limits->max_local_bytes);
+    const gantry_opencl_extensions *extensions = &from->entry->extensions;
+    limits->cooperative =
+        extensions->clGetKernelMaxConcurrentWorkGroupCountINTEL && extensions->clEnqueueNDCountKernelINTEL;
+}
+
+static void add_intel_limits(reader *from, gantry_limits *limits) {
+    size_t sizes[8] = {0};
+    if (!from->result)
+        from->result =
+            gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+    limits->min_sub_group_size = UINT32_MAX;
+    for (size_t i = 0; i < GANTRY_COUNT_OF(sizes) && sizes[i]; i++) {
+        limits->sub_group_size = (uint32_t)gantry_max(limits->sub_group_size, sizes[i]);
+        limits->min_sub_group_size = (uint32_t)gantry_min(limits->min_sub_group_size, sizes[i]);
+    }
+    for (int d = 0; d < 3; d++) limits->max_groups[d] = UINT32_MAX;
+    from->entry->dialect.intel = true;
+    add_intel_units(from, limits);
+}
+
+static void read_memory(reader *from, bool platform_has_usm) {
+    gantry_opencl_entry *entry = from->entry;
+    gantry_device_facts *facts = &entry->facts;
+    facts->memory_bytes = READ(cl_ulong, GLOBAL_MEM_SIZE);
+    entry->max_allocation_bytes = READ(cl_ulong, MAX_MEM_ALLOC_SIZE);
+    entry->svm = READ_OPTIONAL(cl_bitfield, SVM_CAPABILITIES);
+    enum { ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL };
+    entry->uses_usm = platform_has_usm && has_extension(from, "cl_intel_unified_shared_memory") &&
+                      READ_OPTIONAL(cl_bitfield, DEVICE_MEM_CAPABILITIES_INTEL) & ACCESS;
+    if (entry->uses_usm) {
+        facts->lacks_pinned_memory = !(READ_OPTIONAL(cl_bitfield, HOST_MEM_CAPABILITIES_INTEL) & ACCESS);
+        facts->shared_memory = READ_OPTIONAL(cl_bitfield, SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) & ACCESS;
+    } else {
+        /* The host may touch coarse-grained memory only between a map and an unmap. */
+        facts->shared_memory = entry->svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+        facts->lacks_pinned_memory = !facts->shared_memory;
+    }
+}
+
+static void read_compiler(reader *from) {
+    gantry_opencl_entry *entry = from->entry;
+    entry->has_compiler = READ(cl_uint, COMPILER_AVAILABLE) && !from->result;
+    entry->dialect.max_group_items = entry->facts.limits.max_group_items;
+    entry->dialect.rounds_division = READ(cl_bitfield, SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    if (entry->has_compiler) entry->facts.formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_OPENCL;
+    if (gantry_cl.clCreateProgramWithIL && strstr(gantry_buffer_text(&from->languages), "SPIR-V"))
+        entry->facts.formats |= 1 << GANTRY_FORMAT_SPIRV;
+
+    const gantry_buffer *texts[] = {&from->platform, &from->version, &from->name, &from->driver, &from->extensions};
+    gantry_hash hash;
+    gantry_hash_begin(&hash);
+    for (size_t i = 0; i < GANTRY_COUNT_OF(texts); i++) gantry_hash_add_text(&hash, gantry_buffer_text(texts[i]));
+    gantry_hash_add_number(&hash, entry->dialect.max_group_items);
+    entry->compiler_identity = gantry_hash_finish(&hash);
+}
+
+static void write_names(const reader *from, gantry_device_facts *facts) {
+    const char *name = gantry_buffer_text(&from->name);
+    snprintf(facts->description, sizeof facts->description, "%s (%s)", name, gantry_buffer_text(&from->platform));
+    snprintf(facts->driver, sizeof facts->driver, "%s", gantry_buffer_text(&from->driver));
+    if (from->entry->dialect.ptx)
+        snprintf(facts->architecture, sizeof facts->architecture, "sm_%" PRIu32, from->entry->dialect.ptx);
+    else
+        snprintf(facts->architecture, sizeof facts->architecture, "%s", name);
+}
+
+static gantry_status read_device(reader *from) {
+    gantry_opencl_entry *entry = from->entry;
+    gantry_device_facts *facts = &entry->facts;
+    bool platform_has_usm = gantry_opencl_find_extensions(entry->platform, &entry->extensions);
+    read_texts(from);
+    entry->type = READ(cl_bitfield, TYPE);
+    entry->family = find_family(from);
+    facts->on_cpu = entry->type & CL_DEVICE_TYPE_CPU;
+    read_common_limits(from, &facts->limits);
+    if (entry->family == GANTRY_OPENCL_POCL_CPU) add_pocl_limits(from, &facts->limits);
+    if (entry->family == GANTRY_OPENCL_NVIDIA) add_nvidia_limits(from, &facts->limits);
+    if (entry->family == GANTRY_OPENCL_INTEL_GPU) add_intel_limits(from, &facts->limits);
+    if (!has_extension(from, "cl_khr_suggested_local_work_size"))
+        entry->extensions.clGetKernelSuggestedLocalWorkSizeKHR =
+            entry->extensions.clGetKernelSuggestedLocalWorkSizeINTEL;
+    read_memory(from, platform_has_usm);
+    read_compiler(from);
+    write_names(from, facts);
+    bool available = READ(cl_uint, AVAILABLE), wide = READ(cl_uint, ADDRESS_BITS) == 64;
+
+    char action[300];
+    snprintf(action, sizeof action, "read the limits of %s", facts->description);
+    GANTRY_TRY(gantry_opencl_check(from->result, action));
+    const char *problem = !available                        ? "is not available"
+                          : !wide                           ? "has no 64-bit pointers"
+                          : !entry->uses_usm && !entry->svm ? "has neither SVM nor USM, so its memory has no pointers"
+                          : !facts->formats                 ? "takes neither OpenCL C nor SPIR-V"
+                          : !facts->limits.compute_units || !gantry_volume_32(facts->limits.max_group_size)
+                              ? "reports no room for a group"
+                              : NULL;
+    return problem ? GANTRY_FAIL(UNSUPPORTED, "%s %s", facts->description, problem) : GANTRY_OK;
+}
+
+gantry_status gantry_opencl_describe(gantry_opencl_entry *entry) {
+    reader from = {.entry = entry};
+    gantry_status status = read_device(&from);
+    gantry_buffer *texts[] = {&from.platform, &from.version,    &from.name,
+                              &from.driver,   &from.extensions, &from.languages};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(texts); i++) gantry_buffer_free(texts[i]);
+    return status;
+}

@@ -1,0 +1,147 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/opencl/objects.h"
+#include "base/numbers.h"
+
+/* Sets an argument unless the driver has that value already. */
+static cl_int set_value(gantry_opencl_kernel *kernel, cl_uint index, void *kept, const void *value, size_t size) {
+    if (kernel->remembers && memcmp(kept, value, size) == 0) return CL_SUCCESS;
+    memcpy(kept, value, size);
+    return gantry_cl.clSetKernelArg(kernel->handle, index, size, value);
+}
+
+/* Pointers and handles are always set: the driver looks up what they name, which may have been freed and made anew. */
+static cl_int set_argument(const gantry_opencl_function *function, gantry_opencl_kernel *kernel, uint32_t index,
+                           const gantry_arg *arg) {
+    cl_uint place = function->places.first_user + index;
+    if (!arg->value) return gantry_cl.clSetKernelArg(kernel->handle, place, arg->size, NULL);
+    const gantry_parameter_facts *parameter = &function->facts->parameters[index];
+    if (parameter->type == GANTRY_TYPE_UNKNOWN)
+        return gantry_cl.clSetKernelArg(kernel->handle, place, arg->size, arg->value);
+    if (parameter->type != GANTRY_TYPE_POINTER)
+        return set_value(kernel, place, kernel->values + parameter->offset, arg->value, arg->size);
+    void *pointer;
+    memcpy(&pointer, arg->value, sizeof pointer);
+    return gantry_opencl_set_pointer(function->device, kernel->handle, place, pointer);
+}
+
+static gantry_status refuse_argument(const gantry_opencl_function *function, uint32_t index, cl_int result) {
+    char action[200];
+    snprintf(action, sizeof action, "set argument %" PRIu32 " of kernel '%s'", index, function->facts->name);
+    if (result != CL_INVALID_ARG_VALUE && result != CL_INVALID_MEM_OBJECT) return gantry_opencl_check(result, action);
+    return GANTRY_FAIL_WITH_CODE(ARGUMENT_MISMATCH, result, "cannot %s: it names nothing of this device's", action);
+}
+
+static cl_int set_hidden_arguments(const gantry_opencl_function *function, gantry_opencl_kernel *kernel,
+                                   const gantry_launch_plan *plan) {
+    const gantry_opencl_device *device = function->device;
+    cl_int result = CL_SUCCESS;
+    uint32_t scratch_bytes = (uint32_t)gantry_max(plan->shape.scratch_bytes, 1);
+    if (function->places.scratch && !(kernel->remembers && kernel->scratch_bytes == scratch_bytes))
+        result = gantry_cl.clSetKernelArg(kernel->handle, function->places.scratch, scratch_bytes, NULL);
+    kernel->scratch_bytes = scratch_bytes;
+    if (!result && function->places.grid_state)
+        result = gantry_opencl_set_pointer(device, kernel->handle, function->places.grid_state,
+                                           plan->needs_grid_state ? device->grid_state : NULL);
+    if (!result && device->lists_allocations && kernel->list_version != device->list_version) {
+        result = gantry_cl.clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, device->pointers.size,
+                                               device->pointers.data);
+        if (!result) kernel->list_version = device->list_version;
+    }
+    return result;
+}
+
+/* Intel's driver takes a kernel with this mark only through its own call, and starts all of its groups together. */
+static cl_int mark_concurrent(gantry_opencl_kernel *kernel, bool concurrent) {
+    if (kernel->concurrent == concurrent) return CL_SUCCESS;
+    cl_uint type = concurrent ? CL_KERNEL_EXEC_INFO_CONCURRENT_TYPE_INTEL : CL_KERNEL_EXEC_INFO_DEFAULT_TYPE_INTEL;
+    cl_int result =
+        gantry_cl.clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_KERNEL_TYPE_INTEL, sizeof type, &type);
+    if (!result) kernel->concurrent = concurrent;
+    return result;
+}
+
+/* `after` may point to NULL. `done` is NULL, or gets the launch's event. */
+static cl_int enqueue(const gantry_opencl_queue *queue, const gantry_opencl_function *function,
+                      const gantry_launch_plan *plan, const uint64_t groups[3], const cl_event *after, cl_event *done) {
+    const gantry_opencl_kernel *kernel = &function->entries[plan->entry];
+    bool is_native = function->facts->kind == GANTRY_KERNEL_NATIVE;
+    size_t offset[3], size[3], group_size[3];
+    for (int d = 0; d < 3; d++) {
+        offset[d] = is_native ? plan->header.offset[d] : 0;
+        group_size[d] = plan->shape.group_size[d];
+        size[d] = groups[d] * (kernel->concurrent ? 1 : group_size[d]);
+    }
+    /* A required group size may have more dimensions than the extent. */
+    cl_uint dimensions = 3;
+    while (dimensions > gantry_max(plan->shape.dimensions, 1) && group_size[dimensions - 1] == 1) dimensions--;
+    cl_uint waits = after && *after;
+    return (kernel->concurrent ? queue->device->entry->extensions.clEnqueueNDCountKernelINTEL
+                               : gantry_cl.clEnqueueNDRangeKernel)(queue->handle, kernel->handle, dimensions, offset,
+                                                                   size, group_size, waits, waits ? after : NULL, done);
+}
+
+static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_opencl_function *function,
+                                   const gantry_launch_plan *plan, const gantry_arg *args, const cl_event *after,
+                                   cl_event *done) {
+    gantry_opencl_kernel *kernel = &function->entries[plan->entry];
+    for (uint32_t i = 0; i < gantry_kernel_facts_all_parameters(function->facts); i++) {
+        cl_int result = set_argument(function, kernel, i, &args[i]);
+        if (result) return refuse_argument(function, i, result);
+    }
+    cl_int result = set_hidden_arguments(function, kernel, plan);
+    if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)
+        result = mark_concurrent(kernel, plan->cooperative);
+
+    gantry_launch_header header = plan->header;
+    for (uint64_t pass = 0; !result && pass < plan->shape.passes; pass++) {
+        uint64_t groups[3];
+        gantry_plan_get_pass(plan, pass, groups, &header.first_group);
+        if (function->places.first_user) result = set_value(kernel, 0, &kernel->header, &header, sizeof header);
+        if (!result) result = enqueue(queue, function, plan, groups, after, done);
+    }
+    return gantry_opencl_check(result, "launch");
+}
+
+static gantry_status launch(const gantry_opencl_queue *queue, gantry_opencl_function *function,
+                            const gantry_launch_plan *plan, const gantry_arg *args, const cl_event *after,
+                            cl_event *done) {
+    gantry_opencl_device *device = queue->device;
+    pthread_mutex_lock(&function->lock);
+    if (device->lists_allocations) pthread_rwlock_rdlock(&device->memory_lock);
+    gantry_status status = launch_locked(queue, function, plan, args, after, done);
+    function->entries[plan->entry].remembers = status == GANTRY_OK;
+    if (device->lists_allocations) pthread_rwlock_unlock(&device->memory_lock);
+    pthread_mutex_unlock(&function->lock);
+    return status;
+}
+
+/* A cooperative launch is one pass. Each follows the last, so they can share one grid state. */
+static gantry_status launch_in_turn(gantry_opencl_queue *queue, gantry_opencl_function *function,
+                                    const gantry_launch_plan *plan, const gantry_arg *args) {
+    gantry_opencl_device *device = queue->device;
+    if (!device->grid_state_is_zeroed)
+        GANTRY_TRY(gantry_opencl_queue_fill(queue, device->grid_state, &(uint32_t){0}, sizeof(uint32_t),
+                                            GANTRY_GRID_STATE_FIXED_BYTES));
+    cl_event done = NULL;
+    gantry_status status = launch(queue, function, plan, args, &device->last_cooperative, &done);
+    /* The next launch may be on another queue, which this fill must not be left to race with. */
+    if (status != GANTRY_OK && !device->grid_state_is_zeroed) gantry_cl.clFinish(queue->handle);
+    GANTRY_TRY(status);
+    device->grid_state_is_zeroed = true;
+    GANTRY_OPENCL_RELEASE(clReleaseEvent, device->last_cooperative);
+    device->last_cooperative = done;
+    return gantry_opencl_check(gantry_cl.clFlush(queue->handle), "launch");
+}
+
+gantry_status gantry_opencl_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                         const gantry_arg *args) {
+    if (!plan->cooperative) return launch(queue, function, plan, args, NULL, NULL);
+    gantry_opencl_device *device = ((gantry_opencl_queue *)queue)->device;
+    pthread_mutex_lock(&device->cooperative_lock);
+    gantry_status status = launch_in_turn(queue, function, plan, args);
+    pthread_mutex_unlock(&device->cooperative_lock);
+    return status;
+}

@@ -1,0 +1,134 @@
+#include <string.h>
+
+#include "backend/opencl/objects.h"
+#include "backend/opencl/program.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+
+enum { SCRATCH_ALIGNMENT = 16 };
+
+gantry_status gantry_opencl_module_load(void *device, const gantry_module_image *image, void **module) {
+    gantry_opencl_device *on = device;
+    gantry_opencl_input input = {on->entry,           on->context, image->path, "",
+                                 GANTRY_OPENCL_SPIRV, image->data, image->size};
+    if (image->format != GANTRY_FORMAT_SPIRV) {
+        input.form = gantry_opencl_kept_form(on->entry);
+        input.options = image->data;
+        input.data += strlen(input.options) + 1;
+        input.size -= strlen(input.options) + 1;
+    }
+    gantry_opencl_module *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->device = on;
+    gantry_status status = gantry_opencl_program_build(&input, NULL, &made->handle);
+    if (status == GANTRY_OK)
+        *module = made;
+    else
+        gantry_heap_free(made);
+    return status;
+}
+
+/* The driver keeps alive what is queued. */
+void gantry_opencl_module_unload(void *module) {
+    GANTRY_OPENCL_RELEASE(clReleaseProgram, ((gantry_opencl_module *)module)->handle);
+    gantry_heap_free(module);
+}
+
+static cl_int allow_indirect_access(const gantry_opencl_entry *entry, cl_kernel kernel) {
+    static const cl_uint kinds[] = {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                    CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+                                    CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
+    cl_int result = CL_SUCCESS;
+    for (size_t i = 0; !result && entry->uses_usm && !entry->facts.on_cpu && i < GANTRY_COUNT_OF(kinds); i++)
+        result = gantry_cl.clSetKernelExecInfo(kernel, kinds[i], sizeof(cl_uint), &(cl_uint){true});
+    return result;
+}
+
+static cl_int read_sub_group_size(const gantry_opencl_entry *entry, cl_kernel kernel, size_t group_items,
+                                  gantry_kernel_facts *facts) {
+    if (entry->family != GANTRY_OPENCL_INTEL_GPU) return CL_SUCCESS;
+    size_t size = entry->facts.limits.min_sub_group_size;
+    cl_int result = CL_SUCCESS;
+    if (gantry_cl.clGetKernelSubGroupInfo)
+        result = gantry_cl.clGetKernelSubGroupInfo(kernel, entry->handle, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                                   sizeof group_items, &group_items, sizeof size, &size, NULL);
+    if (!facts->sub_group_size || size < facts->sub_group_size) facts->sub_group_size = (uint32_t)size;
+    return result;
+}
+
+/* The local memory is the static part alone, as no argument has been set yet. */
+static cl_int read_resources(const gantry_opencl_entry *entry, cl_kernel kernel, gantry_kernel_facts *facts) {
+    size_t items = 0;
+    cl_ulong local_bytes = 0;
+    cl_int result = gantry_cl.clGetKernelWorkGroupInfo(kernel, entry->handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof items,
+                                                       &items, NULL);
+    if (!result)
+        result = gantry_cl.clGetKernelWorkGroupInfo(kernel, entry->handle, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                                                    &local_bytes, NULL);
+    if (result) return result;
+    if (!facts->driver_group_items || items < facts->driver_group_items)
+        facts->driver_group_items = gantry_saturate_32(items);
+    if (facts->uses & GANTRY_USES_SCRATCH)
+        local_bytes =
+            gantry_round_up(local_bytes, gantry_max(entry->facts.limits.local_argument_alignment, SCRATCH_ALIGNMENT));
+    facts->static_local_bytes = gantry_max(facts->static_local_bytes, local_bytes);
+    return read_sub_group_size(entry, kernel, items, facts);
+}
+
+static gantry_status open_entry(gantry_opencl_function *function, gantry_entry which, gantry_kernel_facts *facts) {
+    gantry_opencl_kernel *kernel = &function->entries[which];
+    gantry_buffer symbol = {0};
+    if (facts->kind != GANTRY_KERNEL_NATIVE) gantry_buffer_format(&symbol, "gantry_%s_", gantry_entry_name(which));
+    gantry_buffer_append_text(&symbol, facts->symbol);
+    kernel->values = gantry_heap_allocate((size_t)facts->argument_bytes + 1, 1);
+    cl_int result = CL_OUT_OF_HOST_MEMORY;
+    if (!symbol.failed && kernel->values)
+        kernel->handle = gantry_cl.clCreateKernel(function->module->handle, symbol.data, &result);
+    gantry_buffer_free(&symbol);
+    if (!result) result = allow_indirect_access(function->device->entry, kernel->handle);
+    if (!result) result = read_resources(function->device->entry, kernel->handle, facts);
+    return gantry_opencl_check(result, "open a kernel");
+}
+
+gantry_status gantry_opencl_function_open(void *module, gantry_kernel_facts *facts, void **function) {
+    gantry_opencl_function *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->module = module;
+    made->device = made->module->device;
+    made->facts = facts;
+    if (facts->kind != GANTRY_KERNEL_NATIVE) made->places = gantry_opencl_c_find_places(facts);
+    pthread_mutex_init(&made->lock, NULL);
+
+    /* No driver tells whether a native kernel has a barrier, and counting one can only lower its residency. */
+    if (facts->kind == GANTRY_KERNEL_NATIVE || facts->uses & GANTRY_USES_GROUP_BARRIER)
+        facts->barriers = (uint32_t)gantry_max(facts->barriers, 1);
+    gantry_status status = GANTRY_OK;
+    for (gantry_entry which = 0; status == GANTRY_OK && which < gantry_entry_count(facts->kind); which++)
+        status = open_entry(made, which, facts);
+    if (status == GANTRY_OK)
+        *function = made;
+    else
+        gantry_opencl_function_close(made);
+    return status;
+}
+
+gantry_status gantry_opencl_function_get_native(void *function, void **native) {
+    gantry_opencl_function *self = function;
+    cl_int result = CL_SUCCESS;
+    pthread_mutex_lock(&self->lock);
+    if (!self->native) self->native = gantry_cl.clCreateKernel(self->module->handle, self->facts->symbol, &result);
+    *native = self->native;
+    pthread_mutex_unlock(&self->lock);
+    return gantry_opencl_check(result, "open a kernel");
+}
+
+void gantry_opencl_function_close(void *function) {
+    gantry_opencl_function *self = function;
+    for (int i = 0; i < GANTRY_ENTRY_COUNT; i++) {
+        GANTRY_OPENCL_RELEASE(clReleaseKernel, self->entries[i].handle);
+        gantry_heap_free(self->entries[i].values);
+    }
+    GANTRY_OPENCL_RELEASE(clReleaseKernel, self->native);
+    pthread_mutex_destroy(&self->lock);
+    gantry_heap_free(self);
+}

@@ -1,0 +1,47 @@
+/* C that some device's own language reserves, defines or forbids. checks/language.c has the same structs. */
+#include <gantry/kernel.h>
+
+typedef struct float4 {
+    float x, y, z, w;
+} float4;
+
+GANTRY_FUNCTION float dot(float4 a, float4 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+GANTRY_FUNCTION int32_t clamp(int32_t value) {
+    return value > 100 ? 100 : value;
+}
+
+GANTRY_CONSTANT int32_t select[2] = {3, -4};
+
+GANTRY_KERNEL void normalize(gantry_item item, float4 local, int32_t global, GANTRY_GLOBAL int32_t *kernel) {
+    int32_t half = global / 2, constant = select[1], step = clamp(global), length = (int32_t)dot(local, local);
+    kernel[0] = half + constant;
+    kernel[1] = step;
+    kernel[2] = length;
+    kernel[3] = abs(constant) - 5 < 0;
+}
+
+typedef struct view {
+    bool negated;
+    size_t count;
+    GANTRY_GLOBAL const int32_t *values;
+} view;
+
+/* `places` points to a pointer to the result. */
+GANTRY_KERNEL void sum_view(gantry_item item, bool doubled, view input, size_t start,
+                            GANTRY_GLOBAL int32_t *GANTRY_GLOBAL *places) {
+    int32_t sum = 0;
+    for (size_t i = start; i < input.count; i++) sum += input.values[i];
+    **places = (input.negated ? -sum : sum) * (doubled ? 2 : 1);
+}
+
+/* Each result is the size of a call's type, and then its value. */
+GANTRY_KERNEL void mixed_maths(gantry_item item, int32_t n, float x, double y, GANTRY_GLOBAL double *results) {
+    int exponent;
+#define RECORD(call) *results++ = sizeof(call), *results++ = (double)call;
+    RECORD(sqrt(n))
+    RECORD(fmax(x, n))
+    RECORD(fmin(x, y)) RECORD(fabsf(y)) RECORD(ldexp(x, n)) RECORD(lround(x)) RECORD(frexp(y, &exponent))
+}
