@@ -31,7 +31,7 @@ static gantry_status load_module(const gantry_program *program, const char *inst
     gantry_compile_request request = program->request;
     request.instance = instance;
     const gantry_compiler *compiler =
-        program->is_runnable ? device->backend->compiler : gantry_registry_compiler(request.format);
+        program->is_runnable ? device->backend->compiler : gantry_registry_compiler(&request);
     GANTRY_TRY(gantry_build_make(compiler, device ? device->facts.limits.sub_group_size : 0, &request, build));
     GANTRY_TRY(gantry_kernel_index_make(&build->facts, &build->arena, &module->index));
     module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);

@@ -13,22 +13,25 @@ static const struct registered {
     const char *name;
     const gantry_backend *backend;
 } backends[] = {
-    {"cuda", &gantry_cuda_backend},
-    {"hip", &gantry_hip_backend},
-    {"level-zero", &gantry_level_zero_backend},
-    {"opencl", &gantry_opencl_backend},
-    {"cpu", &gantry_cpu_backend},
+    {"cuda", &gantry_cuda_backend},     {"hip", &gantry_hip_backend}, {"level-zero", &gantry_level_zero_backend},
+    {"opencl", &gantry_opencl_backend}, {"cpu", &gantry_cpu_backend},
 };
 
-const gantry_compiler *gantry_registry_compiler(gantry_format format) {
-    if (format == GANTRY_FORMAT_HIP) return gantry_hip_backend.compiler;
-    if (format == GANTRY_FORMAT_OPENCL) return gantry_level_zero_backend.compiler;
-    return format == GANTRY_FORMAT_CUDA ? gantry_cuda_backend.compiler : NULL;
+/* Intel's compiler comes first, since it starts no driver, and the SPIR-V that it gives tells more. */
+static const gantry_compiler *find_opencl_c_compiler(const gantry_compile_request *request) {
+    gantry_buffer identity = {0};
+    gantry_status status = gantry_level_zero_backend.compiler->identify(request, &identity);
+    gantry_buffer_free(&identity);
+    return status == GANTRY_OK ? gantry_level_zero_backend.compiler : gantry_opencl_backend.compiler;
 }
 
-static gantry_status count_devices(const struct registered *registered, uint32_t *count) {
-    if (!registered->backend) return GANTRY_FAIL(DEVICE_NOT_FOUND, "this version of Gantry has no such back end");
-    return registered->backend->device_count(count);
+const gantry_compiler *gantry_registry_compiler(const gantry_compile_request *request) {
+    switch (request->format) {
+    case GANTRY_FORMAT_CUDA: return gantry_cuda_backend.compiler;
+    case GANTRY_FORMAT_HIP: return gantry_hip_backend.compiler;
+    case GANTRY_FORMAT_OPENCL: return find_opencl_c_compiler(request);
+    default: return NULL;
+    }
 }
 
 static gantry_status describe(const struct registered *registered, uint32_t index, gantry_device_address *address) {
@@ -39,7 +42,7 @@ static gantry_status describe(const struct registered *registered, uint32_t inde
 /* An absent back end has one entry, which says why. */
 static uint32_t count_entries(const struct registered *registered) {
     uint32_t count;
-    return count_devices(registered, &count) == GANTRY_OK ? count : 1;
+    return registered->backend->device_count(&count) == GANTRY_OK ? count : 1;
 }
 
 gantry_status gantry_device_count_entries(uint32_t *count) {
@@ -53,7 +56,7 @@ static gantry_device_entry make_entry(const struct registered *registered, uint3
     gantry_device_address address = {0};
     uint32_t count;
     entry.available =
-        count_devices(registered, &count) == GANTRY_OK && describe(registered, index, &address) == GANTRY_OK;
+        registered->backend->device_count(&count) == GANTRY_OK && describe(registered, index, &address) == GANTRY_OK;
     snprintf(entry.name, sizeof entry.name, "%s", address.backend ? address.facts.name : registered->name);
     snprintf(entry.description, sizeof entry.description, "%s",
              entry.available ? address.facts.description : gantry_last_error()->message);
@@ -76,7 +79,7 @@ gantry_status gantry_device_get_entry(uint32_t index, gantry_device_entry *entry
 static gantry_status find_best(gantry_device_address *address) {
     for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++) {
         uint32_t count;
-        if (count_devices(&backends[i], &count) != GANTRY_OK) continue;
+        if (backends[i].backend->device_count(&count) != GANTRY_OK) continue;
         for (uint32_t index = 0; index < count; index++)
             if (describe(&backends[i], index, address) == GANTRY_OK && !address->facts.on_cpu) return GANTRY_OK;
     }
@@ -86,7 +89,7 @@ static gantry_status find_best(gantry_device_address *address) {
 /* The back end's name alone stands for its first device. */
 static gantry_status find_in(const struct registered *registered, const char *name, gantry_device_address *address) {
     uint32_t count;
-    if (count_devices(registered, &count) != GANTRY_OK)
+    if (registered->backend->device_count(&count) != GANTRY_OK)
         return GANTRY_FAIL_WITH_CODE(DEVICE_NOT_FOUND, gantry_last_error()->vendor_code, "no device '%s': %s", name,
                                      gantry_last_error()->message);
     char names[256] = "";

@@ -15,6 +15,6 @@ typedef struct gantry_device_address {
 gantry_status gantry_registry_find(const char *name, gantry_device_address *address);
 
 /* The compiler that reads a vendor's source with no device at hand, or NULL if the format needs none. */
-const gantry_compiler *gantry_registry_compiler(gantry_format format);
+const gantry_compiler *gantry_registry_compiler(const gantry_compile_request *request);
 
 #endif

@@ -13,7 +13,8 @@ static gantry_status find_entry(const gantry_compile_request *request, const gan
     const gantry_opencl_entry *entries;
     uint32_t count;
     if (gantry_opencl_inventory(&entries, &count) != GANTRY_OK)
-        return GANTRY_FAIL(COMPILER_NOT_FOUND, "reading OpenCL C takes an OpenCL driver, such as PoCL: %s",
+        return GANTRY_FAIL(COMPILER_NOT_FOUND,
+                           "reading OpenCL C takes Intel's compiler, ocloc, or an OpenCL driver such as PoCL: %s",
                            gantry_last_error()->message);
     for (*entry = entries; *entry < entries + count; ++*entry)
         if ((*entry)->has_compiler) return GANTRY_OK;
