@@ -48,6 +48,7 @@ static gantry_status build_portable(const gantry_compiler *compiler, uint32_t su
 static gantry_status build_cuda(const gantry_compiler *compiler, const gantry_compile_request *request,
                                 gantry_build *build) {
     GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
+    if (compiler->read_facts) return compiler->read_facts(&build->compiled, &build->arena, &build->facts);
     gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
     gantry_source cubin = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_BINARY]);
     GANTRY_TRY(gantry_ptx_read(&ptx, &build->arena, &build->facts));

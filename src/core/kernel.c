@@ -60,8 +60,11 @@ gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantr
 gantry_status gantry_kernel_check_runnable(const gantry_kernel *kernel) {
     if (kernel->function) return GANTRY_OK;
     if (!kernel->program) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to run");
+    if (kernel->program->obstacle)
+        return GANTRY_FAIL(UNSUPPORTED, "%s can plan kernel '%s' but not run it: %s", kernel->device->facts.name,
+                           kernel->facts.name, kernel->program->obstacle);
     return GANTRY_FAIL(
-        UNSUPPORTED, "%s can plan kernel '%s' but not run it: it is %s, and the CPU runs only portable source",
+        UNSUPPORTED, "%s can plan kernel '%s' but not run it: it is %s, and the CPU runs only portable and CUDA source",
         kernel->device->facts.name, kernel->facts.name, gantry_format_name(kernel->program->request.format));
 }
 

@@ -25,6 +25,37 @@ static gantry_status check_planned_architecture(const gantry_program *program, c
                        program->device->facts.name, wanted);
 }
 
+/* The compilers mangle some names differently, such as those of static kernels. */
+static const gantry_kernel_facts *find_twin(const gantry_program_facts *others, const gantry_kernel_facts *kernel) {
+    const gantry_kernel_facts *namesake = NULL;
+    uint32_t namesakes = 0;
+    for (const gantry_kernel_facts *other = others->kernels; other < others->kernels + others->kernel_count; other++) {
+        if (strcmp(other->symbol, kernel->symbol) == 0) return other;
+        if (strcmp(other->name, kernel->name) == 0) namesake = other, namesakes++;
+    }
+    return namesakes == 1 ? namesake : NULL;
+}
+
+/* Where a profile runs its GPU's source, the GPU's own compiler tells what each kernel would take, if it is there. */
+static gantry_status take_real_resources(const gantry_device *device, gantry_compile_request request,
+                                         gantry_program_facts *facts) {
+    if (!(device->facts.planned_formats >> request.format & 1)) return GANTRY_OK;
+    request.architecture = device->facts.planned_architecture;
+    request.device = NULL;
+    gantry_build real = {0};
+    gantry_status status = gantry_build_make(gantry_registry_compiler(&request), 0, &request, &real);
+    for (uint32_t i = 0; status == GANTRY_OK && i < facts->kernel_count; i++) {
+        gantry_kernel_facts *kernel = &facts->kernels[i];
+        const gantry_kernel_facts *twin = find_twin(&real.facts, kernel);
+        if (!twin || !twin->registers) continue;
+        kernel->registers = twin->registers;
+        kernel->barriers = twin->barriers;
+        kernel->static_local_bytes = twin->static_local_bytes;
+    }
+    gantry_build_free(&real);
+    return status == GANTRY_ERROR_MEMORY ? status : GANTRY_OK;
+}
+
 static gantry_status load_module(const gantry_program *program, const char *instance, gantry_module *module) {
     const gantry_device *device = program->device;
     gantry_build *build = &module->build;
@@ -37,6 +68,7 @@ static gantry_status load_module(const gantry_program *program, const char *inst
     module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);
     if (!module->functions) return GANTRY_FAIL_MEMORY();
     if (!program->is_runnable) return device ? check_planned_architecture(program, build) : GANTRY_OK;
+    GANTRY_TRY(take_real_resources(device, request, &build->facts));
 
     /* A compiler that is older than the device gives only assembly, which the driver finishes. */
     const gantry_buffer *content = &program->content, *parts = build->compiled.parts;
@@ -144,6 +176,28 @@ static gantry_status settle_format(gantry_program *program) {
     return GANTRY_OK;
 }
 
+/* Source that a profile can't run is still planned, if its GPU's compiler takes it. Else the first failure stands. */
+static gantry_status load_first_module(gantry_program *program) {
+    gantry_status status = load_module(program, NULL, &program->first);
+    if (status != GANTRY_ERROR_UNSUPPORTED && status != GANTRY_ERROR_NOT_FOUND && status != GANTRY_ERROR_PROGRAM)
+        return status;
+    if (!program->is_runnable || !(program->device->facts.planned_formats >> program->request.format & 1))
+        return status;
+    const char *message = gantry_last_error()->message;
+    program->obstacle = gantry_arena_copy(&program->arena, message, strlen(message));
+    if (!program->obstacle) return GANTRY_FAIL_MEMORY();
+
+    unload_module(program, &program->first);
+    program->first = (gantry_module){0};
+    program->is_runnable = false;
+    program->request.architecture = program->device->facts.planned_architecture;
+    program->request.device = NULL;
+    if (load_module(program, NULL, &program->first) == GANTRY_OK) return GANTRY_OK;
+    if (status == GANTRY_ERROR_PROGRAM) return GANTRY_FAIL(INVALID_PROGRAM, "%s", program->obstacle);
+    return status == GANTRY_ERROR_UNSUPPORTED ? GANTRY_FAIL(UNSUPPORTED, "%s", program->obstacle)
+                                              : GANTRY_FAIL(COMPILER_NOT_FOUND, "%s", program->obstacle);
+}
+
 /* Takes `content`, whether or not it succeeds. */
 static gantry_status make_program(gantry_device *device, const char *path, gantry_buffer *content,
                                   const gantry_program_options *options, gantry_program **program) {
@@ -160,7 +214,7 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     gantry_status status = gantry_buffer_check(&made->content);
     if (status == GANTRY_OK) status = take_options(made, path, options);
     if (status == GANTRY_OK) status = settle_format(made);
-    if (status == GANTRY_OK) status = load_module(made, NULL, &made->first);
+    if (status == GANTRY_OK) status = load_first_module(made);
     if (status == GANTRY_OK && device) made->identity = gantry_tuning_identify_program(&made->request);
     if (status == GANTRY_OK)
         *program = made;

@@ -20,6 +20,7 @@ struct gantry_program {
     gantry_object object;
     gantry_device *device; /* NULL if the program was only read */
     bool is_runnable;      /* not without a device, nor on a profile if it is for the real GPU */
+    const char *obstacle;  /* why a profile only plans source of a format that it runs, or NULL */
 
     /* What it was built from, kept for instances of templates and for tuning. */
     gantry_arena arena;

@@ -86,10 +86,11 @@ gantry_limits gantry_cpu_limits(uint32_t processors) {
                            .sub_group_size = 32,
                            .max_group_items = 1024,
                            .max_group_size = {1024, 1024, 1024},
-                           .max_groups = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+                           .max_groups = {INT32_MAX, INT32_MAX, INT32_MAX}, /* for CUDA's 32-bit blockIdx */
                            .max_local_bytes = 262144,
                            .max_argument_bytes = 32768,
                            .cooperative = true,
+                           .moves_native_grids = true,
                            .runs_loops = true,
                            .unit = {.threads = 128, .groups = 32, .local_bytes = 1024 * KIB, .local_step = 128}};
 }

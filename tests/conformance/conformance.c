@@ -9,7 +9,7 @@
     X(ids) X(limits) X(group_sizes) X(scratch) X(maths) X(atomics) \
     X(cooperative) X(collectives) X(clusters) X(graphs) X(tuning) X(process) \
     X(language) X(opencl_kernels) \
-    X(cuda_programs) X(cuda_launches) X(cuda_grids)
+    X(cuda_programs) X(cuda_launches) X(cuda_grids) X(cuda_language) X(cuda_styles)
 /* clang-format on */
 
 #define DECLARE_TOPIC(topic) extern const check_entry conformance_##topic##_checks[];

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backend/cpu/cuda/rewrite.h"
+#include "backend/cpu/cuda/unit.h"
 #include "backend/cpu/host.h"
 #include "base/file.h"
 #include "base/heap.h"
@@ -18,19 +20,33 @@
 
 extern const char gantry_embedded_cpu_prelude[], gantry_embedded_cpu_entry[];
 
+#if defined(__x86_64__)
+#define NATIVE_OPTION "-march=native",
+#define GCC_TLS_OPTION "-mtls-dialect=gnu"
+#elif defined(__aarch64__)
+#define NATIVE_OPTION "-mcpu=native",
+#define GCC_TLS_OPTION "-mtls-dialect=trad"
+#elif defined(__powerpc64__)
+#define NATIVE_OPTION "-mcpu=native",
+#else
+#define NATIVE_OPTION
+#endif
+
 /* clang-format off */
 static const char *const compile_options[] = {
-    "-c", "-pipe", "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno",
-#if defined(__x86_64__)
-    "-march=native",
-#elif defined(__aarch64__) || defined(__powerpc64__)
-    "-mcpu=native",
-#endif
+    "-c", "-pipe", "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno", NATIVE_OPTION
     "-g1", /* lets the linker's messages, and debuggers, name the user's lines */
     "-fstack-usage",
     /* What a GPU's compiler would refuse */
     "-Werror=implicit-function-declaration", "-Werror=implicit-int", "-Werror=int-conversion",
     "-Werror=incompatible-pointer-types", "-Werror=vla",
+    NULL};
+
+static const char *const cuda_options[] = {
+    "-pipe", "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno", NATIVE_OPTION
+    "-g1", "-fstack-usage", "-fno-exceptions", "-fno-rtti", "-Werror=vla", "-U_FORTIFY_SOURCE",
+    "-fno-strict-aliasing", "-fwrapv", /* CUDA code takes both for granted */
+    "-ffunction-sections", "-fdata-sections", "-fno-jump-tables", /* so that relocations show what a kernel reaches */
     NULL};
 /* clang-format on */
 
@@ -38,35 +54,56 @@ static const char *const compile_options[] = {
  */
 static const char *const link_options[] = {"-shared", "-nostartfiles", "-Wl,-z,defs", "-Wl,-z,noexecstack", NULL};
 
-static gantry_status find_compiler(char path[PATH_MAX]) {
-    const char *chosen = getenv("GANTRY_CC");
+/* C++ needs its start files, which run the destructors of a program that is unloaded. */
+static const char *const cuda_link_options[] = {"-shared", "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,--as-needed",
+                                                NULL};
+
+typedef struct host_language {
+    const char *name, *variable, *programs[3];
+    const char *const *compile_options, *const *link_options;
+} host_language;
+
+static const host_language *find_language(const gantry_compile_request *request) {
+    static const host_language portable = {"C", "GANTRY_CC", {"cc", "gcc", "clang"}, compile_options, link_options};
+    static const host_language cuda = {"C++", "GANTRY_CXX", {"c++", "g++", "clang++"}, cuda_options, cuda_link_options};
+    return request->format == GANTRY_FORMAT_CUDA ? &cuda : &portable;
+}
+
+static gantry_status find_compiler(const host_language *language, char path[PATH_MAX]) {
+    const char *chosen = getenv(language->variable), *const *programs = language->programs;
     if (chosen && *chosen) {
         if (gantry_process_find(chosen, path)) return GANTRY_OK;
-        return GANTRY_FAIL(COMPILER_NOT_FOUND, "GANTRY_CC is '%s', which is not a program", chosen);
+        return GANTRY_FAIL(COMPILER_NOT_FOUND, "%s is '%s', which is not a program", language->variable, chosen);
     }
-    if (gantry_process_find("cc", path) || gantry_process_find("gcc", path) || gantry_process_find("clang", path))
-        return GANTRY_OK;
+    for (size_t i = 0; i < GANTRY_COUNT_OF(language->programs); i++)
+        if (gantry_process_find(programs[i], path)) return GANTRY_OK;
     return GANTRY_FAIL(COMPILER_NOT_FOUND,
-                       "the CPU device needs a C compiler: put cc, gcc or clang on PATH, or name one in GANTRY_CC");
+                       "the CPU device needs a %s compiler: put %s, %s or %s on PATH, or name one in %s",
+                       language->name, programs[0], programs[1], programs[2], language->variable);
 }
 
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
-    (void)request;
+    const host_language *language = find_language(request);
     char path[PATH_MAX], target[PATH_MAX];
     struct stat file;
-    GANTRY_TRY(find_compiler(path));
+    GANTRY_TRY(find_compiler(language, path));
     if (!realpath(path, target) || stat(target, &file) != 0)
         return GANTRY_FAIL_WITH_CODE(COMPILER_NOT_FOUND, errno, "%s: %s", path, strerror(errno));
 
     /* Both names count, since a wrapper such as ccache acts on the one that it is called by. */
     gantry_buffer_format(identity, "%s\n%s\n%jd bytes, changed at %jd.%09ld\n%s", path, target, (intmax_t)file.st_size,
                          (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec, gantry_cpu_host_get()->identity);
-    for (const char *const *option = compile_options; *option; option++) gantry_buffer_format(identity, "%s ", *option);
-    for (const char *const *option = link_options; *option; option++) gantry_buffer_format(identity, "%s ", *option);
+    for (const char *const *option = language->compile_options; *option; option++)
+        gantry_buffer_format(identity, "%s ", *option);
+    for (const char *const *option = language->link_options; *option; option++)
+        gantry_buffer_format(identity, "%s ", *option);
+    if (request->format == GANTRY_FORMAT_CUDA)
+        for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++)
+            gantry_buffer_format(identity, "%s\n%s", header->name, header->text);
     return gantry_buffer_check(identity);
 }
 
-enum { FILE_NAME_BYTES = 16 };
+enum { FILE_NAME_BYTES = 48 };
 
 typedef struct build_state {
     const gantry_compile_request *request;
@@ -74,6 +111,7 @@ typedef struct build_state {
     char compiler[PATH_MAX];
     char folder[PATH_MAX - FILE_NAME_BYTES];
     char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
+    char included[PATH_MAX], preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
     size_t word_count;
     const char *words[]; /* the next command */
 } build_state;
@@ -103,13 +141,12 @@ static void remove_folder(const char *path) {
     rmdir(path);
 }
 
-static gantry_status write_source(const build_state *build) {
-    const gantry_source *source = build->request->source;
-    int descriptor = open(build->source, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool written = descriptor >= 0 && gantry_file_write_descriptor(descriptor, source->data, source->size);
+static gantry_status write_file(const char *path, const char *data, size_t size) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool written = descriptor >= 0 && gantry_file_write_descriptor(descriptor, data, size);
     if (descriptor >= 0 && close(descriptor) != 0) written = false;
     if (written) return GANTRY_OK;
-    return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot write %s: %s", build->source, strerror(errno));
+    return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot write %s: %s", path, strerror(errno));
 }
 
 static void add_word(build_state *build, const char *word) {
@@ -150,17 +187,95 @@ static gantry_status run_command(build_state *build, const char *output) {
     return GANTRY_FAIL(INVALID_PROGRAM, "%s", log->data);
 }
 
-static gantry_status compile_object(build_state *build) {
+static void start_compiling(build_state *build, const char *input, const char *output) {
     uint32_t flags = build->request->flags;
-    start_command(build, compile_options, build->source, build->object);
+    start_command(build, find_language(build->request)->compile_options, input, output);
     if (flags & GANTRY_PROGRAM_FAST_MATH) add_word(build, "-ffast-math");
     add_word(build, flags & GANTRY_PROGRAM_NO_FMA ? "-ffp-contract=off" : "-ffp-contract=fast");
+}
+
+static gantry_status compile_object(build_state *build) {
+    const gantry_source *source = build->request->source;
+    GANTRY_TRY(write_file(build->source, source->data, source->size));
+    start_compiling(build, build->source, build->object);
     add_user_options(build, false);
     return run_command(build, build->object);
 }
 
+/* ---- CUDA source is preprocessed, rewritten, and then compiled --------------------------------------------------- */
+
+static gantry_status write_cuda_headers(build_state *build) {
+    char path[PATH_MAX];
+    snprintf(build->included, PATH_MAX, "%s/" GANTRY_CPU_CUDA_HEADER_FOLDER, build->folder);
+    mkdir(build->included, 0700); /* writing into it tells if this failed */
+    for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++) {
+        snprintf(path, sizeof path, "%s/%.40s", build->folder, header->name);
+        GANTRY_TRY(write_file(path, header->text, strlen(header->text)));
+    }
+    return GANTRY_OK;
+}
+
+static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
+    const gantry_source *source = build->request->source;
+    char own_folder[PATH_MAX];
+    snprintf(own_folder, sizeof own_folder, "-I%.*s.", (int)gantry_path_directory_length(source->path), source->path);
+    snprintf(build->source, PATH_MAX, "%s/unit.cpp", build->folder);
+    snprintf(build->preprocessed, PATH_MAX, "%s/unit.ii", build->folder);
+    GANTRY_TRY(write_cuda_headers(build));
+    GANTRY_TRY(gantry_cpu_cuda_unit_make(build->request, text));
+    GANTRY_TRY(write_file(build->source, text->data, text->size));
+
+    start_compiling(build, build->source, build->preprocessed);
+    add_word(build, "-E");
+    add_word(build, "-I");
+    add_word(build, build->folder);
+    add_word(build, own_folder);
+    for (const char *const *folder = source->include_directories; *folder; folder++) {
+        add_word(build, "-I");
+        add_word(build, *folder);
+    }
+    add_user_options(build, false);
+    GANTRY_TRY(run_command(build, build->preprocessed));
+    gantry_buffer_truncate(text, 0);
+    return gantry_file_read(build->preprocessed, GANTRY_MAX_BINARY_BYTES, text);
+}
+
+static gantry_status compile_cuda_with(build_state *build, gantry_buffer *preprocessed, gantry_buffer *text) {
+    snprintf(build->ending, PATH_MAX, "%s/ending.s", build->folder);
+    GANTRY_TRY(preprocess_cuda(build, preprocessed));
+    GANTRY_TRY(gantry_cpu_cuda_rewrite(preprocessed, text));
+    snprintf(build->source, PATH_MAX, "%s/program.ii", build->folder);
+    GANTRY_TRY(write_file(build->source, text->data, text->size));
+
+    start_compiling(build, build->source, build->object);
+    add_word(build, "-c");
+    if (gantry_cpu_cuda_unit_is_clangs(preprocessed)) add_word(build, "-Qunused-arguments");
+#ifdef GCC_TLS_OPTION
+    /* __shared__ variables rely on calls to __tls_get_addr, which some builds of GCC avoid by default. */
+    if (!gantry_cpu_cuda_unit_is_clangs(preprocessed)) add_word(build, GCC_TLS_OPTION);
+#endif
+    add_user_options(build, false);
+    GANTRY_TRY(run_command(build, build->object));
+
+    gantry_buffer_truncate(text, 0);
+    GANTRY_TRY(gantry_file_read(build->object, GANTRY_MAX_BINARY_BYTES, &build->compiled->parts[GANTRY_PART_ASSEMBLY]));
+    GANTRY_TRY(gantry_cpu_cuda_unit_finish(build->request, build->compiled, text));
+    return write_file(build->ending, text->data, text->size);
+}
+
+static gantry_status compile_cuda(build_state *build) {
+    gantry_buffer preprocessed = {0}, text = {0};
+    gantry_status status = compile_cuda_with(build, &preprocessed, &text);
+    gantry_buffer_free(&preprocessed);
+    gantry_buffer_free(&text);
+    return status;
+}
+
+/* ---- Linking ----------------------------------------------------------------------------------------------------- */
+
 static gantry_status link_library(build_state *build) {
-    start_command(build, link_options, build->object, build->library);
+    start_command(build, find_language(build->request)->link_options, build->object, build->library);
+    if (*build->ending) add_word(build, build->ending);
     add_user_options(build, true);
     add_word(build, "-lm");
     return run_command(build, build->library);
@@ -196,8 +311,7 @@ static gantry_status measure_frames(const build_state *build, uint64_t *bytes) {
 static gantry_status build_in_folder(build_state *build) {
     gantry_buffer *binary = &build->compiled->parts[GANTRY_PART_BINARY];
     gantry_cpu_trailer trailer = {0};
-    GANTRY_TRY(write_source(build));
-    GANTRY_TRY(compile_object(build));
+    GANTRY_TRY(build->request->format == GANTRY_FORMAT_CUDA ? compile_cuda(build) : compile_object(build));
     GANTRY_TRY(measure_frames(build, &trailer.frame_bytes));
     GANTRY_TRY(link_library(build));
     GANTRY_TRY(gantry_file_read(build->library, GANTRY_MAX_BINARY_BYTES, binary));
@@ -206,18 +320,20 @@ static gantry_status build_in_folder(build_state *build) {
 }
 
 static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
-    enum { OTHER_WORDS = 8 };
-    size_t max_words = GANTRY_COUNT_OF(compile_options) + GANTRY_COUNT_OF(link_options) + OTHER_WORDS;
+    enum { OTHER_WORDS = 16 };
+    size_t max_words = GANTRY_COUNT_OF(compile_options) + GANTRY_COUNT_OF(cuda_options) + OTHER_WORDS;
     for (const char *const *option = request->options; *option; option++) max_words++;
+    for (const char *const *folder = request->source->include_directories; *folder; folder++) max_words += 2;
     build_state *build = gantry_heap_allocate(1, sizeof *build + max_words * sizeof build->words[0]);
     if (!build) return GANTRY_FAIL_MEMORY();
     build->request = request;
     build->compiled = compiled;
 
-    gantry_status status = find_compiler(build->compiler);
+    gantry_status status = find_compiler(find_language(request), build->compiler);
     if (status == GANTRY_OK) status = make_folder(build);
     if (status == GANTRY_OK) {
         status = build_in_folder(build);
+        if (*build->included) remove_folder(build->included);
         remove_folder(build->folder);
     }
     gantry_heap_free(build);
@@ -227,6 +343,7 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 const gantry_compiler gantry_cpu_compiler = {
     .identify = identify,
     .compile = compile,
+    .read_facts = gantry_cpu_cuda_read_facts,
     .prelude = gantry_embedded_cpu_prelude,
     .entry = gantry_embedded_cpu_entry,
     .epilogue = "",

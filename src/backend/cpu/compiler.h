@@ -1,4 +1,4 @@
-/* Compiling portable programs with the host's C compiler. */
+/* Compiling portable programs with the host's C compiler, and CUDA source with its C++ compiler. */
 #ifndef GANTRY_BACKEND_CPU_COMPILER_H
 #define GANTRY_BACKEND_CPU_COMPILER_H
 

@@ -40,6 +40,7 @@ gantry_status gantry_cpu_device_describe(uint32_t index, gantry_device_facts *fa
     facts->shared_memory = true;
     facts->profile = profile != NULL;
     facts->limits = profile ? profile->limits : gantry_cpu_limits(threads);
+    if (!profile || profile->formats >> GANTRY_FORMAT_CUDA & 1) facts->formats |= 1 << GANTRY_FORMAT_CUDA;
     return GANTRY_OK;
 }
 

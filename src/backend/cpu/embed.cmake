@@ -3,6 +3,16 @@ gantry_embed(gantry_objects gantry_embedded_cpu_prelude
   backend/cpu/device/rows.h)
 gantry_embed(gantry_objects gantry_embedded_cpu_entry backend/cpu/device/entry.h)
 
+# CUDA source
+file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cpu/cuda/*.c)
+target_sources(gantry_objects PRIVATE ${cuda_sources})
+set(cuda_text backend/cpu/cuda/device)
+gantry_embed(gantry_objects gantry_embedded_cpu_cuda_prelude
+  ${cuda_text}/includes.cuh backend/cpu/device/abi.h ${cuda_text}/abi.h ${cuda_text}/basics.cuh ${cuda_text}/vectors.cuh
+  ${cuda_text}/kernels.cuh ${cuda_text}/atomics.cuh ${cuda_text}/warps.cuh ${cuda_text}/maths.cuh)
+gantry_embed(gantry_objects gantry_embedded_cpu_cuda_groups ${cuda_text}/cooperative_groups.cuh)
+gantry_embed(gantry_objects gantry_embedded_cpu_cuda_assert ${cuda_text}/assert.cuh)
+
 # The context switch doesn't keep a shadow stack, so the library must not be marked as fit for one.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(backend/cpu/context.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)

@@ -1,5 +1,6 @@
 #include "backend/cpu/group.h"
 
+#include "backend/cpu/cuda/warp.h"
 #include "base/numbers.h"
 
 enum {
@@ -88,8 +89,30 @@ GANTRY_CPU_ON_FIBER static void poll_memory(void) {
     if (group && ++group->polls % POLLS_PER_YIELD == 0) suspend(group, group->running, GANTRY_CPU_FIBER_READY);
 }
 
-const gantry_cpu_services gantry_cpu_group_services = {
-    .reduce = reduce, .shuffle = shuffle, .poll = poll_memory, .finish = finish};
+GANTRY_CPU_ON_FIBER static gantry_cpu_group_view *find_running(uint32_t *index) {
+    gantry_cpu_group *group = running_group;
+    if (index) *index = (uint32_t)(group->running - group->fibers);
+    return &group->view;
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t join_warp(struct gantry_cpu_warp_call *call) {
+    return reduce(&running_group->view, GANTRY_CPU_SUB_GROUP, (uintptr_t)call, NULL);
+}
+
+GANTRY_CPU_ON_FIBER static void fault(const char *what) {
+    gantry_cpu_group *group = running_group;
+    group->fault = what;
+    group->state = GANTRY_CPU_GROUP_FAULTED;
+    gantry_cpu_context_switch(&group->running->context, group->scheduler, 0);
+}
+
+const gantry_cpu_services gantry_cpu_group_services = {.reduce = reduce,
+                                                       .shuffle = shuffle,
+                                                       .poll = poll_memory,
+                                                       .finish = finish,
+                                                       .running = find_running,
+                                                       .warp = join_warp,
+                                                       .fault = fault};
 
 /* ---- Collectives ------------------------------------------------------------------------------------------------- */
 /* Items that have returned count as arrived, and bring no value. */
@@ -151,7 +174,7 @@ static bool settle_sub_groups(gantry_cpu_group *group) {
     uint32_t released = 0;
     for (uint32_t first = 0; first < group->item_count; first += group->sub_group_size) {
         uint32_t lane_count = (uint32_t)gantry_min(group->sub_group_size, group->item_count - first);
-        released += settle_sub_group(group->fibers + first, lane_count);
+        released += (group->has_warps ? gantry_cpu_warp_settle : settle_sub_group)(group->fibers + first, lane_count);
     }
     group->counts[GANTRY_CPU_FIBER_AT_SUB_GROUP] -= released;
     return released != 0;

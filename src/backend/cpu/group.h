@@ -32,7 +32,8 @@ typedef enum gantry_cpu_group_state {
     GANTRY_CPU_GROUP_AT_GRID,
     GANTRY_CPU_GROUP_FINISHED,
     GANTRY_CPU_GROUP_DIVERGED,
-    GANTRY_CPU_GROUP_OVERFLOWED
+    GANTRY_CPU_GROUP_OVERFLOWED,
+    GANTRY_CPU_GROUP_FAULTED
 } gantry_cpu_group_state;
 
 typedef struct gantry_cpu_group {
@@ -41,11 +42,13 @@ typedef struct gantry_cpu_group {
     void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
     gantry_cpu_fiber *fibers;
     uint32_t item_count, sub_group_size;
+    bool has_warps; /* its sub-groups follow CUDA's rules */
 
     /* At a grid barrier or reduction: the items' values combined, and with what. */
     uint64_t value;
     gantry_cpu_combine *combine;
     gantry_cpu_group_state state;
+    const char *fault; /* what the running item did, once the group has faulted */
 
     uint32_t polls;
     uint32_t counts[GANTRY_CPU_FIBER_STATE_COUNT]; /* of fibers; that of ready ones counts only those that yielded */

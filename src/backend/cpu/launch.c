@@ -52,7 +52,9 @@ gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function
     memcpy(launch.grid.offset, plan->header.offset, sizeof launch.grid.offset);
     memcpy(launch.grid.group_count, plan->shape.groups, sizeof launch.grid.group_count);
     memcpy(launch.grid.group_size, plan->shape.group_size, sizeof launch.grid.group_size);
-    launch.grid.scratch_bytes = (uint32_t)plan->shape.scratch_bytes;
+    launch.grid.scratch_bytes = (uint32_t)plan->shape.scratch_bytes + function->shared_bytes;
+    launch.grid.kernel = function->kernel;
+    launch.grid.cooperative = plan->cooperative;
     return launch;
 }
 
@@ -114,6 +116,7 @@ static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t
         .fibers = (gantry_cpu_fiber *)(execution->workspace + layout->fibers + slot * layout->fibers_stride),
         .item_count = (uint32_t)gantry_volume_32(launch->grid.group_size),
         .sub_group_size = launch->function.facts->sub_group_size,
+        .has_warps = launch->function.kernel != NULL,
     };
     gantry_cpu_group_start(group, execution->workspace + layout->fibers - slot * layout->stacks_stride,
                            layout->stack_stride);
@@ -137,8 +140,12 @@ static void fail(launch_execution *execution, gantry_reason reason, const gantry
 }
 
 static void check_group(launch_execution *execution, const gantry_cpu_group *group) {
+    char what[256];
+    if (group->state == GANTRY_CPU_GROUP_FAULTED) {
+        snprintf(what, sizeof what, "item %td %s", group->running - group->fibers, group->fault);
+        fail(execution, GANTRY_REASON_KERNEL_FAULT, group, what);
+    }
     if (group->state != GANTRY_CPU_GROUP_DIVERGED && group->state != GANTRY_CPU_GROUP_OVERFLOWED) return;
-    char what[200];
     if (group->state == GANTRY_CPU_GROUP_OVERFLOWED) {
         snprintf(what, sizeof what, "item %td overflowed its stack of %" PRIu64 " KiB", group->running - group->fibers,
                  execution->layout.stack_stride / 1024);
@@ -249,7 +256,7 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
                                 .context = &execution,
                                 .units =
                                     method == RANGE_LOOP ? gantry_volume(launch->grid.size) : execution.group_count,
-                                .kind = (uintptr_t)launch->function.entry};
+                                .kind = (uintptr_t)launch->function.facts};
         gantry_cpu_team_split(team, &loop);
     }
     return !has_failed(&execution);

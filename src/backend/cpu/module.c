@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "backend/cpu/compiler.h"
+#include "backend/cpu/cuda/kernels.h"
 #include "backend/cpu/device.h"
 #include "backend/cpu/group.h"
 #include "base/file.h"
@@ -19,6 +20,7 @@ typedef struct cpu_module {
     gantry_cpu_device *device;
     void *library;
     uint32_t frame_bytes;
+    gantry_cpu_function *cuda_kernels; /* NULL for a portable program */
 } cpu_module;
 
 enum { PATH_BYTES = 256 };
@@ -68,9 +70,13 @@ static gantry_status load(const gantry_module_image *image, cpu_module *module) 
 
     GANTRY_TRY(open_library(image, &module->library));
     gantry_cpu_services *services = dlsym(module->library, "gantry_cpu_library_");
-    if (!services) {
+    gantry_status status = services ? GANTRY_OK : fail_damaged(image);
+    if (services && image->format == GANTRY_FORMAT_CUDA)
+        status = gantry_cpu_cuda_find_kernels(image, services, &module->cuda_kernels);
+    if (status != GANTRY_OK) {
+        gantry_heap_free(module->cuda_kernels);
         dlclose(module->library);
-        return fail_damaged(image);
+        return status;
     }
     *services = gantry_cpu_group_services;
     return GANTRY_OK;
@@ -92,6 +98,7 @@ void gantry_cpu_module_unload(void *module) {
     cpu_module *self = module;
     gantry_cpu_device_drain(self->device);
     dlclose(self->library);
+    gantry_heap_free(self->cuda_kernels);
     gantry_heap_free(self);
 }
 
@@ -107,14 +114,19 @@ static gantry_status find_entry(const cpu_module *module, const gantry_kernel_fa
 
 gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts, void **function) {
     const cpu_module *owner = module;
-    const gantry_cpu_entry *entry;
-    GANTRY_TRY(find_entry(owner, facts, &entry));
+    gantry_cpu_function found = {.facts = facts};
+    if (owner->cuda_kernels) {
+        found = owner->cuda_kernels[facts - owner->cuda_kernels->facts];
+    } else {
+        GANTRY_TRY(find_entry(owner, facts, &found.entry));
+        gantry_profile_estimate_resources(facts);
+    }
     gantry_cpu_function *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
 
-    gantry_profile_estimate_resources(facts);
     facts->sub_group_size = owner->device->sub_group_size;
-    *self = (gantry_cpu_function){entry, facts, owner->frame_bytes};
+    *self = found;
+    self->frame_bytes = owner->frame_bytes;
     *function = self;
     return GANTRY_OK;
 }

@@ -11,6 +11,9 @@ typedef struct gantry_cpu_function {
     const gantry_cpu_entry *entry;
     const gantry_kernel_facts *facts;
     uint32_t frame_bytes;
+    /* CUDA source: the kernel itself, and the room for all the program's __shared__ variables. */
+    uint32_t shared_bytes;
+    void (*kernel)(void);
 } gantry_cpu_function;
 
 #endif

@@ -4,16 +4,22 @@
 #include <string.h>
 
 static gantry_program *load_grids(void) {
-    check_require_cuda();
-    if (strlen(check_device_info()->architecture) > strlen("sm_90"))
+    check_require_cuda_source();
+    if (check_backend_is("cuda") && strlen(check_device_info()->architecture) > strlen("sm_90"))
         check_skip("the compiler for this GPU builds the grid's limits into kernels");
     return check_load("grids.cu");
+}
+
+static uint64_t hardware_rows(void) {
+    gantry_extent_limit limit = GANTRY_INIT(gantry_extent_limit);
+    EXPECT_OK(gantry_device_max_groups(check_device(), 2, &limit));
+    return limit.size[1];
 }
 
 static void any_grid(void) {
     gantry_kernel *kernel = check_kernel(load_grids(), "visit_through_calls");
     EXPECT_EQUAL(PLAN(kernel, GANTRY_GROUPS(1, 65535), .group_size = {3}).folded, 0);
-    EXPECT_EQUAL(PLAN(kernel, GANTRY_GROUPS(1, 65536), .group_size = {3}).folded, 1);
+    EXPECT_EQUAL(PLAN(kernel, GANTRY_GROUPS(1, 65536), .group_size = {3}).folded, hardware_rows() < 65536);
     EXPECT_VISITS(kernel, GANTRY_GROUPS(1, 200000), .group_size = {3});
     EXPECT_VISITS(kernel, GANTRY_GROUPS(7, 70001), .group_size = {2, 2});
     EXPECT_VISITS(kernel, GANTRY_GROUPS(3, 5, 65536), .group_size = {1, 1, 2});
@@ -70,9 +76,9 @@ static void in_a_graph(void) {
 
 static void a_call_through_a_pointer_is_refused(void) {
     gantry_kernel *kernel = check_kernel(load_grids(), "through_a_pointer");
-    EXPECT_PLAN_REFUSED("too_many_groups", kernel, GANTRY_GROUPS(1, 65536), .group_size = {1});
+    EXPECT_PLAN_REFUSED("too_many_groups", kernel, GANTRY_GROUPS(1, hardware_rows() + 1), .group_size = {1});
     EXPECT_MENTION("pointer");
-    EXPECT_MENTION_OF(65535);
+    EXPECT_MENTION_OF(hardware_rows());
     EXPECT_PLAN_REFUSED("unsupported", kernel, GANTRY_RANGE(1), .offset = {1});
 }
 

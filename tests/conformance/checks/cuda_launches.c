@@ -2,10 +2,8 @@
 #include "harness/residency.h"
 #include "harness/shapes.h"
 
-#include <string.h>
-
 static gantry_kernel *load_native(const char *name) {
-    check_require_cuda();
+    check_require_cuda_source();
     return check_load_kernel("native.cu", name);
 }
 
@@ -50,12 +48,15 @@ static void expect_longest_grid(gantry_kernel *kernel, uint32_t dimensions, uint
     launch.arg_count = 1;
     launch.extent.size[longest] = own.size[longest];
     check_case_launch(&launch);
+    check_plan(HERE, kernel, &launch);
+    /* A CPU would take minutes over all of them. */
+    if (check_backend_is("cpu")) launch.extent.size[longest] = 1 << 17;
     EXPECT_OK(gantry_launch(check_queue(), kernel, &launch));
     const uint64_t *last_group = check_read(on_device, sizeof expected);
-    expected[longest] = own.size[longest] - 1;
+    expected[longest] = launch.extent.size[longest] - 1;
     EXPECT_SIZES(last_group, expected);
 
-    launch.extent.size[longest]++;
+    launch.extent.size[longest] = own.size[longest] + 1;
     check_refused(HERE, "too_many_groups", kernel, &launch);
     EXPECT_MENTION_OF(own.size[longest]);
 }
@@ -117,6 +118,7 @@ static void expect_hungry_sums(gantry_kernel *kernel, uint32_t items, uint32_t g
 static void registers(void) {
     gantry_kernel *kernel = load_native("hungry");
     gantry_kernel_info info = check_kernel_info(kernel);
+    if (check_backend_is("cpu") && !info.registers) check_skip("only a profile that has NVRTC knows of registers");
     uint32_t *results = check_zeros(512 * sizeof *results);
     EXPECT_AT_MOST(129, info.registers);
     EXPECT_REFUSED("group_too_large", kernel, GANTRY_GROUPS(1), .group_size = {512}, GANTRY_ARGS(3u, results));
@@ -127,17 +129,9 @@ static void registers(void) {
     expect_hungry_sums(kernel, 1 << 16, 0);
 }
 
-/* NVRTC can be installed without the toolkit's headers. */
 static gantry_program *load_grid_sync(void) {
-    check_require_cuda();
     check_require_cooperative();
-    const char *text = check_source("grid_sync.cu");
-    gantry_program *program;
-    gantry_status status = gantry_program_create(check_device(), "grid_sync.cu", text, strlen(text), NULL, &program);
-    if (status == GANTRY_ERROR_PROGRAM && strstr(gantry_last_error()->message, "source file \"cooperative_groups.h\""))
-        check_skip("needs the CUDA toolkit's headers");
-    EXPECT_OK(status);
-    return check_own_program(program);
+    return check_load_with_groups("grid_sync.cu");
 }
 
 static void grid_sync_at_the_maximum(void) {

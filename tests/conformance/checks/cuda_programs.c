@@ -4,7 +4,7 @@
 #include <string.h>
 
 static gantry_program *load_native(const char *file) {
-    check_require_cuda();
+    strstr(file, ".ptx") ? check_require_cuda() : check_require_cuda_source();
     return check_load(file);
 }
 
@@ -17,8 +17,7 @@ static void names(void) {
         gantry_kernel *kernel = check_kernel(program, names[i]);
         void *function = NULL;
         EXPECT_EQUAL(check_kernel_info(kernel).kind, GANTRY_KERNEL_NATIVE);
-        EXPECT_OK(gantry_kernel_get_native(kernel, &function));
-        EXPECT(function);
+        if (!check_backend_is("cpu")) EXPECT(gantry_kernel_get_native(kernel, &function) == GANTRY_OK && function);
         RUN(kernel, GANTRY_RANGE(1), GANTRY_ARGS(word));
     }
     EXPECT_EQUAL(check_read_word(word), 121);
@@ -61,11 +60,11 @@ static void build_log_names_the_line(void) {
     static const char text[] = "__global__ void broken(int *data) {\n"
                                "    *data = undeclared_name;\n"
                                "}\n";
-    check_require_cuda();
+    check_require_cuda_source();
     gantry_program *program;
     EXPECT_ERROR(gantry_program_create(check_device(), "mine.cu", text, strlen(text), NULL, &program),
                  "invalid_program");
-    EXPECT_MENTION("mine.cu(2)");
+    EXPECT_MENTION(check_backend_is("cpu") ? "mine.cu:2" : "mine.cu(2)");
     EXPECT_MENTION("undeclared_name");
 }
 

@@ -110,6 +110,9 @@ gantry_kernel *check_kernel(gantry_program *program, const char *name);
 gantry_program *check_load(const char *file);
 gantry_kernel *check_load_kernel(const char *file, const char *name);
 
+/* CUDA source that includes <cooperative_groups.h>. It skips the check on a device that can't build that. */
+gantry_program *check_load_with_groups(const char *file);
+
 /* MODEL(.registers = 156) is a native kernel with those facts and no code. */
 #define MODEL(...) check_model(&(gantry_kernel_info){.struct_size = sizeof(gantry_kernel_info), __VA_ARGS__})
 gantry_kernel *check_model(const gantry_kernel_info *info);
@@ -145,6 +148,7 @@ void check_case_launch(const gantry_launch_desc *launch);
 /* These skip the check on a device without the feature. */
 void check_require_cooperative(void);
 void check_require_clusters(void);
-void check_require_cuda(void);
+void check_require_cuda_source(void);
+void check_require_cuda(void); /* PTX, and the driver */
 
 #endif

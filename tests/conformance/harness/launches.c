@@ -1,6 +1,8 @@
 /* Planning and refusals. */
 #include "harness/check.h"
 
+#include <string.h>
+
 gantry_plan check_plan(const char *file, int line, gantry_kernel *kernel, const gantry_launch_desc *launch) {
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     if (gantry_plan_launch(check_queue(), kernel, launch, &plan) != GANTRY_OK) check_fail_with_error(file, line);
@@ -41,6 +43,11 @@ void check_require_cooperative(void) {
 
 void check_require_clusters(void) {
     if (check_device_info()->max_cluster_groups == 0) check_skip("the device has no clusters");
+}
+
+void check_require_cuda_source(void) {
+    const char *name = check_device_info()->name;
+    if (strcmp(name, "cpu") != 0 && strcmp(name, "cpu:h100") != 0) check_require_cuda();
 }
 
 void check_require_cuda(void) {

@@ -8,7 +8,8 @@
     X(arguments, c) X(atomics, c) X(basics, c) X(chains, c) X(collectives, c) X(cooperative, c) X(ids, c) \
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
     X(language, c) X(native, cl) \
-    X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(native, cu) X(handwritten, ptx)
+    X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(language, cu) X(native, cu) X(styles, cu) \
+    X(handwritten, ptx)
 /* clang-format on */
 
 #define DECLARE_SOURCE(stem, extension) extern const char conformance_##stem##_##extension[];
@@ -54,6 +55,18 @@ gantry_kernel *check_kernel(gantry_program *program, const char *name) {
 
 gantry_program *check_load(const char *file) {
     return check_program(check_device(), file, NULL);
+}
+
+/* NVRTC can be installed without the toolkit's headers. */
+gantry_program *check_load_with_groups(const char *file) {
+    check_require_cuda_source();
+    const char *text = check_source(file);
+    gantry_program *program;
+    gantry_status status = gantry_program_create(check_device(), file, text, strlen(text), NULL, &program);
+    if (status == GANTRY_ERROR_PROGRAM && strstr(gantry_last_error()->message, "source file \"cooperative_groups.h\""))
+        check_skip("needs the CUDA toolkit's headers");
+    EXPECT_OK(status);
+    return check_own_program(program);
 }
 
 gantry_kernel *check_load_kernel(const char *file, const char *name) {

@@ -7,6 +7,9 @@ typedef struct gantry_cpu_grid {
     uint64_t size[3], offset[3], group_count[3];
     uint32_t group_size[3];
     uint32_t scratch_bytes;
+    /* For CUDA source, whose scratch begins with the program's __shared__ variables. */
+    void (*kernel)(void);
+    uint32_t cooperative;
 } gantry_cpu_grid;
 
 /* What the items of one group share. */
@@ -30,6 +33,8 @@ typedef enum gantry_cpu_scope { GANTRY_CPU_SUB_GROUP, GANTRY_CPU_GROUP, GANTRY_C
 /* A reduction's operator. A value of any type travels in the first bytes of 64 bits. */
 typedef uint64_t gantry_cpu_combine(uint64_t left, uint64_t right);
 
+struct gantry_cpu_warp_call;
+
 /* A program exports one, as gantry_cpu_library_, which the library fills when it loads the program. */
 typedef struct gantry_cpu_services {
     /* Waits for the other items of the scope, and gives all their values combined. A barrier has no `combine`. */
@@ -40,6 +45,12 @@ typedef struct gantry_cpu_services {
     void (*poll)(void);
     /* Ends the item, and never returns. */
     void (*finish)(gantry_cpu_group_view *group);
+
+    /* For CUDA source, whose functions are handed no item. `index` may be NULL. */
+    gantry_cpu_group_view *(*running)(uint32_t *index);
+    uint64_t (*warp)(struct gantry_cpu_warp_call *call);
+    /* Ends the launch, and never returns. `what` follows "item 5" in the message. */
+    void (*fault)(const char *what);
 } gantry_cpu_services;
 
 #endif

@@ -1,0 +1,117 @@
+#include "backend/cpu/cuda/unit.h"
+
+#include <string.h>
+
+#include "backend/cpu/cuda/object.h"
+
+extern const char gantry_embedded_cpu_cuda_prelude[], gantry_embedded_cpu_cuda_groups[],
+    gantry_embedded_cpu_cuda_assert[];
+
+static const char groups_part[] = "#include <cooperative_groups.h>\n";
+
+/* A header of something that isn't covered holds one of the names by which that is refused. */
+#define UNCOVERED(name) "#pragma GCC system_header\ngantry_cuda_uncovered_ " name "\n"
+
+const gantry_cpu_cuda_header gantry_cpu_cuda_headers[] = {
+    {"gantry_cuda_prelude.h", gantry_embedded_cpu_cuda_prelude},
+    {"assert.h", gantry_embedded_cpu_cuda_assert},
+    {"cooperative_groups.h", gantry_embedded_cpu_cuda_groups},
+    {GANTRY_CPU_CUDA_HEADER_FOLDER "/reduce.h", groups_part},
+    {GANTRY_CPU_CUDA_HEADER_FOLDER "/scan.h", groups_part},
+    {GANTRY_CPU_CUDA_HEADER_FOLDER "/memcpy_async.h", UNCOVERED("memcpy_async")},
+    {"cuda_pipeline.h", UNCOVERED("__pipeline_memcpy_async")},
+    {"cuda_fp16.h", UNCOVERED("__half")},
+    {"cuda_bf16.h", UNCOVERED("__nv_bfloat16")},
+    {"cuda_fp8.h", UNCOVERED("__nv_fp8_e4m3")},
+    {"mma.h", UNCOVERED("nvcuda")},
+    {"cuda.h", ""},
+    {"cuda_runtime.h", ""},
+    {"cuda_runtime_api.h", ""},
+    {"device_functions.h", ""},
+    {"device_launch_parameters.h", ""},
+    {"vector_functions.h", ""},
+    {"vector_types.h", ""},
+    {"math_constants.h", "#define CUDART_INF_F __builtin_inff()\n#define CUDART_NAN_F __builtin_nanf(\"\")\n"
+                         "#define CUDART_INF __builtin_inf()\n#define CUDART_NAN __builtin_nan(\"\")\n"
+                         "#define CUDART_PI_F ((float)M_PI)\n#define CUDART_PI M_PI\n"},
+    {0}};
+
+static void append_place(gantry_buffer *unit, const char *path) {
+    gantry_buffer_append_text(unit, "#line 1 \"");
+    for (; *path; path++)
+        gantry_buffer_format(unit, *path == '"' || *path == '\\' || *path == '\n' ? "\\%03o" : "%c", *path);
+    gantry_buffer_append_text(unit, "\"\n");
+}
+
+gantry_status gantry_cpu_cuda_unit_make(const gantry_compile_request *request, gantry_buffer *unit) {
+    const gantry_source *source = request->source;
+    if (strlen(source->data) != source->size)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
+    append_place(unit, "<gantry>");
+    gantry_buffer_append_text(unit, "#include <gantry_cuda_prelude.h>\n");
+    /* These follow Gantry's own text, which may use the same names. */
+    for (const char *const *define = source->defines; *define; define++) {
+        int length = (int)strcspn(*define, "=");
+        gantry_buffer_format(unit, "#define %.*s %s\n", length, *define,
+                             (*define)[length] ? *define + length + 1 : "1");
+    }
+    append_place(unit, source->path);
+    gantry_buffer_format(unit, "%s\n\n", source->data + (strncmp(source->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
+    if (request->instance) {
+        append_place(unit, "<the kernel's name>");
+        gantry_buffer_format(unit, "auto *%s = &%s;\n", GANTRY_CPU_CUDA_INSTANCE, request->instance);
+    }
+    return gantry_buffer_check(unit);
+}
+
+bool gantry_cpu_cuda_unit_is_clangs(const gantry_buffer *preprocessed) {
+    return strstr(gantry_buffer_text(preprocessed), "gantry_cuda_compiler_is_clang_");
+}
+
+static gantry_status read_object(const char *path, const gantry_compiled *compiled, gantry_arena *arena,
+                                 gantry_cpu_cuda_object *object) {
+    const gantry_buffer *content = &compiled->parts[GANTRY_PART_ASSEMBLY];
+    const gantry_source source = {.path = path, .data = gantry_buffer_text(content), .size = content->size};
+    gantry_status status = gantry_cpu_cuda_object_read(&source, arena, object);
+    object->file.source = NULL;
+    return status;
+}
+
+static void define_label(gantry_buffer *ending, const char *name) {
+    gantry_buffer_format(ending, ".globl \"%s\"\n.hidden \"%s\"\n.type \"%s\", %%tls_object\n\"%s\":\n", name, name,
+                         name, name);
+}
+
+/* Every extern __shared__ array begins at the same place, past all other __shared__ variables. */
+static void write_ending(const gantry_elf_file *file, gantry_buffer *ending) {
+    gantry_buffer_append_text(ending, ".section .note.GNU-stack, \"\", %progbits\n"
+                                      ".section .tbss.gantry_end, \"awT\", %nobits\n.balign 128\n");
+    define_label(ending, GANTRY_CPU_CUDA_SCRATCH);
+    for (const gantry_elf_symbol *symbol = file->symbols; symbol < file->symbols + file->symbol_count; symbol++)
+        if (gantry_cpu_cuda_is_extern_shared(symbol) && strcmp(symbol->name, GANTRY_CPU_CUDA_SCRATCH) != 0)
+            define_label(ending, symbol->name);
+    gantry_buffer_append_text(ending, ".zero 1\n");
+}
+
+gantry_status gantry_cpu_cuda_unit_finish(const gantry_compile_request *request, gantry_compiled *compiled,
+                                          gantry_buffer *ending) {
+    gantry_arena arena = {0};
+    gantry_cpu_cuda_object object;
+    gantry_status status = read_object(request->source->path, compiled, &arena, &object);
+    if (status == GANTRY_OK) {
+        write_ending(&object.file, ending);
+        if (object.instance) gantry_buffer_append_text(&compiled->parts[GANTRY_PART_SYMBOL], object.instance);
+    }
+    gantry_arena_free(&arena);
+    GANTRY_TRY(status);
+    GANTRY_TRY(gantry_buffer_check(&compiled->parts[GANTRY_PART_SYMBOL]));
+    return gantry_buffer_check(ending);
+}
+
+gantry_status gantry_cpu_cuda_read_facts(const gantry_compiled *compiled, gantry_arena *arena,
+                                         gantry_program_facts *facts) {
+    gantry_cpu_cuda_object object;
+    GANTRY_TRY(read_object("the compiled program", compiled, arena, &object));
+    *facts = object.facts;
+    return GANTRY_OK;
+}
