@@ -33,7 +33,7 @@ static bool is_inline_ptx(const gantry_cpu_token *token) {
 }
 
 static const char *find_part(const gantry_cpu_token *token) {
-    if (!token->is_users && !gantry_skim_is(token[-1].is, "gantry_cuda_uncovered_")) return NULL;
+    if (!token->is_users) return NULL;
     if (is_inline_ptx(token)) return "inline PTX";
     if (gantry_cpu_tokens_spell(token, "<<<") && !gantry_skim_is(token[-1].is, "operator"))
         return "launches with <<< >>>, from host code or as dynamic parallelism";

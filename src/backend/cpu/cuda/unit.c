@@ -9,21 +9,19 @@ extern const char gantry_embedded_cpu_cuda_prelude[], gantry_embedded_cpu_cuda_g
 
 static const char groups_part[] = "#include <cooperative_groups.h>\n";
 
-/* A header of something that isn't covered holds one of the names by which that is refused. */
-#define UNCOVERED(name) "#pragma GCC system_header\ngantry_cuda_uncovered_ " name "\n"
-
+/* Including a header of something that isn't covered is harmless. Its use is refused, by the names in uncovered.c. */
 const gantry_cpu_cuda_header gantry_cpu_cuda_headers[] = {
     {"gantry_cuda_prelude.h", gantry_embedded_cpu_cuda_prelude},
     {"assert.h", gantry_embedded_cpu_cuda_assert},
     {"cooperative_groups.h", gantry_embedded_cpu_cuda_groups},
     {GANTRY_CPU_CUDA_HEADER_FOLDER "/reduce.h", groups_part},
     {GANTRY_CPU_CUDA_HEADER_FOLDER "/scan.h", groups_part},
-    {GANTRY_CPU_CUDA_HEADER_FOLDER "/memcpy_async.h", UNCOVERED("memcpy_async")},
-    {"cuda_pipeline.h", UNCOVERED("__pipeline_memcpy_async")},
-    {"cuda_fp16.h", UNCOVERED("__half")},
-    {"cuda_bf16.h", UNCOVERED("__nv_bfloat16")},
-    {"cuda_fp8.h", UNCOVERED("__nv_fp8_e4m3")},
-    {"mma.h", UNCOVERED("nvcuda")},
+    {GANTRY_CPU_CUDA_HEADER_FOLDER "/memcpy_async.h", ""},
+    {"cuda_pipeline.h", ""},
+    {"cuda_fp16.h", "#define half __half\n#define half2 __half2\n"},
+    {"cuda_bf16.h", "#define nv_bfloat16 __nv_bfloat16\n#define nv_bfloat162 __nv_bfloat162\n"},
+    {"cuda_fp8.h", ""},
+    {"mma.h", "#include <cuda_fp16.h>\n"},
     {"cuda.h", ""},
     {"cuda_runtime.h", ""},
     {"cuda_runtime_api.h", ""},

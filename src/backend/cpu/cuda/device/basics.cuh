@@ -126,6 +126,12 @@ inline void __threadfence_system() {
 inline void __nanosleep(unsigned) {
     gantry_cuda::poll();
 }
+/* It counts nanoseconds. */
+GANTRY_CUDA_UNCHECKED_ inline long long clock64() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000ll + now.tv_nsec;
+}
 [[noreturn]] inline void __trap() {
     gantry_cuda::fault("called __trap");
 }
