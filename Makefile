@@ -2,6 +2,7 @@
 #
 #     make          the library, the command, the examples and the tests
 #     make test     runs the tests, then names each that was skipped, with its reason
+#     make install  installs the library and the command under PREFIX, which is /usr/local unless you set it
 #     make demo     runs the solver on the best device present
 #     make bench    runs the benchmarks, and leaves their results in build/bench/results.json
 #     make lint     checks the format, then runs clang-tidy and shellcheck
@@ -9,6 +10,7 @@
 #     make clean    removes the build folder
 
 BUILD ?= build
+PREFIX ?= /usr/local
 # Such as -DGANTRY_WERROR=ON. CMake remembers them in the build folder.
 CMAKE_OPTIONS ?=
 # A folder of Matrix Market files, for the solver's tests and benchmarks.
@@ -30,10 +32,13 @@ export GANTRY_HIP_PREFIX ?= $(shell scripts/install-packages --prefix)/hip
 # And a recent Level Zero loader here.
 export GANTRY_LEVEL_ZERO_PREFIX ?= $(shell scripts/install-packages --prefix)/level-zero
 
+# Some shells leave the tilde of PREFIX=~/.local as it is.
+install_prefix = $(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))
+
 # With this make's flags cleared, CMake's own make sets its parallelism without a warning.
 cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all configure test demo bench lint format clean
+.PHONY: all configure test install demo bench lint format clean
 .NOTPARALLEL:
 
 all: configure
@@ -46,6 +51,10 @@ configure:
 test: all
 	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS); \
 	    status=$$?; scripts/report-skips "$(BUILD)" && exit $$status
+
+install: configure
+	@$(cmake_build) --target gantry_installed
+	cmake --install "$(BUILD)" --prefix "$(install_prefix)"
 
 demo: configure
 	@$(cmake_build) --target solver

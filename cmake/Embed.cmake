@@ -2,6 +2,8 @@
 #
 #     const char SYMBOL[];       followed by a NUL
 #     const size_t SYMBOL_size;  without it
+#
+# TARGET's sources, in C or C++, get both from #include "SYMBOL.h". Call it in the folder that creates TARGET.
 
 if(CMAKE_SCRIPT_MODE_FILE)
   set(hex "")
@@ -12,17 +14,39 @@ if(CMAKE_SCRIPT_MODE_FILE)
   string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
   string(REGEX REPLACE "([0-9a-f][0-9a-f])" "'\\\\x\\1'," bytes "${hex}")
   file(WRITE "${OUTPUT}"
-    "#include <stddef.h>\nconst char ${SYMBOL}[] = {\n${bytes}0};\nconst size_t ${SYMBOL}_size = sizeof ${SYMBOL} - 1;\n")
+    "#include \"${SYMBOL}.h\"\nconst char ${SYMBOL}[] = {\n${bytes}0};\nconst size_t ${SYMBOL}_size = sizeof ${SYMBOL} - 1;\n")
   return()
 endif()
 
 function(gantry_embed target symbol)
+  if(NOT symbol MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR NOT ARGN)
+    message(FATAL_ERROR "gantry_embed takes a target, a C identifier and one or more files, not: ${ARGV}")
+  endif()
   set(inputs "")
   foreach(input IN LISTS ARGN)
     get_filename_component(input "${input}" ABSOLUTE)
     list(APPEND inputs "${input}")
   endforeach()
-  set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded/${symbol}.c")
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/${target}")
+  file(CONFIGURE OUTPUT "${folder}/${symbol}.h" @ONLY CONTENT [[
+#include <stddef.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const char @symbol@[];
+extern const size_t @symbol@_size;
+#ifdef __cplusplus
+}
+#endif
+]])
+  target_include_directories(${target} PRIVATE "${folder}")
+
+  if(CMAKE_C_COMPILER_LOADED)
+    set(output "${folder}/${symbol}.c")
+  else()
+    set(output "${folder}/${symbol}.cpp")
+  endif()
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" "-DINPUTS=${inputs}" "-DSYMBOL=${symbol}" "-DOUTPUT=${output}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"

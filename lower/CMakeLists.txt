@@ -30,13 +30,11 @@ target_include_directories(gantry_llvm INTERFACE . ../src ../include)
 target_include_directories(gantry_llvm SYSTEM INTERFACE "${llvm_includedir}")
 target_link_libraries(gantry_llvm INTERFACE "${GANTRY_LLVM_LIBRARY}" Threads::Threads)
 
-include(GNUInstallDirs)
 add_executable(gantry_lower ${pass_sources} ${program_sources})
 target_link_libraries(gantry_lower PRIVATE gantry_llvm)
 target_compile_definitions(gantry_lower PRIVATE "GANTRY_LLVM_TOOLS=\"${llvm_bindir}\"")
 set_target_properties(gantry_lower PROPERTIES OUTPUT_NAME gantry-lower RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS gantry_lower)
 
 include(CheckLanguage)
 check_language(CXX)
@@ -52,4 +50,3 @@ target_compile_options(gantry_lower_plugin PRIVATE -fno-sanitize=all "$<$<COMPIL
 target_link_options(gantry_lower_plugin PRIVATE -fno-sanitize=all)
 set_target_properties(gantry_lower_plugin PROPERTIES PREFIX "" OUTPUT_NAME gantry-lower-plugin CXX_STANDARD 17
   C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-install(TARGETS gantry_lower_plugin DESTINATION "${CMAKE_INSTALL_LIBDIR}")

@@ -18,11 +18,12 @@ add_library(gantry SHARED $<TARGET_OBJECTS:gantry_objects>)
 add_library(gantry_static STATIC $<TARGET_OBJECTS:gantry_objects>)
 set_target_properties(gantry PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 foreach(library gantry gantry_static)
-  target_include_directories(${library} PUBLIC ../include)
+  target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   # Both are part of the C library itself since glibc 2.34.
   target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME gantry
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endforeach()
+set_target_properties(gantry_static PROPERTIES EXPORT_NAME static)
 add_library(gantry::gantry ALIAS gantry)
 add_library(gantry::static ALIAS gantry_static)

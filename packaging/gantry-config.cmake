@@ -1,0 +1,10 @@
+# find_package(gantry) gives the targets gantry::gantry and gantry::static, and the function gantry_embed.
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  set(gantry_FOUND FALSE)
+  set(gantry_NOT_FOUND_MESSAGE "Gantry needs CMake 3.20 or later")
+  return()
+endif()
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/gantry-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Embed.cmake")

@@ -1,0 +1,29 @@
+# Gantry as other projects take it: installed and then moved, or fetched. A sanitized library would need sanitized users.
+if(GANTRY_SANITIZE OR NOT GANTRY_INSTALL)
+  return()
+endif()
+
+# add_install_test(CHECK PROGRAM...) runs one function of check.sh, which needs those programs.
+function(add_install_test check)
+  foreach(program IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "GANTRY_PROGRAM_${program}" path)
+    find_program(${path} ${program})
+    if(NOT ${path})
+      gantry_skip_uninstalled(install.${check} ${program})
+      return()
+    endif()
+  endforeach()
+  gantry_add_test(install.${check} "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check} "${PROJECT_BINARY_DIR}"
+    ${PROJECT_VERSION})
+endfunction()
+
+add_install_test(tree)
+add_install_test(manual groff)
+add_install_test(pkg_config pkg-config)
+add_install_test(find_package c++)
+add_install_test(fetch_content git c++)
+
+# So that the usual warnings and lint see it too.
+add_executable(install_saxpy project/saxpy.c)
+gantry_embed(install_saxpy saxpy_source "${PROJECT_SOURCE_DIR}/examples/kernels/saxpy.c")
+target_link_libraries(install_saxpy PRIVATE gantry::gantry)

@@ -1,0 +1,22 @@
+# A user's project, in the one LANGUAGE that it is given. It fetches Gantry if it is given a REPOSITORY.
+cmake_minimum_required(VERSION 3.20)
+project(user LANGUAGES ${LANGUAGE})
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(gantry GIT_REPOSITORY "${REPOSITORY}" GIT_TAG release)
+  FetchContent_MakeAvailable(gantry)
+else()
+  find_package(gantry ${VERSION} REQUIRED)
+endif()
+
+set_source_files_properties(saxpy.c PROPERTIES LANGUAGE ${LANGUAGE})
+foreach(library gantry static)
+  add_executable(saxpy_${library} saxpy.c)
+  gantry_embed(saxpy_${library} saxpy_source kernel.c)
+  target_compile_options(saxpy_${library} PRIVATE -Wall -Wextra -Wpedantic -Werror)
+  target_link_libraries(saxpy_${library} PRIVATE gantry::${library})
+endforeach()
+install(TARGETS saxpy_static)
