@@ -72,6 +72,13 @@ foreach(name kernels debug)
   endif()
 endforeach()
 
+if(GANTRY_POCL_7_ICD)
+  gantry_add_test(lower.launch.pocl-7 lower_launch opencl_)
+  gantry_use_opencl_driver(lower.launch.pocl-7 "${GANTRY_POCL_7_ICD}")
+else()
+  gantry_skip_uninstalled(lower.launch.pocl-7 "PoCL 7")
+endif()
+
 # A test driver runs no code, so these check only what is refused and what is launched.
 function(launch_on_test_driver vendor driver)
   if(NOT TARGET ${driver})
