@@ -5,14 +5,20 @@
 #include "backend/opencl/objects.h"
 #include "base/numbers.h"
 
-/* Sets an argument unless the driver has that value already. */
-static cl_int set_value(gantry_opencl_kernel *kernel, cl_uint index, void *kept, const void *value, size_t size) {
-    if (kernel->remembers && memcmp(kept, value, size) == 0) return CL_SUCCESS;
+/* Notes an argument's new value, and gives false if the driver has that one already. */
+static bool replace(const gantry_opencl_kernel *kernel, void *kept, const void *value, size_t size) {
+    if (kernel->remembers && memcmp(kept, value, size) == 0) return false;
     memcpy(kept, value, size);
+    return true;
+}
+
+static cl_int set_value(gantry_opencl_kernel *kernel, cl_uint index, void *kept, const void *value, size_t size) {
+    if (!replace(kernel, kept, value, size)) return CL_SUCCESS;
     return gantry_cl.clSetKernelArg(kernel->handle, index, size, value);
 }
 
-/* Pointers and handles are always set: the driver looks up what they name, which may have been freed and made anew. */
+/* A driver looks up what a pointer or a handle names, which may have been freed and made anew, so those are set every
+ * time. PoCL only keeps a pointer's value. */
 static cl_int set_argument(const gantry_opencl_function *function, gantry_opencl_kernel *kernel, uint32_t index,
                            const gantry_arg *arg) {
     cl_uint place = function->places.first_user + index;
@@ -24,6 +30,9 @@ static cl_int set_argument(const gantry_opencl_function *function, gantry_opencl
         return set_value(kernel, place, kernel->values + parameter->offset, arg->value, arg->size);
     void *pointer;
     memcpy(&pointer, arg->value, sizeof pointer);
+    if (function->device->entry->family == GANTRY_OPENCL_POCL_CPU &&
+        !replace(kernel, kernel->values + parameter->offset, &pointer, sizeof pointer))
+        return CL_SUCCESS;
     return gantry_opencl_set_pointer(function->device, kernel->handle, place, pointer);
 }
 

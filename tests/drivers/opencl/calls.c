@@ -80,6 +80,13 @@ TEST(each_device_offers_the_memory_that_it_can_honour) {
     }
 }
 
+TEST(a_device_without_pinned_memory_cannot_be_checked) {
+    gantry_device *device;
+    gantry_device_options options = {sizeof options, GANTRY_CHECK_GUARDS};
+    EXPECT_ERROR(gantry_device_open_with(COARSE, &options, &device), "unsupported", "no pinned memory");
+    EXPECT_EQUAL(test_opencl.live_objects, 0);
+}
+
 TEST(usm_kernels_may_follow_any_pointer) {
     int calls = test_opencl.usm_calls;
     session own = begin(USM);
