@@ -4,47 +4,68 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
-#define BAD_ADDRESS "the kernel used a bad address; check that each array is long enough for the launch"
-#define TRAP "the kernel trapped"
+static const int signals[] = {SIGSEGV, SIGBUS};
+enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
 
-static const struct {
-    int signal;
-    const char *message;
-} faults[] = {{SIGSEGV, BAD_ADDRESS},
-              {SIGBUS, BAD_ADDRESS},
-              {SIGFPE, "the kernel divided an integer by zero, or the quotient overflowed"},
-              {SIGILL, TRAP},
-              {SIGTRAP, TRAP}};
-enum { FAULT_COUNT = sizeof faults / sizeof *faults };
-
-static struct sigaction earlier[FAULT_COUNT];
+static struct sigaction earlier[SIGNAL_COUNT];
 static bool watching, reports_json;
+static char kernel_name[256];
 
 static void put(const char *text) {
     if (write(reports_json ? STDOUT_FILENO : STDERR_FILENO, text, strlen(text)) < 0) _exit(EXIT_FAILURE);
 }
 
+/* The stack pointer is then at the address that couldn't be reached, give or take a frame's first pages. */
+static bool is_stack_overflow(const siginfo_t *info, const ucontext_t *context) {
+    enum { NEAR_BYTES = 64 << 10 };
+#if defined(__x86_64__)
+    uintptr_t stack = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+    uintptr_t stack = context->uc_mcontext.sp;
+#else
+    uintptr_t stack = UINTPTR_MAX / 2;
+    (void)context;
+#endif
+    return (uintptr_t)info->si_addr + NEAR_BYTES - stack < (uintptr_t)2 * NEAR_BYTES;
+}
+
 /* The kernel may have damaged the heap, so this uses neither stdio nor the JSON writer. */
-static void report_fault(int signal) {
+static void report_fault(int signal, siginfo_t *info, void *context) {
+    (void)signal;
     static atomic_flag reported = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&reported)) pause();
     put(reports_json ? "{\"error\": {\"reason\": \"kernel_fault\", \"message\": \"" : "gantry: kernel_fault: ");
-    for (int i = 0; i < FAULT_COUNT; i++)
-        if (faults[i].signal == signal) put(faults[i].message);
+    put("kernel '");
+    put(kernel_name);
+    put(is_stack_overflow(info, context)
+            ? "' overflowed its stack"
+            : "' used a bad or misaligned address; check that each array is long enough for the launch");
     put(reports_json ? "\"}}\n" : "\n");
     _exit(EXIT_FAILURE);
+}
+
+/* JSON needs no escape for what is left. */
+static void keep_name(const char *name) {
+    size_t length = strnlen(name, sizeof kernel_name - 1);
+    for (size_t i = 0; i < length; i++) {
+        kernel_name[i] = name[i];
+        if (name[i] < ' ' || name[i] > '~' || name[i] == '"' || name[i] == '\\') kernel_name[i] = '?';
+    }
+    kernel_name[length] = '\0';
 }
 
 void fault_watch_begin(const launch_target *target, bool as_json) {
     watching = strcmp(target->device_info.backend, "cpu") == 0;
     reports_json = as_json;
-    const struct sigaction action = {.sa_handler = report_fault};
-    for (int i = 0; watching && i < FAULT_COUNT; i++) sigaction(faults[i].signal, &action, &earlier[i]);
+    keep_name(target->kernel_info.name);
+    const struct sigaction action = {.sa_sigaction = report_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (int i = 0; watching && i < SIGNAL_COUNT; i++) sigaction(signals[i], &action, &earlier[i]);
 }
 
 void fault_watch_end(void) {
-    for (int i = 0; watching && i < FAULT_COUNT; i++) sigaction(faults[i].signal, &earlier[i], NULL);
+    for (int i = 0; watching && i < SIGNAL_COUNT; i++) sigaction(signals[i], &earlier[i], NULL);
     watching = false;
 }

@@ -54,7 +54,8 @@ typedef enum gantry_status {
     GANTRY_ERROR_PROGRAM = 5,     /* the program doesn't compile or is damaged */
     GANTRY_ERROR_MEMORY = 6,      /* the host or the device is out of memory */
     GANTRY_ERROR_DEVICE = 7,      /* a kernel, the driver or the system failed */
-    GANTRY_ERROR_CHECK = 8        /* a check found a fault in the program; the device is still usable */
+    GANTRY_ERROR_CHECK = 8,       /* a check found a fault in the program; the device is still usable */
+    GANTRY_ERROR_TIMEOUT = 9      /* a wait ran out of time; the work goes on */
 } gantry_status;
 
 typedef struct gantry_error {
@@ -191,6 +192,10 @@ GANTRY_API gantry_status gantry_queue_free(gantry_queue *queue, void *pointer);
 /* Blocks until all that was queued is done. Reports a kernel that failed, and what checks have found. */
 GANTRY_API gantry_status gantry_queue_wait(gantry_queue *queue);
 
+/* The same, but fails with "timeout" once that much time has passed. Nothing is cancelled, and a later wait reports any
+ * failure. Work that other threads queue meanwhile can delay it further. */
+GANTRY_API gantry_status gantry_queue_wait_for(gantry_queue *queue, uint64_t nanoseconds);
+
 /* Returns an event that completes when all that was queued before it is done. */
 GANTRY_API gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **event);
 
@@ -199,6 +204,7 @@ GANTRY_API gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_e
 
 /* Blocks until the event completes. Reports what checks found in the work before it. */
 GANTRY_API gantry_status gantry_event_wait(gantry_event *event);
+GANTRY_API gantry_status gantry_event_wait_for(gantry_event *event, uint64_t nanoseconds);
 GANTRY_API gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete);
 
 /* Blocks until both complete, and gives the device's time from `start` to `end`: negative if `end` came first. */

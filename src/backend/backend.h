@@ -24,7 +24,8 @@ typedef struct gantry_device_facts {
     const char *planned_architecture;
     bool shared_memory, lacks_pinned_memory;
     bool profile;
-    bool on_cpu; /* a driver runs it on the host, so it is never the default */
+    bool names_faults; /* a "kernel_fault" tells which kernel it was */
+    bool on_cpu;       /* a driver runs it on the host, so it is never the default */
     gantry_limits limits;
 } gantry_device_facts;
 

@@ -33,6 +33,7 @@
     X(KERNEL_FAULT, "kernel_fault", GANTRY_ERROR_DEVICE)                                \
     X(DRIVER_ERROR, "driver_error", GANTRY_ERROR_DEVICE)                                \
     X(SYSTEM_ERROR, "system_error", GANTRY_ERROR_DEVICE)                                \
+    X(TIMEOUT, "timeout", GANTRY_ERROR_TIMEOUT)                                         \
     X(OUT_OF_BOUNDS, "out_of_bounds", GANTRY_ERROR_CHECK)                               \
     X(USE_AFTER_FREE, "use_after_free", GANTRY_ERROR_CHECK)                             \
     X(DOUBLE_FREE, "double_free", GANTRY_ERROR_CHECK)                                   \

@@ -5,9 +5,13 @@
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-bool gantry_pages_reserve(size_t bytes, gantry_pages *pages) {
+bool gantry_pages_reserve(size_t bytes, size_t guard_bytes, gantry_pages *pages) {
     void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) return false;
+    if (mprotect(start, guard_bytes, PROT_NONE) != 0) {
+        munmap(start, bytes);
+        return false;
+    }
     /* With huge pages, touching one byte here and there would commit everything. */
     madvise(start, bytes, MADV_NOHUGEPAGE);
     *pages = (gantry_pages){start, bytes};

@@ -11,7 +11,8 @@ typedef struct gantry_pages {
     size_t bytes;
 } gantry_pages;
 
-bool gantry_pages_reserve(size_t bytes, gantry_pages *pages);
+/* Any use of the first `guard_bytes` faults. */
+bool gantry_pages_reserve(size_t bytes, size_t guard_bytes, gantry_pages *pages);
 
 /* Gives the memory back and keeps the addresses. The content is lost. */
 void gantry_pages_discard(const gantry_pages *pages);

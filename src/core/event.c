@@ -15,7 +15,7 @@ gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **even
     gantry_status status = queue->device->backend->event_record(queue->backend_queue, &made->backend_event);
     if (status != GANTRY_OK) {
         gantry_heap_free(made);
-        return status;
+        return gantry_queue_name_suspects(queue, status);
     }
     made->device = queue->device;
     gantry_device_retain(made->device);

@@ -224,5 +224,6 @@ gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *graph) {
     pthread_mutex_lock(&graph->lock);
     gantry_status status = replay(queue, graph);
     pthread_mutex_unlock(&graph->lock);
-    return status;
+    if (status == GANTRY_OK) gantry_suspects_add(&queue->suspects, GANTRY_SUSPECT_GRAPH, "a graph");
+    return gantry_queue_name_suspects(queue, status);
 }

@@ -40,7 +40,9 @@ static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const
         gantry_arguments_bind(&kernel->facts, plan, args, launch->arg_count, bound);
         args = bound;
     }
-    return queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
+    gantry_status status = queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
+    if (status == GANTRY_OK) gantry_suspects_add(&queue->suspects, kernel->id, kernel->facts.name);
+    return gantry_queue_name_suspects(queue, status);
 }
 
 static gantry_local_arguments measure_locals(const gantry_kernel *kernel, const gantry_launch_desc *launch) {

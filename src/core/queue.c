@@ -17,6 +17,7 @@ static gantry_status make_queue(gantry_device *device, bool wrap, void *native, 
     }
     made->share = made->compute_units == device->facts.limits.compute_units ? 0 : gantry_unique_id();
     made->device = device;
+    pthread_mutex_init(&made->suspects.lock, NULL);
     gantry_device_retain(device);
     *queue = made;
     return GANTRY_OK;
@@ -46,13 +47,17 @@ void gantry_queue_retain(gantry_queue *queue) {
 
 void gantry_queue_release(gantry_queue *queue) {
     if (!gantry_object_release(queue)) return;
+    gantry_event_release(atomic_load(&queue->awaited));
     gantry_pool_forget_queue(queue);
     queue->device->backend->queue_destroy(queue->backend_queue);
     gantry_device_release(queue->device);
+    pthread_mutex_destroy(&queue->suspects.lock);
     gantry_heap_free(queue);
 }
 
 gantry_status gantry_queue_wait(gantry_queue *queue) {
     GANTRY_REQUIRE_HANDLE(queue);
-    return queue->device->backend->queue_wait(queue->backend_queue);
+    gantry_status status = queue->device->backend->queue_wait(queue->backend_queue);
+    if (status == GANTRY_OK) gantry_suspects_clear(&queue->suspects);
+    return gantry_queue_name_suspects(queue, status);
 }

@@ -135,8 +135,23 @@ TEST(build_options_reach_the_compiler) {
 TEST(a_kernels_fault_is_reported) {
     test_write_file("k.c",
                     "#include <gantry/kernel.h>\nGANTRY_KERNEL void k(gantry_item item) { __builtin_trap(); }\n");
-    EXPECT_FAILS("run k.c k --range 1e6", "kernel_fault", "trapped");
+    EXPECT_FAILS("run k.c k --range 1e6", "kernel_fault", "kernel 'k' trapped");
     EXPECT_FAILS("tune k.c k --range 1e6", "kernel_fault", "trapped");
     EXPECT_FAILS("run samples.c ids --range 8 u64=0 out=ids.npy:u64:0", "kernel_fault", "long enough");
+    EXPECT_FAILS("run samples.c ids --range 1e9 u64=0 out=ids.npy:u64:8", "kernel_fault", "kernel 'ids' used a bad");
     EXPECT(!file_exists("ids.npy"));
+}
+
+TEST(a_stack_overflow_is_reported_as_that) {
+    test_write_file(
+        "k.c",
+        "#include <gantry/kernel.h>\n"
+        "GANTRY_FUNCTION int dig(int depth) { volatile int own = depth; return own ? dig(depth + 1) ^ own : 0; }\n"
+        "GANTRY_KERNEL void loop(gantry_item item, GANTRY_GLOBAL int *out) { *out = dig(1); }\n"
+        "GANTRY_KERNEL void fiber(gantry_group_item item, GANTRY_GLOBAL int *out) {\n"
+        "    gantry_group_barrier(item);\n"
+        "    *out = dig(1);\n"
+        "}\n");
+    EXPECT_FAILS("run k.c loop --range 1 out=out.npy:i32:1", "kernel_fault", "kernel 'loop' overflowed its stack");
+    EXPECT_FAILS("run k.c fiber --range 8 out=out.npy:i32:1", "kernel_fault", "kernel 'fiber' overflowed its stack");
 }

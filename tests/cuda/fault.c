@@ -7,7 +7,7 @@ TEST(a_faulting_kernel_is_reported_from_then_on) {
     uint32_t *nowhere = NULL;
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(32), GANTRY_ARGS(nowhere));
     EXPECT_OK(gantry_launch(gpu.queue, kernel, &launch));
-    EXPECT_ERROR(gantry_queue_wait(gpu.queue), "kernel_fault", "CUDA_ERROR_ILLEGAL_ADDRESS");
+    EXPECT_ERROR(gantry_queue_wait(gpu.queue), "kernel_fault", "CUDA_ERROR_ILLEGAL_ADDRESS", "kernel 'increment'");
     EXPECT_EQUAL(gantry_last_error()->vendor_code, CUDA_ERROR_ILLEGAL_ADDRESS);
 
     void *memory;

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/host.h"
+#include "backend/cpu/trap.h"
 #include "base/heap.h"
 #include "base/pages.h"
 #include "plan/profiles.h"
@@ -38,6 +39,7 @@ gantry_status gantry_cpu_device_describe(uint32_t index, gantry_device_facts *fa
     facts->planned_formats = profile ? profile->formats : 0;
     facts->planned_architecture = profile ? profile->architecture : NULL;
     facts->shared_memory = true;
+    facts->names_faults = true;
     facts->profile = profile != NULL;
     facts->limits = profile ? profile->limits : gantry_cpu_limits(threads);
     if (!profile || profile->formats >> GANTRY_FORMAT_CUDA & 1) facts->formats |= 1 << GANTRY_FORMAT_CUDA;
@@ -61,6 +63,7 @@ gantry_status gantry_cpu_device_open(uint32_t index, void **device) {
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .drainer_left = PTHREAD_COND_INITIALIZER,
     };
+    gantry_cpu_trap_install();
     *device = self;
     return GANTRY_OK;
 }

@@ -257,6 +257,12 @@ void gantry_cpu_group_run(gantry_cpu_group *group) {
     running_group = NULL;
 }
 
+void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault) {
+    running_group = NULL;
+    group->fault = fault;
+    group->state = GANTRY_CPU_GROUP_FAULTED;
+}
+
 void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value) {
     release_all(group, GANTRY_CPU_FIBER_AT_GRID, (collective){group->combine, value});
     group->combine = NULL;

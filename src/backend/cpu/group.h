@@ -67,6 +67,9 @@ void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t 
 /* Runs a ready group until its state changes, or until an item seems to spin: then it is still ready. */
 void gantry_cpu_group_run(gantry_cpu_group *group);
 
+/* Follows a run that crashed. */
+void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault);
+
 /* Readies a group that is at a grid barrier or reduction, whose result is `value`. */
 void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value);
 

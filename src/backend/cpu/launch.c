@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/cpu/group.h"
+#include "backend/cpu/trap.h"
 #include "base/numbers.h"
 
 enum {
@@ -43,6 +44,7 @@ typedef struct launch_execution {
     uint64_t grid_value;
 
     atomic_bool failed;
+    _Atomic(gantry_cpu_group *) runaway; /* one of its items ran through every stack below its own */
     gantry_cpu_failure *failure;
 } launch_execution;
 
@@ -76,7 +78,8 @@ static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t thread
     layout.stacks_stride = (fibers + 1) * layout.stack_stride;
     layout.fibers_stride = gantry_round_up(fibers * sizeof(gantry_cpu_fiber), GANTRY_CPU_LINE_BYTES);
     layout.scratch_stride = gantry_round_up(launch->grid.scratch_bytes, SCRATCH_ALIGNMENT);
-    layout.fibers = gantry_round_up(MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
+    layout.fibers =
+        gantry_round_up(GANTRY_CPU_GUARD_BYTES + MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
     layout.groups = layout.fibers + slots * layout.fibers_stride;
     layout.scratch = gantry_round_up(layout.groups + slots * sizeof(gantry_cpu_group), SCRATCH_ALIGNMENT);
     layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
@@ -132,8 +135,13 @@ static bool has_failed(launch_execution *execution) {
 
 static void fail(launch_execution *execution, gantry_reason reason, const gantry_cpu_group *group, const char *what) {
     if (atomic_exchange(&execution->failed, true)) return;
-    const uint64_t *id = group->view.id;
     execution->failure->reason = reason;
+    if (!group) {
+        snprintf(execution->failure->message, sizeof execution->failure->message, "kernel '%.200s' %s",
+                 execution->launch->function.facts->name, what);
+        return;
+    }
+    const uint64_t *id = group->view.id;
     snprintf(execution->failure->message, sizeof execution->failure->message,
              "kernel '%.200s', group (%" PRIu64 ", %" PRIu64 ", %" PRIu64 "): %s",
              execution->launch->function.facts->name, id[0], id[1], id[2], what);
@@ -165,13 +173,50 @@ static void check_group(launch_execution *execution, const gantry_cpu_group *gro
     fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group, what);
 }
 
+/* The items whose stacks it overwrote may have failed first. */
+static void blame_runaway(launch_execution *execution) {
+    gantry_cpu_group *group = atomic_load(&execution->runaway);
+    if (!group) return;
+    atomic_store(&execution->failed, false);
+    group->state = GANTRY_CPU_GROUP_OVERFLOWED;
+    check_group(execution, group);
+}
+
 /* ---- Running ----------------------------------------------------------------------------------------------------- */
 
+typedef struct loop_part {
+    const launch_execution *execution;
+    void *scratch;
+    uint64_t first, count;
+} loop_part;
+
+static void run_part(void *context) {
+    const loop_part *part = context;
+    const gantry_cpu_launch *launch = part->execution->launch;
+    launch->function.entry->run_loop(&launch->grid, part->execution->arguments, part->scratch, part->first,
+                                     part->count);
+}
+
 static void run_loop(void *context, uint32_t thread, uint64_t first, uint64_t count) {
-    const launch_execution *execution = context;
-    const gantry_cpu_launch *launch = execution->launch;
-    void *scratch = execution->layout.bytes ? get_scratch(execution, thread) : NULL;
-    launch->function.entry->run_loop(&launch->grid, execution->arguments, scratch, first, count);
+    launch_execution *execution = context;
+    loop_part part = {execution, execution->layout.bytes ? get_scratch(execution, thread) : NULL, first, count};
+    gantry_cpu_trap trap;
+    if (!has_failed(execution) && !gantry_cpu_trap_run(run_part, &part, &trap))
+        fail(execution, GANTRY_REASON_KERNEL_FAULT, NULL, trap.what);
+}
+
+static void run_fibers(void *group) {
+    gantry_cpu_group_run(group);
+}
+
+static void run_group(launch_execution *execution, gantry_cpu_group *group) {
+    gantry_cpu_trap trap;
+    if (!gantry_cpu_trap_run(run_fibers, group, &trap)) {
+        gantry_cpu_group_abandon(group, trap.what);
+        if (trap.address - (uintptr_t)execution->workspace < GANTRY_CPU_GUARD_BYTES)
+            atomic_store(&execution->runaway, group);
+    }
+    check_group(execution, group);
 }
 
 /* Takes turns among the groups in these slots until none is ready. */
@@ -182,8 +227,7 @@ static void run_slots(launch_execution *execution, uint64_t first, uint64_t end)
             gantry_cpu_group *group = get_group(execution, slot);
             if (has_failed(execution)) return;
             if (group->state != GANTRY_CPU_GROUP_READY) continue;
-            gantry_cpu_group_run(group);
-            check_group(execution, group);
+            run_group(execution, group);
             spinning |= group->state == GANTRY_CPU_GROUP_READY;
         }
         if (!spinning) return;
@@ -259,5 +303,6 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
                                 .kind = (uintptr_t)launch->function.facts};
         gantry_cpu_team_split(team, &loop);
     }
+    blame_runaway(&execution);
     return !has_failed(&execution);
 }

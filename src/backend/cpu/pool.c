@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/cpu/thread.h"
+#include "backend/cpu/trap.h"
 #include "base/clock.h"
 #include "base/heap.h"
 #include "base/numbers.h"
@@ -113,6 +114,8 @@ void gantry_cpu_team_destroy(gantry_cpu_team *team) {
 
 static void *run_worker(void *argument) {
     pool_worker *self = argument;
+    gantry_cpu_trap_stack trap_stack;
+    gantry_cpu_trap_begin_thread(&trap_stack);
     gantry_cpu_thread_reset_floating_point();
     for (uint64_t calls = 0;;) {
         gantry_cpu_counter_await(&self->calls, calls + 1, GANTRY_CPU_WORKER_SPIN);

@@ -6,6 +6,7 @@
 #include "backend/cpu/event.h"
 #include "backend/cpu/launch.h"
 #include "backend/cpu/transfer.h"
+#include "backend/cpu/trap.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "base/pages.h"
@@ -81,6 +82,8 @@ static void run_command(cpu_queue *queue, queue_command *command) {
 
 static void *run_queue(void *argument) {
     cpu_queue *queue = argument;
+    gantry_cpu_trap_stack trap_stack;
+    gantry_cpu_trap_begin_thread(&trap_stack);
     gantry_cpu_thread_reset_floating_point();
     for (bool stopped = false; !stopped;) {
         queue_command *command = gantry_cpu_ring_peek(&queue->commands);
@@ -144,7 +147,7 @@ static gantry_status provide_workspace(cpu_queue *queue, const gantry_cpu_launch
     uint64_t bytes = gantry_cpu_launch_workspace_bytes(launch, queue->device->threads);
     if (bytes <= queue->workspace_bytes) return GANTRY_OK;
     gantry_pages workspace;
-    if (bytes > PTRDIFF_MAX || !gantry_pages_reserve(bytes, &workspace))
+    if (bytes > PTRDIFF_MAX || !gantry_pages_reserve(bytes, GANTRY_CPU_GUARD_BYTES, &workspace))
         return GANTRY_FAIL(OUT_OF_MEMORY,
                            "cannot reserve %" PRIu64 " bytes of address space for the stacks and scratch "
                            "of kernel '%s'",

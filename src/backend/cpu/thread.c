@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 
-enum { STACK_BYTES = 2 * GANTRY_CPU_MAX_FRAME_BYTES };
+_Static_assert(GANTRY_CPU_GUARD_BYTES >= 2 * GANTRY_CPU_MAX_FRAME_BYTES, "no frame steps over a guard");
 
 /* Nanoseconds. */
 enum { SPIN_BEFORE_YIELD = 1000, COSTLY_YIELD = 500000, REST_FROM_YIELDING = 200000000 };
@@ -16,7 +16,8 @@ int gantry_cpu_thread_start(void *(*run)(void *), void *argument, pthread_t *thr
     pthread_attr_t attributes;
     int error = pthread_attr_init(&attributes);
     if (error) return error;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, GANTRY_CPU_STACK_BYTES);
+    pthread_attr_setguardsize(&attributes, GANTRY_CPU_GUARD_BYTES);
 
     /* A fault whose signal is blocked kills the process without running the host program's crash handler. */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};

@@ -10,6 +10,9 @@
 /* Data that different threads write is kept this far apart. Processors fetch cache lines in pairs. */
 enum { GANTRY_CPU_LINE_BYTES = 128 };
 
+/* A thread's stack, and the unmapped room below it and below fibers' stacks. Each is twice the largest frame. */
+enum { GANTRY_CPU_STACK_BYTES = 8 << 20, GANTRY_CPU_GUARD_BYTES = 8 << 20 };
+
 /* Starts a thread that can run kernels, and that takes none of the host program's signals. Gives 0 or an errno. */
 int gantry_cpu_thread_start(void *(*run)(void *), void *argument, pthread_t *thread);
 

@@ -72,6 +72,16 @@ static void in_order(void) {
     for (uint32_t i = 0; i < COUNT; i++) EXPECT_EQUAL(result[i], expected);
 }
 
+/* The work may be done before the limit, however short that is. */
+static void waits_with_a_limit(void) {
+    uint32_t *result = watched_zero();
+    start_slow_write(check_queue(), check_load_kernel("basics.c", "write_slowly"), result);
+    gantry_status status;
+    while ((status = gantry_queue_wait_for(check_queue(), 0)) == GANTRY_ERROR_TIMEOUT) EXPECT_ERROR(status, "timeout");
+    EXPECT_OK(status);
+    EXPECT_EQUAL(peek(result), slow_result());
+}
+
 static void event_covers_earlier_work(void) {
     uint32_t *result = watched_zero();
     start_slow_write(check_queue(), check_load_kernel("basics.c", "write_slowly"), result);
@@ -217,6 +227,7 @@ static void retained_handles_stay_usable(void) {
 const check_entry conformance_queues_checks[] = {
     CHECK(queues, in_order),
     CHECK(queues, event_covers_earlier_work),
+    CHECK(queues, waits_with_a_limit),
     CHECK(queues, elapsed_time),
     CHECK(queues, follow_event),
     CHECK(queues, queues_take_turns),

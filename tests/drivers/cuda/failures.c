@@ -46,11 +46,38 @@ DRIVER_TEST(a_fault_is_a_kernel_fault_from_then_on) {
     launch_as_planned(fixture.queue, kernel, &launch);
     for (size_t i = 0; i < GANTRY_COUNT_OF(faults); i++) {
         test_driver.fault = faults[i];
-        EXPECT_ERROR(gantry_queue_wait(fixture.queue), "kernel_fault", "can't use the GPU again");
+        EXPECT_ERROR(gantry_queue_wait(fixture.queue), "kernel_fault", "can't use the GPU again",
+                     "has run kernel 'meet'");
         EXPECT_EQUAL(gantry_last_error()->vendor_code, faults[i]);
         EXPECT_ERROR(gantry_launch(fixture.queue, kernel, &launch), "kernel_fault");
         EXPECT_ERROR(gantry_memory_allocate(fixture.device, GANTRY_MEMORY_DEVICE, 4, &data), "kernel_fault");
     }
+}
+
+DRIVER_TEST(a_fault_names_the_kernels_since_the_last_wait) {
+    static const char text[] = "#define K(name) extern \"C\" __global__ void name() {}\nK(a) K(b) K(c) K(d) K(e) K(f)";
+    static const char *const cases[][2] = {{"b", "kernel 'b'"},
+                                           {"bcbc", "kernel 'b', kernel 'c'"},
+                                           {"bcdef", "kernel 'b', kernel 'c', kernel 'd', kernel 'e' and others"}};
+    gantry_program *program;
+    gantry_kernel *kernels[6];
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1));
+    fixture_open();
+    EXPECT_OK(gantry_program_create(fixture.device, "six.cu", text, sizeof text - 1, NULL, &program));
+    for (int i = 0; i < 6; i++) EXPECT_OK(gantry_program_get_kernel(program, (char[]){"abcdef"[i], 0}, &kernels[i]));
+    for (size_t i = 0; i < GANTRY_COUNT_OF(cases); i++) {
+        EXPECT_OK(gantry_launch(fixture.queue, kernels[0], &launch));
+        EXPECT_OK(gantry_queue_wait(fixture.queue));
+        for (const char *name = cases[i][0]; *name; name++)
+            EXPECT_OK(gantry_launch(fixture.queue, kernels[*name - 'a'], &launch));
+        test_driver.fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+        EXPECT_ERROR(i % 2 ? gantry_queue_wait(fixture.queue) : gantry_queue_wait_for(fixture.queue, 0), "kernel_fault",
+                     "has run ");
+        EXPECT_TEXT(strstr(gantry_last_error()->message, "has run ") + strlen("has run "), cases[i][1]);
+        test_driver.fault = CUDA_SUCCESS;
+    }
+    for (int i = 0; i < 6; i++) gantry_kernel_release(kernels[i]);
+    gantry_program_release(program);
 }
 
 DRIVER_TEST(releasing_after_the_driver_has_shut_down_is_quiet) {
