@@ -82,8 +82,9 @@ typedef struct gantry_device_entry {
 GANTRY_API gantry_status gantry_device_count_entries(uint32_t *count);
 GANTRY_API gantry_status gantry_device_get_entry(uint32_t index, gantry_device_entry *entry);
 
-/* Opens "cuda:0", "cpu", "cpu:h100" and so on. NULL means $GANTRY_DEVICE, else the best GPU, else the CPU. Each call
- * gives a separate handle, and objects made from one handle can't be used with another. */
+/* Opens "cuda:0", "cpu", "cpu:h100" and so on. NULL means $GANTRY_DEVICE, else the best GPU, else the CPU; among a
+ * back end's GPUs, the local rank that MPI, Slurm or torchrun announces then chooses. Each call gives a separate
+ * handle, and objects made from one handle can't be used with another. */
 GANTRY_API gantry_status gantry_device_open(const char *name, gantry_device **device);
 
 /* How a device looks for bad accesses, pointers and frees; docs/checking.md describes each. */
@@ -246,9 +247,10 @@ typedef struct gantry_program_options {
     const char *const *compiler_options;    /* passed to the device's compiler as they are, one word each */
 } gantry_program_options;
 
-/* Loads a program, compiling it or taking it from the compile cache; blocks meanwhile. `options` may be NULL. With a
- * NULL device the program is only read: its kernels give their facts, but can't be planned or launched. On a
- * profile, a native program for that GPU can be planned but not launched. */
+/* Loads a program, compiling it or taking it from the compile cache; blocks meanwhile, and for up to a minute while
+ * another process of this node compiles the same. `options` may be NULL. With a NULL device the program is only read:
+ * its kernels give their facts, but can't be planned or launched. On a profile, a native program for that GPU can be
+ * planned but not launched. */
 GANTRY_API gantry_status gantry_program_load(gantry_device *device, const char *path,
                                              const gantry_program_options *options, gantry_program **program);
 

@@ -118,6 +118,10 @@ bool gantry_private_folder_append(const gantry_folder_place *place, const char *
     return close(file) == 0 && written;
 }
 
+int gantry_private_folder_open(const gantry_folder_place *place) {
+    return open_folder(place, true);
+}
+
 DIR *gantry_private_folder_list(const gantry_folder_place *place) {
     int folder = open_folder(place, false);
     DIR *listing = folder < 0 ? NULL : fdopendir(folder);

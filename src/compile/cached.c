@@ -2,8 +2,12 @@
 
 #include <string.h>
 
+#include "compile/claim.h"
 #include "compile/disk_cache.h"
 #include "compile/includes.h"
+
+/* How long to wait for another's compile. Few take longer, and its process may be stopped in a debugger. */
+enum { PATIENCE_MS = 60000 };
 
 static void add_list(gantry_hash *hash, const char *const *list) {
     for (; *list; list++) gantry_hash_add_text(hash, *list);
@@ -43,25 +47,40 @@ static gantry_status make_key(const gantry_compiler *compiler, const gantry_comp
     return status;
 }
 
-gantry_status gantry_compile_cached(const gantry_compiler *compiler, const gantry_compile_request *request,
-                                    gantry_compiled *compiled) {
-    gantry_include_state before, after;
-    if (request->flags & GANTRY_PROGRAM_NO_CACHE || !gantry_includes_survey(request, &before))
-        return compiler->compile(request, compiled);
+static bool load(const gantry_digest *key, gantry_compiled *compiled) {
+    compiled->from_cache = gantry_disk_cache_load(key, compiled);
+    if (!compiled->from_cache) gantry_compiled_free(compiled);
+    return compiled->from_cache;
+}
 
-    gantry_digest key;
-    GANTRY_TRY(make_key(compiler, request, &before, &key));
-    if (gantry_disk_cache_load(&key, compiled)) {
-        compiled->from_cache = true;
-        return GANTRY_OK;
-    }
-    gantry_compiled_free(compiled);
+static gantry_status compile_and_store(const gantry_compiler *compiler, const gantry_compile_request *request,
+                                       const gantry_include_state *before, const gantry_digest *key,
+                                       gantry_compiled *compiled) {
     GANTRY_TRY(compiler->compile(request, compiled));
 
     /* The compiler read the headers itself. If one changed meanwhile, the key may not be that of what it read. */
-    if (gantry_includes_survey(request, &after) && memcmp(&before, &after, sizeof before) == 0)
-        gantry_disk_cache_store(&key, compiled);
+    gantry_include_state after;
+    if (gantry_includes_survey(request, &after) && memcmp(before, &after, sizeof after) == 0)
+        gantry_disk_cache_store(key, compiled);
     return GANTRY_OK;
+}
+
+gantry_status gantry_compile_cached(const gantry_compiler *compiler, const gantry_compile_request *request,
+                                    gantry_compiled *compiled) {
+    gantry_include_state includes;
+    if (request->flags & GANTRY_PROGRAM_NO_CACHE || !gantry_includes_survey(request, &includes))
+        return compiler->compile(request, compiled);
+
+    gantry_digest key;
+    GANTRY_TRY(make_key(compiler, request, &includes, &key));
+    if (load(&key, compiled)) return GANTRY_OK;
+
+    gantry_claim claim;
+    gantry_claim_begin(&key, PATIENCE_MS, &claim);
+    gantry_status status =
+        load(&key, compiled) ? GANTRY_OK : compile_and_store(compiler, request, &includes, &key, compiled);
+    gantry_claim_end(&claim);
+    return status;
 }
 
 void gantry_compiled_free(gantry_compiled *compiled) {

@@ -4,7 +4,8 @@
 
 #include "compile/compiler.h"
 
-/* Fills `compiled`, which starts zeroed, from the cache or by compiling. Trouble with the cache is never an error. */
+/* Fills `compiled`, which starts zeroed, from the cache or by compiling. If this node is compiling the same already,
+ * it waits for that. Trouble with the cache is never an error. */
 gantry_status gantry_compile_cached(const gantry_compiler *compiler, const gantry_compile_request *request,
                                     gantry_compiled *compiled);
 

@@ -11,9 +11,10 @@
 #include "layers/trace.h"
 
 static gantry_status find_device(const char *name, gantry_device_address *address) {
+    if (name) return gantry_registry_find(name, address);
     const char *chosen = getenv("GANTRY_DEVICE");
-    if (name || !chosen || !*chosen) return gantry_registry_find(name, address);
-    if (gantry_registry_find(chosen, address) == GANTRY_OK) return GANTRY_OK;
+    if (!chosen || !*chosen) return gantry_registry_find_default(NULL, address);
+    if (gantry_registry_find_default(chosen, address) == GANTRY_OK) return GANTRY_OK;
     return GANTRY_FAIL(DEVICE_NOT_FOUND, "GANTRY_DEVICE: %s", gantry_last_error()->message);
 }
 

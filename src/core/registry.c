@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "core/local_rank.h"
 #include "core/object.h"
 #include "core/sized.h"
 
@@ -76,14 +77,19 @@ gantry_status gantry_device_get_entry(uint32_t index, gantry_device_entry *entry
     return GANTRY_FAIL(INVALID_ARGUMENT, "device entry %" PRIu32 " of %" PRIu32, index, first);
 }
 
-static gantry_status find_best(gantry_device_address *address) {
-    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++) {
-        uint32_t count;
-        if (backends[i].backend->device_count(&count) != GANTRY_OK) continue;
-        for (uint32_t index = 0; index < count; index++)
-            if (describe(&backends[i], index, address) == GANTRY_OK && !address->facts.on_cpu) return GANTRY_OK;
-    }
-    return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device can be used: %s", gantry_last_error()->message);
+/* Counts the back end's devices that can be the default, and stops with `address` at the one of number `wanted`. */
+static uint32_t count_candidates(const struct registered *registered, uint32_t wanted, gantry_device_address *address) {
+    uint32_t count, found = 0;
+    if (registered->backend->device_count(&count) != GANTRY_OK) return 0;
+    for (uint32_t index = 0; index < count && found <= wanted; index++)
+        found += describe(registered, index, address) == GANTRY_OK && !address->facts.on_cpu && !address->facts.profile;
+    return found;
+}
+
+/* Ranks share devices where there are too few, as when a launcher shows each process only its own. */
+static bool find_for_rank(const struct registered *registered, uint32_t rank, gantry_device_address *address) {
+    uint32_t found = count_candidates(registered, rank, address);
+    return found > rank || (found > 0 && count_candidates(registered, rank % found, address) > rank % found);
 }
 
 /* The back end's name alone stands for its first device. */
@@ -103,10 +109,20 @@ static gantry_status find_in(const struct registered *registered, const char *na
 }
 
 gantry_status gantry_registry_find(const char *name, gantry_device_address *address) {
-    if (!name) return find_best(address);
     size_t length = strcspn(name, ":");
     for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++)
         if (strlen(backends[i].name) == length && strncmp(name, backends[i].name, length) == 0)
             return find_in(&backends[i], name, address);
     return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device '%s'; names look like cpu, cpu:h100 and cuda:0", name);
+}
+
+gantry_status gantry_registry_find_default(const char *preferred, gantry_device_address *address) {
+    if (preferred && strchr(preferred, ':')) return gantry_registry_find(preferred, address);
+    uint32_t rank;
+    GANTRY_TRY(gantry_local_rank_find(&rank));
+    for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++)
+        if ((!preferred || strcmp(preferred, backends[i].name) == 0) && find_for_rank(&backends[i], rank, address))
+            return GANTRY_OK;
+    if (preferred) return gantry_registry_find(preferred, address);
+    return GANTRY_FAIL(DEVICE_NOT_FOUND, "no device can be used: %s", gantry_last_error()->message);
 }
