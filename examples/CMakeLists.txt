@@ -30,6 +30,25 @@ foreach(device cpu cuda:0)
   endforeach()
 endforeach()
 
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+  add_executable(heat heat.c)
+  gantry_embed(heat heat_source kernels/heat.c)
+  target_link_libraries(heat PRIVATE gantry::gantry MPI::MPI_C m)
+
+  function(add_heat_test name device)
+    gantry_add_test(examples.${name} sh "${CMAKE_CURRENT_SOURCE_DIR}/tests/on-device.sh" $<TARGET_FILE:gantry_cli>
+      ${device} "${CMAKE_CURRENT_SOURCE_DIR}/tests/heat.sh" "${MPIEXEC_EXECUTABLE}" $<TARGET_FILE:heat> ${ARGN})
+    # Open MPI leaks, from libraries that it has closed by then.
+    set_property(TEST examples.${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  endfunction()
+  add_heat_test(cpu.heat cpu 4 301 200)
+  add_heat_test(cpu.heat.thin_bands cpu 4 6 5)
+  add_heat_test(cuda.heat cuda:0 2 4001 500)
+else()
+  gantry_skip_uninstalled(examples.heat "MPI")
+endif()
+
 # No answer in double precision is this close, so the host's check must fail.
 gantry_add_test(examples.cpu.solver.missed_tolerance sh -c
   "! text=$(GANTRY_DEVICE=cpu \"$0\" --poisson 20 --tolerance 1e-30 2>&1) && echo \"$text\" | grep 'is not under 2e-30'"
