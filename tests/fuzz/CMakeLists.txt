@@ -29,7 +29,8 @@ ExternalProject_Add(fuzzers SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/targets" BUI
     "-DCMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}" "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${kit}/targets")
 add_custom_target(fuzz_kit ALL VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DROOT=${PROJECT_SOURCE_DIR}"
-    "-DSAMPLES=${PROJECT_BINARY_DIR}/tests/compilers" -P "${CMAKE_CURRENT_SOURCE_DIR}/seeds.cmake")
+    "-DSAMPLES=${PROJECT_BINARY_DIR}/tests/compilers" "-DLOWERED=${PROJECT_BINARY_DIR}/tests/lower/lowered"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/seeds.cmake")
 add_dependencies(fuzz_kit fuzzers compiler_samples)
 
 foreach(source IN LISTS sources)

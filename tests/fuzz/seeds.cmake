@@ -1,4 +1,5 @@
-# Fills KIT with each target's seeds, from the repository at ROOT and the compilers' SAMPLES, and its dictionary.
+# Fills KIT with each target's seeds, from the repository at ROOT, the compilers' SAMPLES and the LOWERED kernels, which
+# alone have markers; and with its dictionary.
 
 # seed(TARGET PATTERN...) leaves out large files, which slow a fuzzer down more than they teach it.
 function(seed target)
@@ -14,13 +15,13 @@ function(seed target)
   endforeach()
 endfunction()
 
-seed(ptx "${SAMPLES}/*/*.ptx" "${ROOT}/tests/conformance/kernels/*.ptx")
+seed(ptx "${SAMPLES}/*/*.ptx" "${LOWERED}/*.ptx" "${ROOT}/tests/conformance/kernels/*.ptx")
 seed(ptx_variant "${SAMPLES}/*/*.ptx" "${ROOT}/tests/conformance/kernels/*.ptx")
-seed(cubin "${SAMPLES}/*/*.cubin")
+seed(cubin "${SAMPLES}/*/*.cubin" "${LOWERED}/*.cubin")
 seed(fatbin "${SAMPLES}/*/*.fatbin")
-seed(spirv "${SAMPLES}/*/*.spv")
+seed(spirv "${SAMPLES}/*/*.spv" "${LOWERED}/*.spv")
 seed(zebin "${SAMPLES}/*/*.zebin")
-seed(code_object "${SAMPLES}/*/*.hsaco")
+seed(code_object "${SAMPLES}/*/*.hsaco" "${LOWERED}/*.hsaco" "${LOWERED}/*.o")
 seed(bundle "${SAMPLES}/*/*.bundle")
 seed(portable "${ROOT}/tests/conformance/kernels/*.c" "${ROOT}/examples/kernels/*.c")
 seed(format "${ROOT}/tests/conformance/kernels/*" "${SAMPLES}/fatbins/only_ptx.fatbin" "${ROOT}/bench/baselines/*")

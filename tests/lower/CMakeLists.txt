@@ -53,6 +53,9 @@ lower_kernels(kernels.o ${amd} -mcpu=gfx90a)
 lower_kernels(kernels.hsaco ${amd} -mcpu=gfx942)
 add_dependencies(lower_launch lowered_kernels)
 gantry_add_test(lower.facts lower_launch facts_in_)
+if(TARGET fuzz_kit)
+  add_dependencies(fuzz_kit lowered_kernels)
+endif()
 
 if(CUDAToolkit_NVCC_EXECUTABLE)
   add_custom_command(OUTPUT lowered/kernels.cubin DEPENDS lowered/kernels.ptx VERBATIM
