@@ -35,13 +35,14 @@ static const struct suite {
     {"graph", "a chain of small dependent kernels", WITH_CUDA(graph_suite)},
     {"solver", "conjugate gradients in one cooperative launch", WITH_CUDA(solver_suite)},
     {"tall_grid", "a CUDA kernel past the limit on groups in y", WITH_CUDA(tall_grid_suite)},
+    {"checks", "the sanitizer, against no checks and compute-sanitizer", WITH_CUDA(checks_suite)},
     {"load", "loading a program from the compile cache", load_suite},
     {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
     {"opencl", "the host's cost of a launch on each OpenCL device", opencl_suite},
 };
 
 typedef struct request {
-    const char *json_path, *chart_path;
+    const char *json_path, *chart_path, *memcheck_path;
     bool chosen[COUNT_OF(suites)], any_chosen;
 } request;
 
@@ -92,6 +93,8 @@ static request parse_request(char **words) {
             wanted.chart_path = value_after(words++);
         } else if (strcmp(*words, "--matrices") == 0) {
             settings.matrices = value_after(words++);
+        } else if (strcmp(*words, MEMCHECK_OPTION) == 0) {
+            wanted.memcheck_path = value_after(words++);
         } else {
             choose_suite(&wanted, *words);
         }
@@ -106,6 +109,13 @@ int main(int argc, char **argv) {
     if (setenv("GANTRY_TUNING_DIR", host_temporary_folder(), 1) != 0) FAIL("out of memory");
 
     report_begin();
+#ifdef BENCH_HAVE_CUDA
+    if (wanted.memcheck_path) {
+        checks_time_for_memcheck(wanted.memcheck_path);
+        workspaces_close();
+        return EXIT_SUCCESS;
+    }
+#endif
     for (size_t i = 0; i < COUNT_OF(suites); i++) {
         if (wanted.any_chosen && !wanted.chosen[i]) continue;
         report_suite(suites[i].name, suites[i].summary);

@@ -44,7 +44,11 @@ static void prepare_range(problem *self) {
 }
 
 void problem_prepare(problem *self, const char *file, const workload *work) {
-    *self = (problem){.work = *work, .launch = GANTRY_LAUNCH(.args = self->args)};
+    problem_prepare_in(self, gpu.space, file, work);
+}
+
+void problem_prepare_in(problem *self, workspace *space, const char *file, const workload *work) {
+    *self = (problem){.work = *work, .space = space, .launch = GANTRY_LAUNCH(.args = self->args)};
     self->function = gpu_baseline(file, work->kernel);
     prepare_range(self);
 
@@ -56,7 +60,8 @@ void problem_prepare(problem *self, const char *file, const workload *work) {
         self->arguments[count] = &next->value;
         if (next->role == ROLE_SCALAR) continue;
         if (!next->count) next->count = range[0] * range[1] * range[2] * (next->per_item ? next->per_item : 1);
-        next->value.array = workspace_allocate(gpu.space, NULL, array_bytes(next));
+        next->value.array = workspace_allocate(space, NULL, array_bytes(next));
+        CHECK(gantry_queue_wait(space->queue));
         if (next->role == ROLE_INPUT) randomize(next, count + 1);
     }
     if (!self->result) FAIL("%s has no operands", self->name);
@@ -69,7 +74,7 @@ void problem_prepare(problem *self, const char *file, const workload *work) {
 static void launch(const variant *self) {
     problem *target = self->problem;
     if (self->kernel) {
-        CHECK(gantry_launch(gpu.space->queue, self->kernel, &target->launch));
+        CHECK(gantry_launch(target->space->queue, self->kernel, &target->launch));
         return;
     }
     const uint32_t *range = target->work.range, *block = self->block;
@@ -85,7 +90,9 @@ static void launch_afresh(const variant *self, uint8_t poison) {
         randomize(result, MAX_OPERANDS + 1);
     else
         CHECK(gantry_queue_fill(gpu.space->queue, result->value.array, &poison, 1, array_bytes(result)));
+    CHECK(gantry_queue_wait(gpu.space->queue));
     launch(self);
+    CHECK(gantry_queue_wait(self->problem->space->queue));
 }
 
 void variant_set_expected(const variant *self) {
@@ -119,7 +126,7 @@ const char *variant_shape(const variant *self) {
     uint32_t dimensions = self->problem->dimensions;
     if (!self->kernel) return format_sizes(self->block, dimensions);
     gantry_plan plan = GANTRY_INIT(gantry_plan);
-    CHECK(gantry_plan_launch(gpu.space->queue, self->kernel, &self->problem->launch, &plan));
+    CHECK(gantry_plan_launch(self->problem->space->queue, self->kernel, &self->problem->launch, &plan));
     const char *group = format_sizes(plan.group_size, dimensions);
     const uint32_t *items = plan.items_per_thread;
     return items[0] * items[1] * items[2] > 1 ? label("%s *%s", group, format_sizes(items, dimensions)) : group;

@@ -35,9 +35,13 @@ typedef struct workload {
     operand operands[MAX_OPERANDS]; /* the last is the only one that the kernel writes */
 } workload;
 
+/* Those of kernels/shapes.c. */
+extern const workload nine_workloads[9];
+
 /* A workload that is ready to run. It points into itself, so it can't be moved. */
 typedef struct problem {
-    workload work; /* with ones past the range's dimensions */
+    workload work;    /* with ones past the range's dimensions */
+    workspace *space; /* has its arrays, and runs its Gantry kernels */
     uint32_t dimensions;
     char name[64];
     CUfunction function;
@@ -57,8 +61,9 @@ typedef struct variant {
     uint32_t batch; /* launches in one sample */
 } variant;
 
-/* Takes the kernel from baselines/FILE.cu, and its arrays from the GPU's workspace. */
+/* Takes the kernel from baselines/FILE.cu, and its arrays from the GPU's workspace or another on that GPU. */
 void problem_prepare(problem *self, const char *file, const workload *work);
+void problem_prepare_in(problem *self, workspace *space, const char *file, const workload *work);
 
 /* Keeps this variant's result as the one that variant_check wants. */
 void variant_set_expected(const variant *self);

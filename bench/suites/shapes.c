@@ -8,7 +8,7 @@
 #include "support/report.h"
 #include "support/settings.h"
 
-static const workload shapes[] = {
+const workload nine_workloads[] = {
     {"saxpy", {1 << 26}, {SCALAR(FLOAT, 0.75f), INPUT(FLOAT), UPDATED(FLOAT)}},
     {"saxpy", {16777213}, {SCALAR(FLOAT, 0.75f), INPUT(FLOAT), UPDATED(FLOAT)}},
     {"fill", {1 << 26}, {SCALAR(FLOAT, 1.2345f), OUTPUT(FLOAT)}},
@@ -155,7 +155,7 @@ static void run_table(const char *kernels, const char *baselines, const workload
 }
 
 void shapes_suite(void) {
-    run_table(KERNEL_PATH("shapes.c"), "shapes", shapes, COUNT_OF(shapes));
+    run_table(KERNEL_PATH("shapes.c"), "shapes", nine_workloads, COUNT_OF(nine_workloads));
 }
 
 void other_shapes_suite(void) {

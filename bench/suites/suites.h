@@ -12,9 +12,14 @@ void barrier_suite(void);
 void graph_suite(void);
 void solver_suite(void);
 void tall_grid_suite(void);
+void checks_suite(void);
 void load_suite(void);
 void cpu_suite(void);
 void opencl_suite(void);
 void scaling_suite(void);
+
+/* What the checks suite runs this program with, under compute-sanitizer. The option's value is a file for the times. */
+#define MEMCHECK_OPTION "--times-for-memcheck"
+void checks_time_for_memcheck(const char *path);
 
 #endif

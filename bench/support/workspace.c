@@ -14,17 +14,17 @@ static size_t claim(uint32_t *count) {
 }
 
 /* Takes over the device. */
-static workspace *find_or_add(gantry_device *device) {
+static workspace *find_or_add(gantry_device *device, gantry_check check) {
     gantry_device_info info = GANTRY_INIT(gantry_device_info);
     CHECK(gantry_device_get_info(device, &info));
     for (size_t i = 0; i < space_count; i++) {
-        if (strcmp(spaces[i].info.name, info.name) != 0) continue;
+        if (strcmp(spaces[i].info.name, info.name) != 0 || spaces[i].check != check) continue;
         gantry_device_release(device);
         return &spaces[i];
     }
     if (space_count == COUNT_OF(spaces)) FAIL("too many devices are open");
     workspace *space = &spaces[space_count++];
-    *space = (workspace){.device = device, .info = info};
+    *space = (workspace){.device = device, .info = info, .check = check};
     CHECK(gantry_queue_create(device, &space->queue));
     return space;
 }
@@ -37,9 +37,17 @@ workspace *workspace_begin(const char *name) {
         return NULL;
     }
     CHECK(opened);
-    workspace *space = find_or_add(device);
+    workspace *space = find_or_add(device, GANTRY_CHECK_DEFAULT);
     report_device(&space->info);
     return space;
+}
+
+workspace *workspace_checked(const workspace *plain, gantry_check check) {
+    gantry_device_options options = GANTRY_INIT(gantry_device_options);
+    options.check = check;
+    gantry_device *device;
+    CHECK(gantry_device_open_with(plain->info.name, &options, &device));
+    return find_or_add(device, check);
 }
 
 void workspaces_clear(void) {

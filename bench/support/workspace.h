@@ -13,6 +13,7 @@ enum { WORKSPACE_CAPACITY = 32 };
 typedef struct workspace {
     gantry_device *device;
     gantry_device_info info;
+    gantry_check check;
     gantry_queue *queue;
     void *buffers[WORKSPACE_CAPACITY];
     gantry_program *programs[WORKSPACE_CAPACITY];
@@ -23,6 +24,9 @@ typedef struct workspace {
 /* Starts a table for the named device, or for the best one if `name` is NULL. Where the device is absent, this reports
  * a skip and gives NULL. A device stays open from suite to suite, since a GPU is slow to open. */
 workspace *workspace_begin(const char *name);
+
+/* The same device, under the sanitizer. */
+workspace *workspace_checked(const workspace *plain, gantry_check check);
 
 /* Frees what was made on every device, and closes them all, respectively. */
 void workspaces_clear(void);

@@ -45,6 +45,7 @@ typedef struct gantry_check_functions {
                                   const gantry_launch_check *check);
     /* Appends "file:line" for a finding's site, or nothing if that is unknown. It may be slow. */
     void (*describe_site)(void *function, uint64_t site, gantry_buffer *place);
+    uint32_t argument_bytes; /* that the checks take of what a kernel's arguments may have */
 } gantry_check_functions;
 
 #endif

@@ -22,6 +22,6 @@ typedef uint64_t gantry_variable_finder(void *finder, const char *name);
 
 /* `ptx` has been read, and shows that the kernel's grid can move. The module's other kernels are left empty. */
 gantry_status gantry_ptx_variant_make(const gantry_source *ptx, const char *symbol, gantry_variable_finder *find,
-                                      void *finder, gantry_buffer *variant);
+                                      void *finder, gantry_buffer *text);
 
 #endif

@@ -2,21 +2,17 @@
 
 #include <stdlib.h>
 
-static bool at_end(const gantry_ptx_lexer *lexer) {
-    return lexer->token.kind == GANTRY_PTX_END;
-}
-
 /* A declaration ends at a semicolon, but .loc and .file only at the end of their line. */
 static void skip_directive(gantry_ptx_lexer *lexer) {
     const char *end = lexer->token.text + strcspn(lexer->token.text, ";\n");
     do gantry_ptx_take(lexer);
-    while (!at_end(lexer) && lexer->token.text <= end);
+    while (!gantry_ptx_at_end(lexer) && lexer->token.text <= end);
 }
 
 static void take_operands(gantry_ptx_lexer *lexer, gantry_ptx_instruction *instruction) {
     gantry_ptx_operand next = {0};
     uint32_t nesting = 0;
-    while (!at_end(lexer) && !gantry_ptx_accept(lexer, ";")) {
+    while (!gantry_ptx_at_end(lexer) && !gantry_ptx_accept(lexer, ";")) {
         next.token = gantry_ptx_take(lexer);
         if (next.token.kind == GANTRY_PTX_PUNCTUATION) {
             char mark = *next.token.text;
@@ -47,7 +43,7 @@ static void take_statement(gantry_ptx_lexer *lexer, gantry_ptx_instruction *inst
 }
 
 bool gantry_ptx_take_instruction(gantry_ptx_lexer *lexer, uint32_t *depth, gantry_ptx_instruction *instruction) {
-    while (*depth && !at_end(lexer)) {
+    while (*depth && !gantry_ptx_at_end(lexer)) {
         if (lexer->token.kind == GANTRY_PTX_NAME) {
             take_statement(lexer, instruction);
             return true;
@@ -77,13 +73,18 @@ bool gantry_ptx_has_modifier(const gantry_ptx_instruction *instruction, const ch
     return false;
 }
 
+uint32_t gantry_ptx_size_factor(gantry_ptx_token modifier) {
+    if (gantry_ptx_is(modifier, ".bf16")) return 2;
+    if (gantry_ptx_is(modifier, ".f16x2") || gantry_ptx_is(modifier, ".bf16x2")) return 4;
+    if (modifier.length < 3 || modifier.length > 5 || !strchr("vbsuf", modifier.text[1])) return 1;
+    uint32_t number = (uint32_t)strtoul(modifier.text + 2, NULL, 10);
+    if (!number || number > 128) return 1;
+    return modifier.text[1] == 'v' ? number : (number + 7) / 8;
+}
+
 uint32_t gantry_ptx_access_bytes(const gantry_ptx_instruction *instruction) {
     uint32_t bytes = 1;
-    for (uint32_t i = 0; i < instruction->modifier_count; i++) {
-        gantry_ptx_token token = instruction->modifiers[i];
-        if (token.length < 3 || token.length > 5 || !strchr("vbsuf", token.text[1])) continue;
-        uint32_t number = (uint32_t)strtoul(token.text + 2, NULL, 10);
-        if (number && number <= 128 && bytes <= 128) bytes *= token.text[1] == 'v' ? number : (number + 7) / 8;
-    }
+    for (uint32_t i = 0; i < instruction->modifier_count && bytes <= 128; i++)
+        bytes *= gantry_ptx_size_factor(instruction->modifiers[i]);
     return bytes;
 }

@@ -26,6 +26,9 @@ bool gantry_ptx_take_instruction(gantry_ptx_lexer *lexer, uint32_t *depth, gantr
 
 bool gantry_ptx_has_modifier(const gantry_ptx_instruction *instruction, const char *modifier);
 
+/* A type's bytes, a vector's length, or 1 for any other modifier. */
+uint32_t gantry_ptx_size_factor(gantry_ptx_token modifier);
+
 /* What a load, a store or an atomic moves. */
 uint32_t gantry_ptx_access_bytes(const gantry_ptx_instruction *instruction);
 

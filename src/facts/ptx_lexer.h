@@ -41,6 +41,10 @@ static inline bool gantry_ptx_at(const gantry_ptx_lexer *lexer, const char *text
     return gantry_ptx_is(lexer->token, text);
 }
 
+static inline bool gantry_ptx_at_end(const gantry_ptx_lexer *lexer) {
+    return lexer->token.kind == GANTRY_PTX_END;
+}
+
 /* Takes the next token if it is `text`. */
 static inline bool gantry_ptx_accept(gantry_ptx_lexer *lexer, const char *text) {
     if (!gantry_ptx_at(lexer, text)) return false;

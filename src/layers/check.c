@@ -213,7 +213,10 @@ gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts
     table->function_close = check_function_close;
     gantry_check_memory_install(table);
     gantry_check_queue_install(table);
-    if (check == GANTRY_CHECK_FULL) return GANTRY_OK;
+    if (check == GANTRY_CHECK_FULL) {
+        facts->limits.max_argument_bytes -= self->layer.below->checks->argument_bytes;
+        return GANTRY_OK;
+    }
 
     facts->limits.max_argument_bytes -= GANTRY_GUARDED_ARGUMENT_BYTES;
     GANTRY_TRY(gantry_check_inspector_open(self));

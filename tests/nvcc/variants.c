@@ -1,10 +1,7 @@
 /* The variants of what nvcc really writes, through its assembler. */
-#include <spawn.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "assemble.h"
 #include "base/file.h"
 #include "compile/ptx_variant.h"
 #include "facts/native.h"
@@ -13,21 +10,6 @@
 static uint64_t find_any(void *found, const char *name) {
     ++*(uint32_t *)found;
     return 0x7f0000000000 + 256 * strlen(name);
-}
-
-static void assemble(const char *text, const char *kernel) {
-    char *arguments[] = {NVCC,
-                         "-arch=sm_90",
-                         "-cubin",
-                         "-o",
-                         (char *)test_write_file("variant.cubin", ""),
-                         (char *)test_write_file("variant.ptx", text),
-                         NULL};
-    pid_t child;
-    int status = -1;
-    EXPECT_EQUAL(posix_spawn(&child, NVCC, NULL, NULL, arguments, environ), 0);
-    waitpid(child, &status, 0);
-    if (status != 0) FAIL("the variant of %s doesn't assemble", kernel);
 }
 
 static void expect_variants(const char *path) {
@@ -48,7 +30,7 @@ static void expect_variants(const char *path) {
         EXPECT_OK(gantry_ptx_variant_make(&ptx, kernel->symbol, find_any, &variables, &variant));
         EXPECT(!strstr(variant.data, "ctaid.y") && !strstr(variant.data, "ctaid.z") &&
                !strstr(variant.data, "%nctaid"));
-        assemble(variant.data, kernel->name);
+        expect_assembles(variant.data, kernel->name);
         gantry_buffer_free(&variant);
     }
     EXPECT(variables >= 6);

@@ -91,6 +91,7 @@ static gantry_status list_options(const gantry_nvrtc_functions *nvrtc, const gan
     for (const char *const *define = request->source->defines; *define; define++) add_option(options, "-D", *define);
     if (request->flags & GANTRY_PROGRAM_FAST_MATH) add_option(options, "--use_fast_math", "");
     if (request->flags & GANTRY_PROGRAM_NO_FMA) add_option(options, "--fmad=false", "");
+    if (request->check == GANTRY_CHECK_FULL) add_option(options, "--generate-line-info", "");
     for (const char *const *option = request->options; *option; option++) add_option(options, "", *option);
     return gantry_buffer_check(options);
 }

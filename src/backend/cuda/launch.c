@@ -43,7 +43,7 @@ static inline __attribute__((always_inline)) CUresult each_pass(const gantry_cud
     header.grid_state = plan->needs_grid_state ? grid_state : 0;
 
     /* The planner has bounded the arguments' size, and so their number. */
-    uint32_t count = function->facts->parameter_count;
+    uint32_t count = function->argument_count;
     void **arguments = alloca((count + 2) * sizeof *arguments);
     arguments[0] = &header;
     for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;

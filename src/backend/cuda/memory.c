@@ -52,6 +52,31 @@ gantry_status gantry_cuda_memory_free(void *device, gantry_memory_kind kind, voi
     return result == CUDA_ERROR_DEINITIALIZED ? GANTRY_OK : gantry_cuda_check(result, "free memory");
 }
 
+/* Where the GPU can use ordinary host memory, any pointer may be good. */
+static CUresult describe(const gantry_cuda_device *device, CUdeviceptr address, gantry_pointer_facts *facts) {
+    CUdeviceptr mapped = 0, start = 0;
+    size_t bytes = 0;
+    if (gantry_cu.cuPointerGetAttribute(&mapped, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address)) {
+        int pageable = 0;
+        CUresult result =
+            gantry_cu.cuDeviceGetAttribute(&pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device->handle);
+        facts->reachable = pageable;
+        return result;
+    }
+    facts->reachable = true;
+    CUresult result = gantry_cu.cuPointerGetAttribute(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address);
+    if (!result) result = gantry_cu.cuPointerGetAttribute(&bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address);
+    if (!result && address - start < bytes) *facts = (gantry_pointer_facts){true, start, bytes};
+    return result;
+}
+
+gantry_pointer_facts gantry_cuda_pointer_describe(void *device, const void *pointer) {
+    const gantry_cuda_device *self = device;
+    gantry_pointer_facts facts = {0};
+    GANTRY_CUDA_IN(self->context, describe(self, (CUdeviceptr)pointer, &facts));
+    return facts;
+}
+
 static CUresult queue_copy(void *stream, CUdeviceptr destination, CUdeviceptr source, uint64_t bytes) {
     return gantry_cu.cuMemcpyAsync(destination, source, bytes, stream);
 }

@@ -23,6 +23,13 @@ static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry
                                  device->facts.driver, gantry_last_error()->message, *log ? "\n" : "", log);
 }
 
+unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_items) {
+    const gantry_unit_limits *unit = &limits->unit;
+    uint32_t threads = (group_items - 1) / limits->sub_group_size / unit->register_files + 1;
+    uint32_t registers = unit->registers_per_file / threads / unit->register_step * unit->register_step;
+    return registers < unit->max_registers ? registers : unit->max_registers;
+}
+
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
                                      unsigned max_registers, CUmodule *module) {
     /* The driver's PTX compiler takes no byte-order mark. */
@@ -41,7 +48,7 @@ gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *i
         return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin", image->path);
     gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
-    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly};
+    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly, NULL};
     gantry_status status = gantry_cuda_image_load(device, image, 0, &loaded->handle);
     if (status == GANTRY_OK)
         *module = loaded;
@@ -53,7 +60,9 @@ gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *i
 /* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */
 void gantry_cuda_module_unload(void *module) {
     gantry_cuda_module *self = module;
-    GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->handle));
+    if (self->handle) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->handle));
+    if (self->checked) gantry_buffer_free(&self->checked->text);
+    gantry_heap_free(self->checked);
     gantry_heap_free(self);
 }
 
@@ -118,6 +127,7 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     if (!opened) return GANTRY_FAIL_MEMORY();
     opened->device = self->device;
     opened->facts = facts;
+    opened->argument_count = facts->parameter_count + (self->checked != NULL);
     CUresult result = GANTRY_CUDA_IN(self->device->context, open_entries(self, facts, opened->entries));
     if (result != CUDA_SUCCESS) {
         gantry_heap_free(opened);
@@ -132,7 +142,11 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
 }
 
 gantry_status gantry_cuda_function_get_native(void *function, void **native) {
-    *native = ((gantry_cuda_function *)function)->entries[GANTRY_ENTRY_DIRECT];
+    const gantry_cuda_function *self = function;
+    if (self->module->checked)
+        return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' was rewritten for 'full' checks, so only Gantry can launch it",
+                           self->facts->name);
+    *native = self->entries[GANTRY_ENTRY_DIRECT];
     return GANTRY_OK;
 }
 

@@ -7,11 +7,14 @@
 
 #include "backend/backend.h"
 #include "backend/cuda/driver.h"
+#include "compile/ptx_checks.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
 extern const gantry_graph_functions gantry_cuda_graphs;
 extern const gantry_pool_functions gantry_cuda_pool;
+extern const gantry_check_functions gantry_cuda_checks;
 bool gantry_cuda_queue_is_capturing(void *queue);
+gantry_pointer_facts gantry_cuda_pointer_describe(void *device, const void *pointer);
 
 typedef struct gantry_cuda_grid_state gantry_cuda_grid_state;
 
@@ -33,7 +36,18 @@ typedef struct gantry_cuda_queue {
     gantry_cuda_grid_state *grid_state; /* for launches that run now */
     CUdeviceptr captured_grid_state;    /* for those in the latest capture, whose graph owns it */
     cuuint64_t capture_id;
+
+    CUdeviceptr check_state; /* for checked launches, with room for so many spans */
+    uint64_t span_capacity, span_generation;
+    bool has_spans; /* of that generation */
 } gantry_cuda_queue;
+
+typedef struct gantry_cuda_checked_module {
+    gantry_source original;
+    gantry_buffer text;
+    gantry_ptx_checked needs;
+    CUfunction flush;
+} gantry_cuda_checked_module;
 
 typedef struct gantry_cuda_module {
     gantry_cuda_device *device;
@@ -41,11 +55,13 @@ typedef struct gantry_cuda_module {
     const char *path;
     const gantry_program_facts *facts;
     gantry_source assembly;
+    gantry_cuda_checked_module *checked; /* or NULL */
 } gantry_cuda_module;
 
 typedef struct gantry_cuda_function {
     gantry_cuda_device *device;
     const gantry_kernel_facts *facts;
+    uint32_t argument_count; /* the kernel's own, and the checks' */
     CUfunction entries[GANTRY_ENTRY_COUNT];
 
     /* A native kernel's folded entry point is in a module of its own. */
@@ -54,6 +70,9 @@ typedef struct gantry_cuda_function {
     atomic_bool has_variant;
     CUmodule variant;
 } gantry_cuda_function;
+
+/* The most registers with which a group of so many items still launches. */
+unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_items);
 
 /* `max_registers` applies to PTX, and is 0 for no limit. */
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,

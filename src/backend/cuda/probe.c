@@ -35,12 +35,11 @@ static bool takes_one_group(const gantry_limits *limits, CUfunction entry, const
 
 static CUresult try_one_group(const gantry_cuda_function *function, CUfunction entry, const gantry_probe *probe,
                               bool *taken) {
-    const gantry_kernel_facts *facts = function->facts;
-    void *zeros = gantry_heap_allocate(1, facts->argument_bytes + sizeof(gantry_launch_header));
-    void **arguments = gantry_heap_allocate(facts->parameter_count + 1, sizeof *arguments);
+    void *zeros = gantry_heap_allocate(1, function->device->facts.limits.max_argument_bytes);
+    void **arguments = gantry_heap_allocate(function->argument_count + 1, sizeof *arguments);
     CUresult result = zeros && arguments ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
     if (!result) {
-        for (uint32_t i = 0; i <= facts->parameter_count; i++) arguments[i] = zeros;
+        for (uint32_t i = 0; i <= function->argument_count; i++) arguments[i] = zeros;
         *taken = takes_one_group(&function->device->facts.limits, entry, probe, arguments);
     }
     gantry_heap_free(arguments);

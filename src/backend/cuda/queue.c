@@ -69,6 +69,7 @@ bool gantry_cuda_queue_is_capturing(void *queue) {
 void gantry_cuda_queue_destroy(void *queue) {
     gantry_cuda_queue *self = queue;
     gantry_cuda_grid_state_give_back(self);
+    if (self->check_state) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuMemFree_v2(self->check_state));
     if (self->owns_stream) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuStreamDestroy_v2(self->stream));
     gantry_heap_free(self);
 }

@@ -9,14 +9,6 @@ static uint64_t find_variable(void *module, const char *name) {
     return gantry_cu.cuModuleGetGlobal_v2(&address, NULL, module, name) ? 0 : address;
 }
 
-/* The variant must take every group that the planner allows the original, so it is held to the registers for that. */
-static unsigned count_allowed_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
-    const gantry_unit_limits *unit = &limits->unit;
-    uint32_t threads = (facts->driver_group_items - 1) / limits->sub_group_size / unit->register_files + 1;
-    uint32_t registers = unit->registers_per_file / threads / unit->register_step * unit->register_step;
-    return registers < unit->max_registers ? registers : unit->max_registers;
-}
-
 static gantry_status load(gantry_cuda_function *function, const gantry_buffer *text, unsigned max_registers,
                           bool *fits) {
     const gantry_kernel_facts *original = function->facts;
@@ -39,9 +31,9 @@ static gantry_status make(gantry_cuda_function *function) {
     gantry_status status =
         gantry_ptx_variant_make(&module->assembly, function->facts->symbol, find_variable, module->handle, &text);
     if (status == GANTRY_OK) status = load(function, &text, 0, &fits);
-    if (status == GANTRY_OK && !fits)
-        status =
-            load(function, &text, count_allowed_registers(&function->device->facts.limits, function->facts), &fits);
+    /* The variant must take every group that the planner allows the original. */
+    unsigned registers = gantry_cuda_registers_for(&module->device->facts.limits, function->facts->driver_group_items);
+    if (status == GANTRY_OK && !fits) status = load(function, &text, registers, &fits);
     gantry_buffer_free(&text);
     return status;
 }

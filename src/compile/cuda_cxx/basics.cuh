@@ -15,6 +15,7 @@
  *     gantry_flush()                                 each item calls it before another releases the group's writes
  *     gantry_follow_predecessor()                    waits until the writes of the last launch are visible
  *     gantry_admit_successor(launch)                 lets the next launch start, if the plan says so
+ *     gantry_announce(item)                          only where accesses are checked: the item is about to run
  *     gantry_trap() */
 
 #define _Static_assert static_assert
@@ -22,6 +23,10 @@
 #define _Alignof alignof
 #define _Bool bool
 #define restrict __restrict__
+
+#if !GANTRY_CHECKS_ACCESSES_
+#define gantry_announce(item)
+#endif
 
 #define GANTRY_LANES_ GANTRY_SUB_GROUP_SIZE_
 

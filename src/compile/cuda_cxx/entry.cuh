@@ -10,13 +10,15 @@
 #define GANTRY_BOUNDS_ __launch_bounds__(GANTRY_ENTRY_MAX_ITEMS)
 #endif
 
-#define GANTRY_ENTRY_(kind, Item, each)                                                                  \
-    extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(                                   \
-        const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) {                              \
-        gantry_assume_group_size(GANTRY_ENTRY_GROUP_SIZE);                                               \
-        gantry_admit_successor(gantry_launch);                                                           \
-        each(gantry_launch,                                                                              \
-             [&](const Item &gantry_each) { GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS); }); \
+#define GANTRY_ENTRY_(kind, Item, each)                                     \
+    extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(      \
+        const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) { \
+        gantry_assume_group_size(GANTRY_ENTRY_GROUP_SIZE);                  \
+        gantry_admit_successor(gantry_launch);                              \
+        each(gantry_launch, [&](const Item &gantry_each) {                  \
+            gantry_announce(gantry_each);                                   \
+            GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);        \
+        });                                                                 \
     }
 
 #if GANTRY_ENTRY_IS_RANGE

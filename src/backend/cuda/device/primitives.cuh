@@ -14,6 +14,25 @@ GANTRY_INLINE_ void gantry_admit_successor(const gantry_launch_header &launch) {
 #endif
 }
 
+#if GANTRY_CHECKS_ACCESSES_
+
+/* For findings. compile/ptx_checks.c takes the declaration out, which leaves its own registers to be set. */
+GANTRY_INLINE_ void gantry_set_place(const uint64_t *id) {
+    asm volatile("{ .reg .b64 %%gantry_place<3>; mov.u64 %%gantry_place0, %0; mov.u64 %%gantry_place1, %1;"
+                 "mov.u64 %%gantry_place2, %2; }" ::"l"(id[0]),
+                 "l"(id[1]), "l"(id[2])
+                 : "memory");
+}
+
+GANTRY_INLINE_ void gantry_announce(const gantry_item &item) {
+    gantry_set_place(item.id);
+}
+
+GANTRY_INLINE_ void gantry_announce(const gantry_group_item &item) {
+    gantry_set_place(item.group_id);
+}
+
+#endif
 #if GANTRY_PROGRAM_USES_ & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_REDUCTION_ | GANTRY_USES_GRID_BARRIER_)
 
 GANTRY_INLINE_ uint32_t gantry_lane_mask(uint32_t lanes) {

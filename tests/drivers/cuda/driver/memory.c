@@ -75,9 +75,15 @@ CUresult cuMemFreeHost(void *p) {
 CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr) {
     ENTER(NEEDS_HEALTH);
     const driver_object *block = find_allocation(ptr);
+    if (!block && attribute == CU_POINTER_ATTRIBUTE_DEVICE_POINTER) return CUDA_ERROR_INVALID_VALUE;
     REQUIRE(block, "not an allocation");
-    REQUIRE(attribute == CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, "an attribute that the test driver lacks");
-    *(CUmemoryPool *)data = (CUmemoryPool)block->origin;
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE: *(CUmemoryPool *)data = (CUmemoryPool)block->origin; break;
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: *(CUdeviceptr *)data = ptr; break;
+    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: *(CUdeviceptr *)data = (CUdeviceptr)block->memory.start; break;
+    case CU_POINTER_ATTRIBUTE_RANGE_SIZE: *(size_t *)data = block->memory.bytes; break;
+    default: REQUIRE(false, "an attribute that the test driver lacks");
+    }
     return CUDA_SUCCESS;
 }
 

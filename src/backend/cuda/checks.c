@@ -1,0 +1,153 @@
+/* The sanitizer's `full` mode: modules whose PTX is rewritten as they load, and the state that their launches need. */
+#include <alloca.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cuda/grid_state.h"
+#include "base/heap.h"
+#include "base/numbers.h"
+#include "compile/ptx_sites.h"
+
+/* Growing waits for the device, so the first size should serve most programs. */
+enum { FIRST_SPAN_CAPACITY = 1024 };
+
+/* The checked text is also what variants for large grids are made from. */
+static gantry_status load_checked(gantry_cuda_module *module, const gantry_module_image *image) {
+    gantry_cuda_checked_module *checked = module->checked;
+    checked->original = image->assembly;
+    GANTRY_TRY(gantry_ptx_checks_add(&image->assembly, &checked->text, &checked->needs));
+    module->assembly = (gantry_source){.path = image->path, .data = checked->text.data, .size = checked->text.size};
+
+    /* The checks take registers. With no more than these, every group size still launches. */
+    const gantry_limits *limits = &module->device->facts.limits;
+    gantry_module_image text = {image->path, GANTRY_FORMAT_PTX, checked->text.data, checked->text.size,
+                                .facts = image->facts};
+    GANTRY_TRY(gantry_cuda_image_load(module->device, &text, gantry_cuda_registers_for(limits, limits->max_group_items),
+                                      &module->handle));
+    CUresult result =
+        GANTRY_CUDA_IN(module->device->context,
+                       gantry_cu.cuModuleGetFunction(&checked->flush, module->handle, GANTRY_PTX_FLUSH_KERNEL));
+    return gantry_cuda_check(result, "load a checked program");
+}
+
+static gantry_status module_load(void *device, const gantry_module_image *image, void **module) {
+    if (!image->assembly.size)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has no PTX, so 'full' can't check it; give source or PTX, or use 'guards'",
+                           image->path);
+    gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
+    if (!loaded) return GANTRY_FAIL_MEMORY();
+    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts,
+                                   .checked = gantry_heap_allocate(1, sizeof *loaded->checked)};
+    gantry_status status = loaded->checked ? load_checked(loaded, image) : GANTRY_FAIL_MEMORY();
+    if (status == GANTRY_OK)
+        *module = loaded;
+    else
+        gantry_cuda_module_unload(loaded);
+    return status;
+}
+
+static void describe_site(void *function, uint64_t site, gantry_buffer *place) {
+    gantry_ptx_site_describe(&((gantry_cuda_function *)function)->module->checked->original, site, place);
+}
+
+/* ---- Launches ---------------------------------------------------------------------------------------------------- */
+
+static CUresult make_room(gantry_cuda_queue *queue, uint64_t span_count) {
+    if (queue->check_state && span_count <= queue->span_capacity) return CUDA_SUCCESS;
+    uint64_t capacity = gantry_max(FIRST_SPAN_CAPACITY, 2 * span_count);
+    CUdeviceptr larger;
+    CUresult result = gantry_cu.cuMemAlloc_v2(&larger, sizeof(gantry_ptx_check_state) + capacity * sizeof(gantry_span));
+    if (result) return result;
+    if (queue->check_state) gantry_cu.cuMemFree_v2(queue->check_state);
+    queue->check_state = larger;
+    queue->span_capacity = capacity;
+    queue->has_spans = false;
+    return CUDA_SUCCESS;
+}
+
+/* The driver has taken ordinary host memory by the time that a copy from it returns. */
+static CUresult send(gantry_cuda_queue *queue, const gantry_ptx_check_state *state, const gantry_launch_check *check) {
+    CUresult result = make_room(queue, check->span_count);
+    if (!result) result = gantry_cu.cuMemcpyAsync(queue->check_state, (CUdeviceptr)state, sizeof *state, queue->stream);
+    if (result || !check->span_count || (queue->has_spans && queue->span_generation == check->generation))
+        return result;
+    result = gantry_cu.cuMemcpyAsync(queue->check_state + sizeof *state, (CUdeviceptr)check->spans,
+                                     check->span_count * sizeof *check->spans, queue->stream);
+    queue->has_spans = !result;
+    queue->span_generation = check->generation;
+    return result;
+}
+
+static gantry_status prepare(gantry_cuda_queue *queue, const gantry_cuda_function *function,
+                             const gantry_launch_plan *plan, const gantry_launch_check *check) {
+    const gantry_limits *limits = &queue->device->facts.limits;
+    const gantry_ptx_checked *needs = &function->module->checked->needs;
+    gantry_ptx_check_state state = {
+        .launch = check->launch,
+        .log = (uintptr_t)check->log,
+        .span_count = check->span_count,
+        .static_bytes = gantry_round_up(function->facts->static_local_bytes, needs->scratch_alignment) +
+                        (needs->uses_reserve ? limits->unit.local_reserve : 0),
+        .unbounded = check->unbounded || needs->unbounded,
+        .flags =
+            GANTRY_FINDING_HAS_ITEM | (function->facts->kind == GANTRY_KERNEL_RANGE ? 0 : GANTRY_FINDING_HAS_GROUP)};
+    if (plan->needs_grid_state) {
+        GANTRY_TRY(gantry_cuda_grid_state_find(queue, &state.grid_state));
+        state.grid_state_bytes = gantry_plan_grid_state_bytes(limits);
+    }
+    return gantry_cuda_check(GANTRY_CUDA_IN(queue->device->context, send(queue, &state, check)), "prepare checks");
+}
+
+static int compare_with_span(const void *address, const void *span) {
+    uint64_t at = *(const uint64_t *)address;
+    return at < ((const gantry_span *)span)->zone_start ? -1 : at >= ((const gantry_span *)span)->zone_end;
+}
+
+/* Where two words share a place, a whole argument wins over a later part of one. */
+static void list_likely_spans(const gantry_kernel_facts *facts, const gantry_arg *args,
+                              const gantry_launch_check *check, gantry_ptx_check_argument *argument) {
+    uint32_t hidden = facts->kind != GANTRY_KERNEL_NATIVE;
+    for (uint32_t i = 0; check->span_count && i < facts->parameter_count; i++) {
+        for (size_t at = 0; at + sizeof(uint64_t) <= args[i].size; at += sizeof(uint64_t)) {
+            uint64_t word;
+            memcpy(&word, (const char *)args[i].value + at, sizeof word);
+            const gantry_span *span = bsearch(&word, check->spans, check->span_count, sizeof *span, compare_with_span);
+            uint32_t index = gantry_ptx_likely_index(hidden + i, at);
+            if (!span || span->start % GANTRY_PTX_WIDEST_ACCESS || (at && argument->likely[index].bytes)) continue;
+            argument->likely[index].start = span->start;
+            argument->likely[index].bytes = span->bytes;
+        }
+    }
+}
+
+static CUresult flush(gantry_cuda_queue *queue, const gantry_cuda_function *function) {
+    gantry_cuda_config config;
+    gantry_cuda_configure(&config, queue->stream, (const uint32_t[]){1, 1, 1}, 0, NULL, false);
+    return gantry_cu.cuLaunchKernelEx(&config.launch, function->module->checked->flush, (void *[]){&queue->check_state},
+                                      NULL);
+}
+
+static gantry_status queue_launch(void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args,
+                                  const gantry_launch_check *check) {
+    gantry_cuda_queue *on = queue;
+    const gantry_cuda_function *self = function;
+    GANTRY_TRY(prepare(on, self, plan, check));
+    gantry_ptx_check_argument argument = {.state = on->check_state};
+    list_likely_spans(self->facts, args, check, &argument);
+
+    /* The planner has bounded the arguments' size, and so their number. */
+    uint32_t count = self->facts->parameter_count;
+    gantry_arg *all = alloca((count + 1) * sizeof *all);
+    for (uint32_t i = 0; i < count; i++) all[i] = args[i];
+    all[count] = (gantry_arg){.value = &argument, .size = sizeof argument};
+
+    /* The state is read before a kernel waits for its predecessor. */
+    gantry_launch_plan in_order = *plan;
+    in_order.overlaps = false;
+    GANTRY_TRY(gantry_cuda_queue_launch(queue, function, &in_order, all));
+    return gantry_cuda_check(GANTRY_CUDA_IN(on->device->context, flush(on, self)), "collect a launch's findings");
+}
+
+/* The argument may need padding before it. */
+const gantry_check_functions gantry_cuda_checks = {module_load, queue_launch, describe_site,
+                                                   sizeof(gantry_ptx_check_argument) + sizeof(uint64_t)};

@@ -1,0 +1,193 @@
+/* Checks that are added to what nvcc and NVRTC really write, through the assembler. Only a GPU shows what they find. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "assemble.h"
+#include "backend/cuda/compiler.h"
+#include "base/file.h"
+#include "compile/build.h"
+#include "compile/ptx_checks.h"
+#include "compile/ptx_sites.h"
+#include "compile/ptx_variant.h"
+#include "facts/ptx_instruction.h"
+#include "support/test.h"
+
+#define KERNELS TEST_SOURCE_DIR "/tests/conformance/kernels/"
+
+static struct {
+    gantry_buffer original, text;
+    gantry_source source;
+    gantry_ptx_checked needs;
+} last;
+
+static gantry_status add_checks(void) {
+    gantry_buffer_free(&last.text);
+    last.source = (gantry_source){.path = "k.ptx", .data = last.original.data, .size = last.original.size};
+    return gantry_ptx_checks_add(&last.source, &last.text, &last.needs);
+}
+
+static void read_ptx(const char *path) {
+    gantry_buffer_free(&last.original);
+    EXPECT_OK(gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &last.original));
+}
+
+static void compile(const char *path, const char *text, gantry_format format) {
+    static const char *const none[] = {NULL};
+    gantry_source source = {path, text, strlen(text), none, none};
+    gantry_compile_request request = {&source, format, "sm_90", .options = none, .check = GANTRY_CHECK_FULL};
+    gantry_build build = {0};
+    EXPECT_OK(gantry_build_make(&gantry_cuda_compiler, 32, &request, &build));
+    gantry_buffer_free(&last.original);
+    gantry_buffer_append_text(&last.original, build.compiled.parts[GANTRY_PART_ASSEMBLY].data);
+    gantry_build_free(&build);
+}
+
+static uint32_t count(const char *text, const char *part) {
+    uint32_t found = 0;
+    for (; (text = strstr(text, part)); text++) found++;
+    return found;
+}
+
+/* By lines, as NVIDIA's compilers write PTX, and with none of the rewriter's code. */
+static uint32_t count_accesses(const char *ptx) {
+    static const char *const opcodes[] = {"ld.", "st.", "atom.", "red."};
+    uint32_t found = 0;
+    for (const char *bracket = ptx; (bracket = strchr(bracket, '[')); bracket++) {
+        const char *start = bracket;
+        while (!strchr(";\n", start[-1])) start--;
+        char *line = strndup(start, (size_t)(bracket - start));
+        bool is_access = false;
+        for (size_t i = 0; i < 4; i++) is_access |= strstr(line, opcodes[i]) != NULL;
+        found += is_access && !strstr(line, ".param") && !strstr(line, ".local") && !strstr(line, ".const") &&
+                 !strstr(line, "::cluster");
+        free(line);
+    }
+    return found;
+}
+
+static void expect_all_checked(const char *what) {
+    EXPECT_OK(add_checks());
+    EXPECT(count_accesses(last.original.data) > 0);
+    EXPECT_EQUAL(count(last.text.data, "[%gantry_at]"), count_accesses(last.original.data));
+    expect_assembles(last.text.data, what);
+}
+
+static void expect_file_checked(const char *path, gantry_format format) {
+    gantry_buffer text = {0};
+    EXPECT_OK(gantry_file_read(path, GANTRY_MAX_SOURCE_BYTES, &text));
+    compile(path, text.data, format);
+    gantry_buffer_free(&text);
+    expect_all_checked(path);
+}
+
+TEST(every_access_of_portable_kernels_is_checked) {
+    expect_file_checked(KERNELS "atomics.c", GANTRY_FORMAT_PORTABLE);
+    expect_file_checked(KERNELS "cooperative.c", GANTRY_FORMAT_PORTABLE);
+    expect_file_checked(KERNELS "scratch.c", GANTRY_FORMAT_PORTABLE);
+    EXPECT(!last.needs.unbounded);
+    EXPECT_EQUAL(last.needs.scratch_alignment, 128);
+    EXPECT(strstr(last.original.data, ".reg .b64 %gantry_place<3>") && !strstr(last.text.data, ".b64 %gantry_place<"));
+}
+
+TEST(every_access_of_native_kernels_is_checked) {
+    expect_file_checked(KERNELS "native.cu", GANTRY_FORMAT_CUDA);
+    expect_file_checked(KERNELS "grid_sync.cu", GANTRY_FORMAT_CUDA);
+    EXPECT_CONTAINS(last.text.data, "mov.u32 %high, %envreg1");
+    static const char *const paths[] = {TEST_BINARY_DIR "/tests/nvcc/plain.ptx",
+                                        TEST_BINARY_DIR "/tests/nvcc/debug.ptx", KERNELS "handwritten.ptx"};
+    for (size_t i = 0; i < 3; i++) {
+        read_ptx(paths[i]);
+        expect_all_checked(paths[i]);
+    }
+}
+
+static uint64_t find_any(void *unused, const char *name) {
+    (void)unused;
+    return 0x7f0000000000 + 256 * strlen(name);
+}
+
+TEST(checked_kernels_have_variants_for_any_grid) {
+    static const char *const paths[] = {TEST_BINARY_DIR "/tests/nvcc/grids-lineinfo.ptx",
+                                        TEST_BINARY_DIR "/tests/nvcc/grids-G.ptx"};
+    for (size_t i = 0; i < 2; i++) {
+        read_ptx(paths[i]);
+        expect_all_checked(paths[i]);
+        gantry_buffer variant = {0};
+        gantry_source checked = {.path = "k.ptx", .data = last.text.data, .size = last.text.size};
+        EXPECT_OK(gantry_ptx_variant_make(&checked, "visit_through_calls", find_any, NULL, &variant));
+        EXPECT_CONTAINS(variant.data, "gantry_check[264], .param .align 8 .b8 gantry_grid[56]");
+        EXPECT(!strstr(variant.data, "ctaid.y"));
+        expect_assembles(variant.data, paths[i]);
+        gantry_buffer_free(&variant);
+    }
+}
+
+/* The bytes and the line of the access whose instruction has this text. */
+static void expect_site(const char *instruction, uint64_t bytes, const char *place) {
+    static const char call[] = "gantry_check_access, (%gantry_at, ";
+    const char *at = strstr(last.text.data, instruction);
+    EXPECT(at);
+    while (strncmp(at, call, strlen(call)) != 0) at--;
+    char *rest;
+    gantry_buffer text = {0};
+    gantry_ptx_site_describe(&last.source, strtoull(at + strlen(call), &rest, 10), &text);
+    EXPECT_CONTAINS(gantry_buffer_text(&text), place);
+    EXPECT_EQUAL(strtoull(rest + 1, NULL, 10) & 0xff, bytes);
+    gantry_buffer_free(&text);
+}
+
+TEST(a_site_is_the_users_line_even_within_a_library_function) {
+    compile("lines.c",
+            "#include <gantry/kernel.h>\n"
+            "GANTRY_FUNCTION void set(double *b) { *b = 1; }\n"
+            "GANTRY_KERNEL void k(gantry_item item, uint32_t *a, double *b) {\n"
+            "    gantry_atomic_exchange_u32(a + item.id[0], 1);\n"
+            "    set(b);\n"
+            "}\n",
+            GANTRY_FORMAT_PORTABLE);
+    EXPECT_OK(add_checks());
+    expect_site(".exch.", 4, "lines.c:4");
+    expect_site("st.global.", 8, "lines.c:2");
+}
+
+TEST(an_address_is_first_compared_with_the_argument_that_it_comes_from) {
+    compile("k.cu",
+            "struct pair { char *p; float4 *q; };\n"
+            "__global__ void k(size_t n, pair both, char *c, int **table) {\n"
+            "    both.q[n] = {1, 2, 3, 4}; c[n] = 1; __threadfence(); **table = 1;\n"
+            "}\n",
+            GANTRY_FORMAT_CUDA);
+    EXPECT_OK(add_checks());
+    EXPECT_EQUAL(count(last.text.data, "%gantry_offset, [gantry_check+40]"), 2);
+    EXPECT_EQUAL(count(last.text.data, "%gantry_offset, [gantry_check+56]"), 1);
+    EXPECT_EQUAL(count(last.text.data, "mov.u64 %gantry_limit, 0;"), 1);
+    expect_site("st.global.v4", 16, "k.cu:3");
+}
+
+TEST(only_the_device_heap_and_its_like_are_unbounded) {
+    compile("k.cu", "__device__ short table[5][3];\n__global__ void k(int i) { table[i][i] = 1; }", GANTRY_FORMAT_CUDA);
+    expect_all_checked("a variable");
+    EXPECT(!last.needs.unbounded);
+    EXPECT_CONTAINS(last.text.data, "setp.lt.u64 %inside, %offset, 30;");
+    compile("k.cu", "__global__ void k(int **p) { *(*p = (int *)malloc(4)) = 1; }", GANTRY_FORMAT_CUDA);
+    expect_all_checked("the heap");
+    EXPECT(last.needs.unbounded);
+}
+
+TEST(every_name_for_the_scratch_gets_the_widest_alignment) {
+    compile("k.cu",
+            "extern __shared__ float narrow[];\nextern __shared__ __align__(256) float wide[];\n"
+            "__global__ void k(int i) { narrow[i] = wide[i + 1]; }",
+            GANTRY_FORMAT_CUDA);
+    expect_all_checked("two alignments");
+    EXPECT_EQUAL(count(last.text.data, ".extern .shared"), 3);
+    EXPECT_EQUAL(count(last.text.data, ".extern .shared .align 256"), 3);
+}
+
+TEST(an_instruction_that_moves_memory_unseen_is_refused_by_name) {
+    compile("k.cu",
+            "__global__ void k(int *p) { asm volatile(\"cp.async.ca.shared.global [%0], [%1], 4;\" :: \"r\"(0), "
+            "\"l\"(p)); }",
+            GANTRY_FORMAT_CUDA);
+    EXPECT_ERROR(add_checks(), "unsupported", "k.ptx", "cp.async.ca.shared.global,", "guards");
+}
