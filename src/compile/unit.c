@@ -16,7 +16,7 @@ static void append_part(gantry_buffer *unit, const char *name, const char *text)
 
 static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, gantry_check check, bool guarded,
                                   const gantry_program_facts *facts) {
-    uint32_t uses = guarded ? GANTRY_USES_GROUP_BARRIER : 0;
+    uint32_t uses = guarded ? GANTRY_USES_GROUP_BARRIER | GANTRY_USES_ATOMICS : 0;
     for (uint32_t i = 0; i < facts->kernel_count; i++) uses |= facts->kernels[i].uses;
     gantry_buffer_format(unit, "#define GANTRY_CHECKS_ACCESSES_ %d\n", check == GANTRY_CHECK_FULL);
     gantry_buffer_format(unit, "#define GANTRY_SCRATCH_OFFSET_ %d\n", guarded ? GANTRY_SCRATCH_ZONE_BYTES : 0);

@@ -1,30 +1,33 @@
-/* An event is the driver's own, of a marker. A queue that takes times pays for that at every launch, so the marker is
- * on a second queue, and the two wait for each other around it. */
+/* An event is the driver's own, of a fill of one word: GPUs' drivers give a marker no true time. A queue that takes
+ * times pays for that at every launch, so the fill is on a second queue, and the two wait for each other around it. */
 #include "backend/opencl/objects.h"
 
-static cl_int make_clock(gantry_opencl_queue *queue) {
+static gantry_status make_clock(gantry_opencl_queue *queue) {
     gantry_opencl_device *device = queue->device;
+    gantry_status status = GANTRY_OK;
     cl_int result = CL_SUCCESS;
     pthread_mutex_lock(&device->lock);
-    if (!queue->clock)
+    if (!queue->clock_word)
+        status = gantry_opencl_memory_allocate(device, GANTRY_MEMORY_DEVICE, sizeof(uint32_t), &queue->clock_word);
+    if (status == GANTRY_OK && !queue->clock)
         queue->clock =
             gantry_cl.clCreateCommandQueue(device->context, device->entry->handle, CL_QUEUE_PROFILING_ENABLE, &result);
     pthread_mutex_unlock(&device->lock);
-    return result;
+    return status == GANTRY_OK ? gantry_opencl_check(result, "record an event") : status;
 }
 
 /* Until a flush, a driver need not start the work, and another queue or a poll would wait for it for ever. */
-static cl_int mark(cl_command_queue queue, const cl_event *after, cl_event *marker) {
-    cl_int result = gantry_cl.clEnqueueMarkerWithWaitList(queue, after != NULL, after, marker);
-    return result ? result : gantry_cl.clFlush(queue);
-}
-
 gantry_status gantry_opencl_event_record(void *queue, void **event) {
+    static const uint32_t zero = 0;
     gantry_opencl_queue *on = queue;
+    GANTRY_TRY(make_clock(on));
     cl_event reached = NULL, timed = NULL;
-    cl_int result = make_clock(on);
-    if (!result) result = mark(on->handle, NULL, &reached);
-    if (!result) result = mark(on->clock, &reached, &timed);
+    cl_int result = gantry_cl.clEnqueueMarkerWithWaitList(on->handle, 0, NULL, &reached);
+    if (!result) result = gantry_cl.clFlush(on->handle);
+    if (!result)
+        result = gantry_opencl_fill_function(on->device)(on->clock, on->clock_word, &zero, sizeof zero, sizeof zero, 1,
+                                                         &reached, &timed);
+    if (!result) result = gantry_cl.clFlush(on->clock);
     if (!result) result = gantry_cl.clEnqueueBarrierWithWaitList(on->handle, 1, &timed, NULL);
     GANTRY_OPENCL_RELEASE(clReleaseEvent, reached);
     if (result == CL_SUCCESS)

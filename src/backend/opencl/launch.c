@@ -43,6 +43,21 @@ static gantry_status refuse_argument(const gantry_opencl_function *function, uin
     return GANTRY_FAIL_WITH_CODE(ARGUMENT_MISMATCH, result, "cannot %s: it names nothing of this device's", action);
 }
 
+/* An address needs a struct, 64 bits of integer, or bytes to hide in. A count is told from one by its size. */
+static bool may_lead_elsewhere(const gantry_parameter_facts *parameter, const gantry_arg *arg) {
+    if (!arg->value || parameter->type == GANTRY_TYPE_FLOAT) return false;
+    if (parameter->type == GANTRY_TYPE_POINTER) {
+        bool of_integers =
+            parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
+        bool is_narrow = parameter->element_size == 2 || parameter->element_size == 4;
+        return parameter->element_type != GANTRY_TYPE_FLOAT && !(of_integers && is_narrow);
+    }
+    uint64_t word;
+    if (arg->size != sizeof word) return arg->size > sizeof word;
+    memcpy(&word, arg->value, sizeof word);
+    return word > UINT32_MAX;
+}
+
 static cl_int set_hidden_arguments(const gantry_opencl_function *function, gantry_opencl_kernel *kernel,
                                    const gantry_launch_plan *plan) {
     const gantry_opencl_device *device = function->device;
@@ -54,7 +69,7 @@ static cl_int set_hidden_arguments(const gantry_opencl_function *function, gantr
     if (!result && function->places.grid_state)
         result = gantry_opencl_set_pointer(device, kernel->handle, function->places.grid_state,
                                            plan->needs_grid_state ? device->grid_state : NULL);
-    if (!result && device->lists_allocations && kernel->list_version != device->list_version) {
+    if (!result && function->follows_pointers && kernel->list_version != device->list_version) {
         result = gantry_cl.clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, device->pointers.size,
                                                device->pointers.data);
         if (!result) kernel->list_version = device->list_version;
@@ -99,6 +114,8 @@ static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_open
     for (uint32_t i = 0; i < gantry_kernel_facts_all_parameters(function->facts); i++) {
         cl_int result = set_argument(function, kernel, i, &args[i]);
         if (result) return refuse_argument(function, i, result);
+        if (queue->device->lists_allocations && !function->follows_pointers)
+            function->follows_pointers = may_lead_elsewhere(&function->facts->parameters[i], &args[i]);
     }
     cl_int result = set_hidden_arguments(function, kernel, plan);
     if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)

@@ -125,8 +125,7 @@ gantry_status gantry_opencl_queue_copy(void *queue, void *destination, const voi
 gantry_status gantry_opencl_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
                                        uint64_t bytes) {
     const gantry_opencl_queue *self = queue;
-    const gantry_opencl_entry *entry = self->device->entry;
-    cl_int result = (entry->uses_usm ? entry->extensions.clEnqueueMemFillINTEL : gantry_cl.clEnqueueSVMMemFill)(
-        self->handle, destination, pattern, pattern_bytes, bytes, 0, NULL, NULL);
+    cl_int result = gantry_opencl_fill_function(self->device)(self->handle, destination, pattern, pattern_bytes, bytes,
+                                                              0, NULL, NULL);
     return gantry_opencl_check(result, "queue a fill");
 }

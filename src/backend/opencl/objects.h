@@ -45,6 +45,7 @@ struct gantry_opencl_queue {
     uint64_t number;
     gantry_opencl_queue *next;
     cl_command_queue clock; /* takes its events' times; made for the first, under the device's lock */
+    void *clock_word;       /* what it fills */
 };
 
 typedef struct gantry_opencl_module {
@@ -69,6 +70,7 @@ typedef struct gantry_opencl_function {
     const gantry_kernel_facts *facts;
     gantry_opencl_c_places places; /* zeros for a native kernel */
     pthread_mutex_t lock;          /* held from setting a kernel's arguments until the driver has used them */
+    bool follows_pointers;         /* some launch could have led it to memory that no argument points into */
     gantry_opencl_kernel entries[GANTRY_ENTRY_COUNT];
     cl_kernel native; /* the caller's, whose arguments are its own business */
 } gantry_opencl_function;
@@ -80,6 +82,11 @@ gantry_status gantry_opencl_wait_for_device(gantry_opencl_device *device);
 
 /* For memory that no queued work uses. */
 void gantry_opencl_memory_free_now(gantry_opencl_device *device, void *pointer);
+
+static inline __typeof__(gantry_cl.clEnqueueSVMMemFill)
+gantry_opencl_fill_function(const gantry_opencl_device *device) {
+    return device->entry->uses_usm ? device->entry->extensions.clEnqueueMemFillINTEL : gantry_cl.clEnqueueSVMMemFill;
+}
 
 /* `pointer` is of any kind, or NULL. */
 static inline cl_int gantry_opencl_set_pointer(const gantry_opencl_device *device, cl_kernel kernel, cl_uint index,
