@@ -99,18 +99,44 @@ TEST(usm_kernels_may_follow_any_pointer) {
     end(&own);
 }
 
+static session begin_with_parameter(const char *parameter) {
+    char text[200];
+    snprintf(text, sizeof text, "#include <gantry/kernel.h>\nGANTRY_KERNEL void k(gantry_item item, %s) {}\n",
+             parameter);
+    session own;
+    EXPECT_OK(session_open(&own, COARSE, test_write_file("k.c", text), "k"));
+    return own;
+}
+
+static bool launch_lists(const session *own, uint64_t word) {
+    int lists = test_opencl.lists_set;
+    gantry_arg arg = {&word, sizeof word, GANTRY_TYPE_UNKNOWN};
+    EXPECT_OK(gantry_launch(own->queue, own->kernel, LAUNCH(GANTRY_RANGE(1), .args = &arg, .arg_count = 1)));
+    return test_opencl.lists_set != lists;
+}
+
 /* The grid state is always listed. The driver aborts if a freed pointer is, or if a free doesn't wait. */
 TEST(svm_kernels_are_told_of_every_live_allocation) {
-    session own = begin(COARSE), other = begin(COARSE);
-    EXPECT_OK(add(&own, 1));
+    session own = begin_with_parameter("uint64_t number"), other = begin(COARSE);
+    EXPECT(!launch_lists(&own, UINT32_MAX));
+    EXPECT(launch_lists(&own, (uintptr_t)other.words | UINT64_C(1) << 32));
     EXPECT_EQUAL(test_opencl.listed_pointers, 3);
-    int lists = test_opencl.lists_set;
-    EXPECT_OK(add(&own, 1));
-    EXPECT_EQUAL(test_opencl.lists_set, lists);
+    EXPECT(!launch_lists(&own, 1));
     session_close(&other);
-    EXPECT_OK(add(&own, 1));
+    EXPECT(launch_lists(&own, 1));
     EXPECT_EQUAL(test_opencl.listed_pointers, 2);
     end(&own);
+}
+
+TEST(svm_kernels_that_can_find_no_pointer_are_told_of_none) {
+    static const char *const types[] = {"float", "double", "int32_t", "uint16_t", "uint64_t", "char", "void"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        char parameter[64];
+        snprintf(parameter, sizeof parameter, "GANTRY_GLOBAL %s *data", types[i]);
+        session own = begin_with_parameter(parameter);
+        EXPECT_EQUAL(launch_lists(&own, (uintptr_t)own.words), i >= 4);
+        end(&own);
+    }
 }
 
 TEST(a_repeated_launch_sets_only_pointers_and_what_changed) {
