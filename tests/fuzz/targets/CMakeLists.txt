@@ -10,8 +10,9 @@ add_compile_options(-O2 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 # position-independent programs widely.
 add_link_options(-fsanitize=fuzzer,address,undefined -static-libstdc++ -static-libgcc -no-pie)
 
-file(GLOB readers CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/facts/*.c" "${root}/src/facts/*/*.c")
-add_library(readers STATIC ../harness.c "${root}/src/compile/ptx_variant.c" ${readers})
+file(GLOB readers CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/facts/*.c" "${root}/src/facts/*/*.c"
+  "${root}/src/compile/ptx_*.c")
+add_library(readers STATIC ../harness.c ${readers})
 target_include_directories(readers PUBLIC "${root}/include" "${root}/src" "${root}/tests")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -1,6 +1,10 @@
 #include "compile/ptx_variant.h"
+#include "compile/ptx_checks.h"
 #include "facts/native.h"
 #include "fuzz/harness.h"
+
+/* The text that the library appends to checked PTX. */
+const char gantry_embedded_ptx_checks[] = "";
 
 static uint64_t find_some(void *finder, const char *name) {
     (void)finder;
@@ -10,6 +14,10 @@ static uint64_t find_some(void *finder, const char *name) {
 /* One kernel is enough, since each variant goes through the whole text. */
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
     GANTRY_TRY(gantry_ptx_read(source, arena, facts));
+    gantry_buffer checked = {0};
+    gantry_ptx_checks_add(source, &checked, &(gantry_ptx_checked){0});
+    gantry_buffer_free(&checked);
+
     const gantry_kernel_facts *kernel =
         facts->kernel_count ? &facts->kernels[source->size % facts->kernel_count] : NULL;
     if (!kernel || kernel->grid != GANTRY_GRID_MOVES) return GANTRY_OK;
