@@ -42,6 +42,7 @@ gantry_status gantry_opencl_create_context(const gantry_opencl_entry *entry, cl_
 static void destroy(gantry_opencl_device *device) {
     GANTRY_OPENCL_RELEASE(clReleaseEvent, device->last_cooperative);
     if (device->grid_state) gantry_opencl_memory_free_now(device, device->grid_state);
+    if (device->clock_word) gantry_opencl_memory_free_now(device, device->clock_word);
     GANTRY_OPENCL_RELEASE(clReleaseCommandQueue, device->query_queue);
     GANTRY_OPENCL_RELEASE(clReleaseContext, device->context);
     gantry_buffer_free(&device->pointers);
@@ -62,6 +63,8 @@ static gantry_status create(const gantry_opencl_entry *entry, gantry_opencl_devi
     pthread_rwlock_init(&made->memory_lock, NULL);
     pthread_mutex_init(&made->cooperative_lock, NULL);
     gantry_status status = gantry_opencl_create_context(entry, &made->context);
+    if (status == GANTRY_OK)
+        status = gantry_opencl_memory_allocate(made, GANTRY_MEMORY_DEVICE, sizeof(uint32_t), &made->clock_word);
     if (status == GANTRY_OK)
         status = gantry_opencl_memory_allocate(made, GANTRY_MEMORY_DEVICE,
                                                gantry_plan_grid_state_bytes(&entry->facts.limits), &made->grid_state);

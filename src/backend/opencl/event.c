@@ -2,31 +2,28 @@
  * times pays for that at every launch, so the fill is on a second queue, and the two wait for each other around it. */
 #include "backend/opencl/objects.h"
 
-static gantry_status make_clock(gantry_opencl_queue *queue) {
+static cl_int make_clock(gantry_opencl_queue *queue) {
     gantry_opencl_device *device = queue->device;
-    gantry_status status = GANTRY_OK;
     cl_int result = CL_SUCCESS;
     pthread_mutex_lock(&device->lock);
-    if (!queue->clock_word)
-        status = gantry_opencl_memory_allocate(device, GANTRY_MEMORY_DEVICE, sizeof(uint32_t), &queue->clock_word);
-    if (status == GANTRY_OK && !queue->clock)
+    if (!queue->clock)
         queue->clock =
             gantry_cl.clCreateCommandQueue(device->context, device->entry->handle, CL_QUEUE_PROFILING_ENABLE, &result);
     pthread_mutex_unlock(&device->lock);
-    return status == GANTRY_OK ? gantry_opencl_check(result, "record an event") : status;
+    return result;
 }
 
 /* Until a flush, a driver need not start the work, and another queue or a poll would wait for it for ever. */
 gantry_status gantry_opencl_event_record(void *queue, void **event) {
     static const uint32_t zero = 0;
     gantry_opencl_queue *on = queue;
-    GANTRY_TRY(make_clock(on));
     cl_event reached = NULL, timed = NULL;
-    cl_int result = gantry_cl.clEnqueueMarkerWithWaitList(on->handle, 0, NULL, &reached);
+    cl_int result = make_clock(on);
+    if (!result) result = gantry_cl.clEnqueueMarkerWithWaitList(on->handle, 0, NULL, &reached);
     if (!result) result = gantry_cl.clFlush(on->handle);
     if (!result)
-        result = gantry_opencl_fill_function(on->device)(on->clock, on->clock_word, &zero, sizeof zero, sizeof zero, 1,
-                                                         &reached, &timed);
+        result = gantry_opencl_fill_function(on->device)(on->clock, on->device->clock_word, &zero, sizeof zero,
+                                                         sizeof zero, 1, &reached, &timed);
     if (!result) result = gantry_cl.clFlush(on->clock);
     if (!result) result = gantry_cl.clEnqueueBarrierWithWaitList(on->handle, 1, &timed, NULL);
     GANTRY_OPENCL_RELEASE(clReleaseEvent, reached);

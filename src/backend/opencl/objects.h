@@ -19,6 +19,7 @@ typedef struct gantry_opencl_device {
     const gantry_opencl_entry *entry;
     cl_context context;
     uint32_t handles;
+    void *clock_word; /* what events fill */
 
     pthread_mutex_t lock;        /* guards these three, and is never held during a wait */
     gantry_opencl_queue *queues; /* newest first */
@@ -45,7 +46,6 @@ struct gantry_opencl_queue {
     uint64_t number;
     gantry_opencl_queue *next;
     cl_command_queue clock; /* takes its events' times; made for the first, under the device's lock */
-    void *clock_word;       /* what it fills */
 };
 
 typedef struct gantry_opencl_module {

@@ -58,7 +58,6 @@ void gantry_opencl_queue_destroy(void *queue) {
     *link = self->next;
     pthread_mutex_unlock(&self->device->lock);
     GANTRY_OPENCL_RELEASE(clFinish, self->clock);
-    if (self->clock_word) gantry_opencl_memory_free_now(self->device, self->clock_word);
     GANTRY_OPENCL_RELEASE(clReleaseCommandQueue, self->clock);
     GANTRY_OPENCL_RELEASE(clReleaseCommandQueue, self->handle);
     gantry_heap_free(self);

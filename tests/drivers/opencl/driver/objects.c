@@ -133,11 +133,17 @@ static void *usm_allocate_host(cl_context context, const cl_bitfield *properties
     return usm_allocate(context, use(context, CONTEXT)->device, properties, bytes, alignment, result);
 }
 
+static cl_int fill(cl_command_queue queue, void *destination, const void *pattern, size_t pattern_bytes, size_t bytes,
+                   cl_uint count, const cl_event *after, cl_event *event) {
+    REQUIRE(find_memory(destination) && find_memory(destination) == find_memory((char *)destination + bytes - 1));
+    for (size_t i = 0; i < bytes; i += pattern_bytes) memcpy((char *)destination + i, pattern, pattern_bytes);
+    return event ? enqueue_marker(queue, count, after, event) : outcome();
+}
+
 static cl_int usm_fill(cl_command_queue queue, void *destination, const void *pattern, size_t pattern_bytes,
                        size_t bytes, cl_uint count, const cl_event *after, cl_event *event) {
-    REQUIRE(use(queue, QUEUE)->device->usm && find_memory(destination) == find_memory((char *)destination + bytes - 1));
-    for (size_t i = 0; i < bytes; i += pattern_bytes) memcpy((char *)destination + i, pattern, pattern_bytes);
-    return outcome();
+    REQUIRE(use(queue, QUEUE)->device->usm);
+    return fill(queue, destination, pattern, pattern_bytes, bytes, count, after, event);
 }
 
 static cl_int usm_copy(cl_command_queue queue, cl_bool blocking, void *destination, const void *source, size_t bytes,
@@ -247,6 +253,7 @@ void test_opencl_add_object_calls(cl_icd_dispatch *dispatch) {
     dispatch->clEnqueueMarkerWithWaitList = enqueue_marker;
     dispatch->clEnqueueBarrierWithWaitList = enqueue_barrier;
     dispatch->clReleaseEvent = release_event;
+    dispatch->clEnqueueSVMMemFill = fill;
     dispatch->clSVMAlloc = svm_allocate;
     dispatch->clSVMFree = svm_free;
     dispatch->clCreateProgramWithSource = from_source;
