@@ -106,6 +106,8 @@ check_find_package() {
 # The repository holds the working tree as it is. Gantry must add nothing to the project but its libraries.
 check_fetch_content() {
     git init --quiet --initial-branch=main repository
+    mkdir -p repository/.git/info
+    echo "${build#"$source"}/" >repository/.git/info/exclude
     git --git-dir=repository/.git --work-tree="$source" add --all
     git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message=test
     git -C repository tag --no-sign release
