@@ -153,7 +153,8 @@ typedef enum gantry_memory_kind {
 GANTRY_API gantry_status gantry_memory_allocate(gantry_device *device, gantry_memory_kind kind, uint64_t bytes,
                                                 void **pointer);
 
-/* Blocks until the device's queued work is done, then frees. NULL is ignored. */
+/* Blocks until the device's queued work is done, then frees, even if it reports a failure of that work or of a
+ * check. NULL is ignored. */
 GANTRY_API gantry_status gantry_memory_free(gantry_device *device, void *pointer);
 
 /* Gives the memory that the device's pool holds unused back to the system, and may block until the device's queued work

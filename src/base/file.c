@@ -35,6 +35,8 @@ gantry_status gantry_file_read_descriptor(int descriptor, const char *path, size
 
 gantry_status gantry_file_read(const char *path, size_t max_bytes, gantry_buffer *content) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0 && gantry_file_error_is_systems(errno))
+        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot open %s: %s", path, strerror(errno));
     if (descriptor < 0)
         return GANTRY_FAIL_WITH_CODE(FILE_NOT_FOUND, errno, "cannot open %s: %s", path, strerror(errno));
     gantry_status status = gantry_file_read_descriptor(descriptor, path, max_bytes, content);
@@ -56,6 +58,10 @@ bool gantry_file_may_reach(size_t size) {
     if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur) return true;
     errno = EFBIG;
     return false;
+}
+
+bool gantry_file_error_is_systems(int error) {
+    return error == EMFILE || error == ENFILE || error == ENOMEM || error == EIO || error == ESTALE;
 }
 
 bool gantry_file_exists(const char *path) {

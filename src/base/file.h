@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Appends a file's content. Fails with "file_not_found" if it can't be opened or is a folder, and with
- * "invalid_program" past `max_bytes`. On success `content->data` is not NULL. */
+/* Appends a file's content. Fails with "file_not_found" if it can't be opened or is a folder, with
+ * "invalid_program" past `max_bytes`, and else with "system_error". On success `content->data` is not NULL. */
 gantry_status gantry_file_read(const char *path, size_t max_bytes, gantry_buffer *content);
 
 /* The same from an open descriptor; `path` is for messages. */
@@ -17,6 +17,9 @@ bool gantry_file_write_descriptor(int descriptor, const void *data, size_t size)
 /* Whether the process's limit allows a file this large; if not, errno is set. Ask before writing: a write past the
  * limit raises SIGXFSZ, which ends the process. */
 bool gantry_file_may_reach(size_t size);
+
+/* Whether an errno is the system's own trouble, which says nothing of whether a file is there. */
+bool gantry_file_error_is_systems(int error);
 
 /* Whether `path` exists and is not a folder. */
 bool gantry_file_exists(const char *path);

@@ -88,7 +88,7 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     struct stat file;
     GANTRY_TRY(find_compiler(language, path));
     if (!realpath(path, target) || stat(target, &file) != 0)
-        return GANTRY_FAIL_WITH_CODE(COMPILER_NOT_FOUND, errno, "%s: %s", path, strerror(errno));
+        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot examine %s: %s", path, strerror(errno));
 
     /* Both names count, since a wrapper such as ccache acts on the one that it is called by. */
     gantry_buffer_format(identity, "%s\n%s\n%jd bytes, changed at %jd.%09ld\n%s", path, target, (intmax_t)file.st_size,
@@ -170,6 +170,12 @@ static void add_user_options(build_state *build, bool linking) {
     }
 }
 
+/* Where the system can't tell, reading the file says why. */
+static bool is_absent(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 && errno == ENOENT;
+}
+
 /* A compiler that fails leaves no output, which tells the outcome where the exit status was lost. */
 static gantry_status run_command(build_state *build, const char *output) {
     gantry_process_outcome outcome;
@@ -182,7 +188,7 @@ static gantry_status run_command(build_state *build, const char *output) {
     const char *path = build->request->source->path;
     if (outcome == GANTRY_PROCESS_KILLED)
         return GANTRY_FAIL(SYSTEM_ERROR, "%s was killed while it compiled %s", build->compiler, path);
-    if (outcome != GANTRY_PROCESS_FAILED && gantry_file_exists(output)) return GANTRY_OK;
+    if (outcome != GANTRY_PROCESS_FAILED && !is_absent(output)) return GANTRY_OK;
     if (log->size == 0) return GANTRY_FAIL(INVALID_PROGRAM, "%s: %s failed with no message", path, build->compiler);
     return GANTRY_FAIL(INVALID_PROGRAM, "%s", log->data);
 }
@@ -298,7 +304,7 @@ static uint64_t sum_frames(char *report) {
 }
 
 static gantry_status measure_frames(const build_state *build, uint64_t *bytes) {
-    if (!gantry_file_exists(build->frames)) return GANTRY_OK; /* Clang writes none for a program with no code */
+    if (is_absent(build->frames)) return GANTRY_OK; /* Clang writes none for a program with no code */
     gantry_buffer report = {0};
     gantry_status status = gantry_file_read(build->frames, GANTRY_MAX_BINARY_BYTES, &report);
     if (status == GANTRY_OK) *bytes = sum_frames(report.data);

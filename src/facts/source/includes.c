@@ -1,5 +1,6 @@
 #include "facts/source/includes.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -22,7 +23,13 @@ typedef struct header {
 static bool identify(gantry_reader *reader, const char *path, gantry_word **identity) {
     struct stat status;
     *identity = NULL;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    bool found = stat(path, &status) == 0;
+    /* Going on could find another header of the same name. */
+    if (!found && gantry_file_error_is_systems(errno)) {
+        reader->status = GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot examine %s: %s", path, strerror(errno));
+        return false;
+    }
+    if (!found || !S_ISREG(status.st_mode)) return true;
     uint64_t key[] = {status.st_dev, status.st_ino};
     *identity = gantry_reader_intern(reader, (const char *)key, sizeof key);
     return *identity != NULL;
@@ -120,8 +127,8 @@ static bool open_header(gantry_includes *includes, const gantry_token *at, const
 
     gantry_buffer content = {0};
     gantry_status status = gantry_file_read(wanted->path.data, GANTRY_MAX_SOURCE_BYTES, &content);
-    if (status == GANTRY_ERROR_MEMORY)
-        gantry_reader_record_memory(reader);
+    if (status == GANTRY_ERROR_MEMORY || status == GANTRY_ERROR_DEVICE)
+        reader->status = status;
     else if (status != GANTRY_OK)
         gantry_reader_record(reader, at, "%s", gantry_last_error()->message);
     bool ok = status == GANTRY_OK && push_file(includes, wanted->path.data, content.data, content.size);

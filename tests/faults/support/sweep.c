@@ -1,0 +1,171 @@
+#include "faults/support/sweep.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <gantry/tune.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { ITEMS = 256, BYTES = ITEMS * sizeof(uint32_t), PATH_BYTES = 4200 };
+
+static const char portable_source[] =
+    "#include <gantry/kernel.h>\n#include \"step.h\"\n"
+    "GANTRY_KERNEL void add(gantry_group_item item, GANTRY_GLOBAL uint32_t *data) {\n"
+    "    GANTRY_LOCAL uint32_t *tile = (GANTRY_LOCAL uint32_t *)gantry_scratch(item);\n"
+    "    tile[item.group_size[0] - 1 - item.local_id[0]] = STEP;\n"
+    "    gantry_group_barrier(item);\n"
+    "    data[item.id[0]] += tile[item.local_id[0]];\n"
+    "}\n";
+
+static const char cuda_source[] = "#include \"step.h\"\n"
+                                  "__global__ void add(unsigned *data) {\n"
+                                  "    extern __shared__ unsigned tile[];\n"
+                                  "    tile[blockDim.x - 1 - threadIdx.x] = STEP;\n"
+                                  "    __syncthreads();\n"
+                                  "    data[blockIdx.x * blockDim.x + threadIdx.x] += tile[threadIdx.x];\n"
+                                  "}\n";
+
+typedef struct journey {
+    const sweep *sweep;
+    const char *source;
+    long passes;
+    unsigned errors;
+} journey;
+
+static void expect_clear_error(journey *state, const char *call) {
+    int cause;
+    const char *victim = failing_victim(&cause);
+    const gantry_error *error = gantry_last_error();
+    failing_stop();
+    state->errors++;
+    bool is_clear = cause == ENOMEM
+                        ? error->status == GANTRY_ERROR_MEMORY
+                        : strstr(error->message, strerror(cause)) && strcmp(error->reason, "system_error") == 0;
+    if (!victim || !is_clear)
+        FAIL("call %ld, %s: %s: %s: %s", state->passes, victim ? victim : "unreached", call, error->reason,
+             error->message);
+}
+
+#define STEP(call) ((call) == GANTRY_OK ? (void)0 : (expect_clear_error(state, #call), EXPECT_OK(call)))
+
+static void travel(journey *state) {
+    gantry_device *device;
+    gantry_queue *queue;
+    gantry_program *program;
+    gantry_kernel *kernel, *tuned = NULL;
+    gantry_graph *graph;
+    gantry_event *event;
+    void *data, *pooled;
+    uint32_t results[ITEMS] = {0}, start = 100;
+    const gantry_device_options device_options = {sizeof device_options, state->sweep->check};
+    const gantry_program_options options = {sizeof options, .defines = (const char *[]){"BASE=2", NULL}};
+    const gantry_tune_options tune_options = {sizeof tune_options, .budget_nanoseconds = 1};
+    STEP(gantry_device_open_with(state->sweep->device, &device_options, &device));
+    STEP(gantry_queue_create(device, &queue));
+    STEP(gantry_program_load(device, state->source, &options, &program));
+    if (state->sweep->plan.first) failing_stop();
+    STEP(gantry_program_get_kernel(program, "add", &kernel));
+    STEP(gantry_memory_allocate(device, GANTRY_MEMORY_DEVICE, BYTES, &data));
+    STEP(gantry_queue_allocate(queue, BYTES, &pooled));
+    STEP(gantry_queue_fill(queue, data, &start, sizeof start, BYTES));
+
+    const gantry_launch_desc launch =
+        GANTRY_LAUNCH(GANTRY_RANGE(ITEMS), GANTRY_ARGS(data), .scratch_bytes_per_item = 4);
+    if (state->sweep->tunes) STEP(gantry_kernel_tune(queue, kernel, &launch, &tune_options, NULL, &tuned));
+    STEP(gantry_launch(queue, kernel, &launch));
+    STEP(gantry_graph_create(queue, &graph));
+    STEP(gantry_graph_add_launch(graph, kernel, &launch, NULL));
+    STEP(gantry_graph_replay(queue, graph));
+    STEP(gantry_queue_copy(queue, pooled, data, BYTES));
+    STEP(gantry_queue_copy(queue, results, pooled, BYTES));
+    STEP(gantry_queue_free(queue, pooled));
+    STEP(gantry_queue_record_event(queue, &event));
+    STEP(gantry_queue_wait(queue));
+    if (gantry_memory_free(device, data) != GANTRY_OK) expect_clear_error(state, "gantry_memory_free");
+    gantry_event_release(event);
+    gantry_graph_release(graph);
+    gantry_kernel_release(tuned);
+    gantry_kernel_release(kernel);
+    gantry_program_release(program);
+    gantry_queue_release(queue);
+    gantry_device_release(device);
+    failing_stop();
+    for (int i = 0; i < ITEMS && !state->sweep->reset_driver; i++)
+        if (results[i] != 106)
+            FAIL("call %ld, %s: result %d is %u", state->passes, failing_victim(NULL), i, results[i]);
+}
+
+static long count_entries(const char *path) {
+    DIR *folder = opendir(path);
+    EXPECT(folder);
+    long count = -2; /* for . and .. */
+    while (readdir(folder)) count++;
+    closedir(folder);
+    return count;
+}
+
+static const char *use_folder(const char *variable, long number) {
+    char path[PATH_BYTES];
+    snprintf(path, sizeof path, "%s/%s-%ld", test_directory(), variable, number);
+    EXPECT(setenv(variable, path, 1) == 0);
+    return getenv(variable);
+}
+
+/* The next process finds whatever the killed one left. */
+static bool travel_and_die(journey *state) {
+    pid_t child = fork();
+    EXPECT(child >= 0);
+    if (child == 0) {
+        failing_start(state->passes, state->sweep->plan);
+        travel(state);
+        _exit(0);
+    }
+    int status;
+    EXPECT(waitpid(child, &status, 0) == child);
+    EXPECT(status == 0 || WTERMSIG(status) == SIGKILL);
+    travel(state);
+    return status != 0;
+}
+
+/* Gives whether the call that was to fail came at all. */
+static bool travel_and_audit(journey *state) {
+    long blocks = failing_live_blocks(), descriptors = count_entries("/proc/self/fd");
+    if (state->sweep->reset_driver) state->sweep->reset_driver();
+    failing_start(state->passes, state->sweep->plan);
+    travel(state);
+    const char *victim = failing_victim(NULL), *audit = state->sweep->audit_driver ? state->sweep->audit_driver() : "";
+    blocks = failing_live_blocks() - blocks;
+    descriptors = count_entries("/proc/self/fd") - descriptors;
+    /* A folder that can't be listed can't be emptied. */
+    long files = victim && strcmp(victim, "opendir") == 0 ? 0 : count_entries(getenv("TMPDIR"));
+    if (blocks || descriptors || files || *audit)
+        FAIL("call %ld, %s: left %ld blocks, %ld descriptors and %ld files. %s", state->passes, victim, blocks,
+             descriptors, files, audit);
+    return victim != NULL;
+}
+
+void sweep_run(const sweep *given) {
+    bool is_cuda = strcmp(given->extension, "cu") == 0;
+    failing_stop();
+    test_write_file("step.h", "#define STEP (BASE + 1)\n");
+    journey state = {
+        given, is_cuda ? test_write_file("add.cu", cuda_source) : test_write_file("add.c", portable_source), 0, 0};
+    use_folder("GANTRY_CACHE_DIR", -1);
+    use_folder("GANTRY_TUNING_DIR", -1);
+    if (given->reset_driver) given->reset_driver();
+    travel(&state); /* loads what lasts as long as the process */
+
+    for (bool reached = true; reached; state.passes++) {
+        if (given->compiles) use_folder("GANTRY_CACHE_DIR", state.passes);
+        if (given->tunes) use_folder("GANTRY_TUNING_DIR", state.passes);
+        EXPECT(mkdir(use_folder("TMPDIR", state.passes), 0700) == 0);
+        reached = given->plan.way == KILL_PROCESS ? travel_and_die(&state) : travel_and_audit(&state);
+    }
+    unsetenv("TMPDIR");
+    printf("%s: %ld calls, of which %u gave errors\n", given->device, state.passes - 1, state.errors);
+    EXPECT(state.passes > 10 && (state.errors > 0 || given->plan.way == KILL_PROCESS));
+}
