@@ -1,7 +1,9 @@
 #include "base/pages.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -31,4 +33,10 @@ void gantry_pages_prefer_huge(void *start, size_t bytes) {
     size_t lead = -(uintptr_t)start % HUGE_PAGE_BYTES;
     if (bytes < lead + HUGE_PAGE_BYTES) return;
     madvise((char *)start + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
+bool gantry_pages_is_mapped(const void *address) {
+    unsigned char resident;
+    uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
+    return mincore((void *)((uintptr_t)address / page_bytes * page_bytes), 1, &resident) == 0 || errno != ENOMEM;
 }

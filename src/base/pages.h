@@ -22,4 +22,7 @@ void gantry_pages_free(gantry_pages *pages);
 /* Advises that a large allocation, from anywhere, will be used densely. */
 void gantry_pages_prefer_huge(void *start, size_t bytes);
 
+/* Whether the process has anything at this address. */
+bool gantry_pages_is_mapped(const void *address);
+
 #endif

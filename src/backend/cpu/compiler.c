@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backend/cpu/check/options.h"
 #include "backend/cpu/cuda/rewrite.h"
 #include "backend/cpu/cuda/unit.h"
 #include "backend/cpu/host.h"
@@ -82,6 +83,10 @@ static gantry_status find_compiler(const host_language *language, char path[PATH
                        language->name, programs[0], programs[1], programs[2], language->variable);
 }
 
+static void append_options(gantry_buffer *identity, const char *const *options) {
+    while (*options) gantry_buffer_format(identity, "%s ", *options++);
+}
+
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     const host_language *language = find_language(request);
     char path[PATH_MAX], target[PATH_MAX];
@@ -93,10 +98,15 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     /* Both names count, since a wrapper such as ccache acts on the one that it is called by. */
     gantry_buffer_format(identity, "%s\n%s\n%jd bytes, changed at %jd.%09ld\n%s", path, target, (intmax_t)file.st_size,
                          (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec, gantry_cpu_host_get()->identity);
-    for (const char *const *option = language->compile_options; *option; option++)
-        gantry_buffer_format(identity, "%s ", *option);
-    for (const char *const *option = language->link_options; *option; option++)
-        gantry_buffer_format(identity, "%s ", *option);
+    append_options(identity, language->compile_options);
+    append_options(identity, language->link_options);
+    if (request->check == GANTRY_CHECK_FULL) {
+        append_options(identity, gantry_cpu_check_options);
+        append_options(identity, gantry_cpu_check_gcc_options);
+        append_options(identity, gantry_cpu_check_clang_options);
+        append_options(identity, gantry_cpu_check_link_options);
+        gantry_buffer_append_text(identity, gantry_embedded_cpu_callbacks);
+    }
     if (request->format == GANTRY_FORMAT_CUDA)
         for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++)
             gantry_buffer_format(identity, "%s\n%s", header->name, header->text);
@@ -112,6 +122,8 @@ typedef struct build_state {
     char folder[PATH_MAX - FILE_NAME_BYTES];
     char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
     char included[PATH_MAX], preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
+    char callbacks[PATH_MAX];                                          /* under `full`, as is the next */
+    const char *const *check_options;
     size_t word_count;
     const char *words[]; /* the next command */
 } build_state;
@@ -153,10 +165,14 @@ static void add_word(build_state *build, const char *word) {
     build->words[build->word_count++] = word;
 }
 
+static void add_words(build_state *build, const char *const *words) {
+    while (*words) add_word(build, *words++);
+}
+
 static void start_command(build_state *build, const char *const *options, const char *input, const char *output) {
     build->word_count = 0;
     add_word(build, build->compiler);
-    while (*options) add_word(build, *options++);
+    add_words(build, options);
     add_word(build, input);
     add_word(build, "-o");
     add_word(build, output);
@@ -198,6 +214,20 @@ static void start_compiling(build_state *build, const char *input, const char *o
     start_command(build, find_language(build->request)->compile_options, input, output);
     if (flags & GANTRY_PROGRAM_FAST_MATH) add_word(build, "-ffast-math");
     add_word(build, flags & GANTRY_PROGRAM_NO_FMA ? "-ffp-contract=off" : "-ffp-contract=fast");
+    if (!build->check_options) return;
+    add_words(build, gantry_cpu_check_options);
+    add_words(build, build->check_options);
+}
+
+/* A compiler's name doesn't tell which it is. */
+static gantry_status prepare_checks(build_state *build) {
+    snprintf(build->callbacks, PATH_MAX, "%s/callbacks.c", build->folder);
+    GANTRY_TRY(write_file(build->callbacks, gantry_embedded_cpu_callbacks, strlen(gantry_embedded_cpu_callbacks)));
+    add_words(build, (const char *const[]){build->compiler, "--version", NULL});
+    GANTRY_TRY(run_command(build, build->log));
+    bool is_clang = strstr(gantry_buffer_text(&build->compiled->parts[GANTRY_PART_LOG]), "clang");
+    build->check_options = is_clang ? gantry_cpu_check_clang_options : gantry_cpu_check_gcc_options;
+    return GANTRY_OK;
 }
 
 static gantry_status compile_object(build_state *build) {
@@ -284,6 +314,10 @@ static gantry_status link_library(build_state *build) {
     if (*build->ending) add_word(build, build->ending);
     add_user_options(build, true);
     add_word(build, "-lm");
+    if (build->check_options) {
+        add_words(build, gantry_cpu_check_link_options);
+        add_word(build, build->callbacks);
+    }
     return run_command(build, build->library);
 }
 
@@ -317,6 +351,7 @@ static gantry_status measure_frames(const build_state *build, uint64_t *bytes) {
 static gantry_status build_in_folder(build_state *build) {
     gantry_buffer *binary = &build->compiled->parts[GANTRY_PART_BINARY];
     gantry_cpu_trailer trailer = {0};
+    if (build->request->check == GANTRY_CHECK_FULL) GANTRY_TRY(prepare_checks(build));
     GANTRY_TRY(build->request->format == GANTRY_FORMAT_CUDA ? compile_cuda(build) : compile_object(build));
     GANTRY_TRY(measure_frames(build, &trailer.frame_bytes));
     GANTRY_TRY(link_library(build));
@@ -326,7 +361,7 @@ static gantry_status build_in_folder(build_state *build) {
 }
 
 static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
-    enum { OTHER_WORDS = 16 };
+    enum { OTHER_WORDS = 16 + GANTRY_CPU_MAX_CHECK_OPTIONS };
     size_t max_words = GANTRY_COUNT_OF(compile_options) + GANTRY_COUNT_OF(cuda_options) + OTHER_WORDS;
     for (const char *const *option = request->options; *option; option++) max_words++;
     for (const char *const *folder = request->source->include_directories; *folder; folder++) max_words += 2;

@@ -12,8 +12,6 @@
 
 enum { MEMORY_ALIGNMENT = 256 };
 
-const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler, GANTRY_BACKEND_TABLE(gantry_cpu)};
-
 /* The CPU itself comes first, and then the profiles. */
 static const gantry_profile *find_profile(uint32_t index) {
     return index ? &gantry_profiles[index - 1] : NULL;
@@ -60,6 +58,7 @@ gantry_status gantry_cpu_device_open(uint32_t index, void **device) {
         .pool = pool,
         .threads = threads,
         .sub_group_size = profile ? profile->limits.sub_group_size : gantry_cpu_limits(threads).sub_group_size,
+        .is_profile = profile != NULL,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .drainer_left = PTHREAD_COND_INITIALIZER,
     };
@@ -128,6 +127,12 @@ gantry_status gantry_cpu_memory_free(void *device, gantry_memory_kind kind, void
     return GANTRY_OK;
 }
 
+/* A profile is as strict as its GPU. */
+static gantry_pointer_facts describe_pointer(void *device, const void *pointer) {
+    return (gantry_pointer_facts){.reachable =
+                                      !((gantry_cpu_device *)device)->is_profile && gantry_pages_is_mapped(pointer)};
+}
+
 /* ---- Native handles ---------------------------------------------------------------------------------------------- */
 
 static gantry_status refuse_native(const void *object, void **native) {
@@ -155,3 +160,14 @@ gantry_status gantry_cpu_queue_wrap(void *device, void *native, void **queue, ui
     (void)device, (void)native, (void)queue, (void)compute_units;
     return GANTRY_FAIL(UNSUPPORTED, "the CPU device has no native streams to wrap");
 }
+
+/* ---- The table --------------------------------------------------------------------------------------------------- */
+
+static const gantry_check_functions checks = {.module_load = gantry_cpu_module_load_checked,
+                                              .queue_launch = gantry_cpu_queue_launch_checked,
+                                              .describe_site = gantry_cpu_function_describe_site};
+
+const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler,
+                                           .checks = &checks,
+                                           .pointer_describe = describe_pointer,
+                                           GANTRY_BACKEND_TABLE(gantry_cpu)};

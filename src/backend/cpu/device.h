@@ -8,6 +8,12 @@
 
 GANTRY_BACKEND_DECLARE(gantry_cpu)
 
+/* Its gantry_check_functions. */
+gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_image *image, void **module);
+gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const gantry_launch_plan *plan,
+                                              const gantry_arg *args, const gantry_launch_check *check);
+void gantry_cpu_function_describe_site(void *function, uint64_t site, gantry_buffer *place);
+
 /* A queue's place in the list. */
 typedef struct gantry_cpu_listing {
     struct gantry_cpu_listing *next;
@@ -19,6 +25,7 @@ typedef struct gantry_cpu_device {
     gantry_cpu_pool *pool;
     uint32_t threads;
     uint32_t sub_group_size;
+    bool is_profile;
 
     pthread_mutex_t mutex; /* guards the listings */
     pthread_cond_t drainer_left;

@@ -1,7 +1,12 @@
 gantry_embed(gantry_objects gantry_embedded_cpu_prelude
-  backend/cpu/device/abi.h backend/cpu/device/maths.h backend/cpu/device/atomics.h backend/cpu/device/collectives.h
-  backend/cpu/device/rows.h)
+  backend/cpu/device/abi.h backend/cpu/check/device/keywords.h backend/cpu/device/maths.h
+  backend/cpu/device/atomics.h backend/cpu/device/collectives.h backend/cpu/device/rows.h)
 gantry_embed(gantry_objects gantry_embedded_cpu_entry backend/cpu/device/entry.h)
+
+# Checking every access
+file(GLOB check_sources CONFIGURE_DEPENDS backend/cpu/check/*.c)
+target_sources(gantry_objects PRIVATE ${check_sources})
+gantry_embed(gantry_objects gantry_embedded_cpu_callbacks backend/cpu/device/abi.h backend/cpu/check/device/callbacks.h)
 
 # CUDA source
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cpu/cuda/*.c)

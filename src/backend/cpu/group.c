@@ -244,6 +244,7 @@ static void sweep(gantry_cpu_group *group) {
     while (first->state != group->released) first++;
     group->counts[GANTRY_CPU_FIBER_READY] = 0;
     group->running = first;
+    group->sweeps++;
     gantry_cpu_context_switch(&group->scheduler, first->context, first->value);
     group->released = GANTRY_CPU_FIBER_READY;
 }

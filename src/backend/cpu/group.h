@@ -50,7 +50,7 @@ typedef struct gantry_cpu_group {
     gantry_cpu_group_state state;
     const char *fault; /* what the running item did, once the group has faulted */
 
-    uint32_t polls;
+    uint32_t polls, sweeps;
     uint32_t counts[GANTRY_CPU_FIBER_STATE_COUNT]; /* of fibers; that of ready ones counts only those that yielded */
     gantry_cpu_fiber_state released;               /* fibers in this state get a turn in the next sweep */
     bool has_values;                               /* false if all that wait are at plain barriers */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/cpu/check/watch.h"
 #include "backend/cpu/group.h"
 #include "backend/cpu/trap.h"
 #include "base/numbers.h"
@@ -25,11 +26,12 @@ typedef enum launch_method {
     ALL_GROUPS      /* on fibers, all alive together */
 } launch_method;
 
-/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups and scratch: stacks
- * overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
+/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups, watches and scratch:
+ * stacks overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
 typedef struct workspace_layout {
-    uint64_t stack_stride, stacks_stride, fibers_stride, scratch_stride; /* the last three are between slots */
-    uint64_t fibers, groups, scratch, bytes;
+    uint64_t stack_stride;
+    uint64_t stacks_stride, fibers_stride, watch_stride, scratch_stride; /* between slots */
+    uint64_t fibers, groups, watches, scratch, bytes;
 } workspace_layout;
 
 typedef struct launch_execution {
@@ -39,6 +41,7 @@ typedef struct launch_execution {
     char *workspace;
     workspace_layout layout;
     uint64_t group_count;
+    gantry_cpu_checker *checker; /* NULL unless every access is checked */
 
     bool going_on; /* the outcome of the last grid barrier, and its result */
     uint64_t grid_value;
@@ -81,7 +84,9 @@ static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t thread
     layout.fibers =
         gantry_round_up(GANTRY_CPU_GUARD_BYTES + MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
     layout.groups = layout.fibers + slots * layout.fibers_stride;
-    layout.scratch = gantry_round_up(layout.groups + slots * sizeof(gantry_cpu_group), SCRATCH_ALIGNMENT);
+    layout.watch_stride = launch->function.checked ? gantry_cpu_watch_bytes(launch) : 0;
+    layout.watches = layout.groups + slots * sizeof(gantry_cpu_group);
+    layout.scratch = gantry_round_up(layout.watches + slots * layout.watch_stride, SCRATCH_ALIGNMENT);
     layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
     return layout;
 }
@@ -94,6 +99,7 @@ bool gantry_cpu_launch_is_bulky(const gantry_cpu_launch *launch) {
     if (choose_method(launch) != ALL_GROUPS) return false;
     uint64_t item_bytes = TOUCHED_STACK_BYTES + launch->function.frame_bytes;
     uint64_t group_bytes = gantry_volume_32(launch->grid.group_size) * item_bytes + launch->grid.scratch_bytes;
+    if (launch->function.checked) group_bytes += gantry_cpu_watch_bytes(launch);
     return gantry_volume(launch->grid.group_count) * group_bytes > BULKY_BYTES;
 }
 
@@ -103,6 +109,11 @@ static void *get_scratch(const launch_execution *execution, uint64_t slot) {
 
 static gantry_cpu_group *get_group(const launch_execution *execution, uint64_t slot) {
     return (gantry_cpu_group *)(execution->workspace + execution->layout.groups) + slot;
+}
+
+static gantry_cpu_watch *get_watch(const launch_execution *execution, uint64_t slot) {
+    return (gantry_cpu_watch *)(execution->workspace + execution->layout.watches +
+                                slot * execution->layout.watch_stride);
 }
 
 static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t slot, uint64_t index) {
@@ -123,6 +134,7 @@ static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t
     };
     gantry_cpu_group_start(group, execution->workspace + layout->fibers - slot * layout->stacks_stride,
                            layout->stack_stride);
+    if (execution->checker) gantry_cpu_watch_start(get_watch(execution, slot), execution->checker, group);
     return group;
 }
 
@@ -193,8 +205,11 @@ typedef struct loop_part {
 static void run_part(void *context) {
     const loop_part *part = context;
     const gantry_cpu_launch *launch = part->execution->launch;
-    launch->function.entry->run_loop(&launch->grid, part->execution->arguments, part->scratch, part->first,
-                                     part->count);
+    if (part->execution->checker)
+        gantry_cpu_watch_run_range(part->execution->checker, part->first, part->count);
+    else
+        launch->function.entry->run_loop(&launch->grid, part->execution->arguments, part->scratch, part->first,
+                                         part->count);
 }
 
 static void run_loop(void *context, uint32_t thread, uint64_t first, uint64_t count) {
@@ -209,9 +224,15 @@ static void run_fibers(void *group) {
     gantry_cpu_group_run(group);
 }
 
-static void run_group(launch_execution *execution, gantry_cpu_group *group) {
+static void run_watched_fibers(void *watch) {
+    gantry_cpu_watch_run_group(watch);
+}
+
+static void run_group(launch_execution *execution, uint64_t slot) {
+    gantry_cpu_group *group = get_group(execution, slot);
     gantry_cpu_trap trap;
-    if (!gantry_cpu_trap_run(run_fibers, group, &trap)) {
+    if (!(execution->checker ? gantry_cpu_trap_run(run_watched_fibers, get_watch(execution, slot), &trap)
+                             : gantry_cpu_trap_run(run_fibers, group, &trap))) {
         gantry_cpu_group_abandon(group, trap.what);
         if (trap.address - (uintptr_t)execution->workspace < GANTRY_CPU_GUARD_BYTES)
             atomic_store(&execution->runaway, group);
@@ -227,7 +248,7 @@ static void run_slots(launch_execution *execution, uint64_t first, uint64_t end)
             gantry_cpu_group *group = get_group(execution, slot);
             if (has_failed(execution)) return;
             if (group->state != GANTRY_CPU_GROUP_READY) continue;
-            run_group(execution, group);
+            run_group(execution, slot);
             spinning |= group->state == GANTRY_CPU_GROUP_READY;
         }
         if (!spinning) return;
@@ -251,6 +272,8 @@ static void run_group_by_group(void *context, uint32_t thread, uint64_t first, u
  * groups, so the result doesn't depend on how many threads ran them. */
 static void settle_grid(void *context) {
     launch_execution *execution = context;
+    execution->going_on = false;
+    if (execution->checker && atomic_load(&execution->checker->has_ended_items)) return;
     const gantry_cpu_group *first = get_group(execution, 0);
     uint64_t value = first->value;
     for (uint64_t slot = 1; slot < execution->group_count && !has_failed(execution); slot++) {
@@ -281,6 +304,35 @@ static void run_member(void *context, uint32_t rank, uint32_t members) {
     }
 }
 
+static void execute(launch_execution *execution, uint32_t threads) {
+    const gantry_cpu_launch *launch = execution->launch;
+    launch_method method = choose_method(launch);
+    if (method == ALL_GROUPS) {
+        uint64_t useful = gantry_divide_up(gantry_volume(launch->grid.size), ITEMS_PER_MEMBER);
+        uint64_t members = gantry_min(gantry_min(useful, execution->group_count), threads);
+        gantry_cpu_team_gather(execution->team, (uint32_t)members, run_member, execution);
+    } else {
+        gantry_cpu_loop loop = {.run = method == GROUP_BY_GROUP ? run_group_by_group : run_loop,
+                                .context = execution,
+                                .units =
+                                    method == RANGE_LOOP ? gantry_volume(launch->grid.size) : execution->group_count,
+                                .kind = (uintptr_t)launch->function.facts};
+        gantry_cpu_team_split(execution->team, &loop);
+    }
+}
+
+static void execute_checked(launch_execution *execution, uint32_t threads) {
+    gantry_cpu_checker checker = {.launch = execution->launch,
+                                  .arguments = execution->arguments,
+                                  .stack_stride = execution->layout.stack_stride,
+                                  .tally.mutex = PTHREAD_MUTEX_INITIALIZER};
+    execution->checker = &checker;
+    execute(execution, threads);
+    execution->checker = NULL;
+    gantry_cpu_tally_publish(&checker.tally, &checker.launch->check);
+    pthread_mutex_destroy(&checker.tally.mutex);
+}
+
 bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *arguments, gantry_cpu_team *team,
                            uint32_t threads, char *workspace, gantry_cpu_failure *failure) {
     launch_execution execution = {.launch = launch,
@@ -290,19 +342,7 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
                                   .layout = lay_out(launch, threads),
                                   .group_count = gantry_volume(launch->grid.group_count),
                                   .failure = failure};
-    launch_method method = choose_method(launch);
-    if (method == ALL_GROUPS) {
-        uint64_t useful = gantry_divide_up(gantry_volume(launch->grid.size), ITEMS_PER_MEMBER);
-        uint64_t members = gantry_min(gantry_min(useful, execution.group_count), threads);
-        gantry_cpu_team_gather(team, (uint32_t)members, run_member, &execution);
-    } else {
-        gantry_cpu_loop loop = {.run = method == GROUP_BY_GROUP ? run_group_by_group : run_loop,
-                                .context = &execution,
-                                .units =
-                                    method == RANGE_LOOP ? gantry_volume(launch->grid.size) : execution.group_count,
-                                .kind = (uintptr_t)launch->function.facts};
-        gantry_cpu_team_split(team, &loop);
-    }
+    (launch->function.checked ? execute_checked : execute)(&execution, threads);
     blame_runaway(&execution);
     return !has_failed(&execution);
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "backend/cpu/check/watch.h"
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/cuda/kernels.h"
 #include "backend/cpu/device.h"
@@ -21,6 +22,7 @@ typedef struct cpu_module {
     void *library;
     uint32_t frame_bytes;
     gantry_cpu_function *cuda_kernels; /* NULL for a portable program */
+    gantry_cpu_checked_program *checked;
 } cpu_module;
 
 enum { PATH_BYTES = 256 };
@@ -61,7 +63,7 @@ static gantry_status fail_damaged(const gantry_module_image *image) {
     return GANTRY_FAIL(INVALID_PROGRAM, "the code compiled for %s is damaged", image->path);
 }
 
-static gantry_status load(const gantry_module_image *image, cpu_module *module) {
+static gantry_status load(const gantry_module_image *image, bool checked, cpu_module *module) {
     gantry_cpu_trailer trailer;
     if (image->size < sizeof trailer) return fail_damaged(image);
     memcpy(&trailer, (const char *)image->data + image->size - sizeof trailer, sizeof trailer);
@@ -73,20 +75,22 @@ static gantry_status load(const gantry_module_image *image, cpu_module *module) 
     gantry_status status = services ? GANTRY_OK : fail_damaged(image);
     if (services && image->format == GANTRY_FORMAT_CUDA)
         status = gantry_cpu_cuda_find_kernels(image, services, &module->cuda_kernels);
+    if (status == GANTRY_OK && checked) status = gantry_cpu_checked_program_read(image, services, &module->checked);
     if (status != GANTRY_OK) {
+        gantry_cpu_checked_program_free(module->checked);
         gantry_heap_free(module->cuda_kernels);
         dlclose(module->library);
         return status;
     }
-    *services = gantry_cpu_group_services;
+    *services = checked ? gantry_cpu_watch_services() : gantry_cpu_group_services;
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
+static gantry_status make_module(void *device, const gantry_module_image *image, bool checked, void **module) {
     cpu_module *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
     self->device = device;
-    gantry_status status = load(image, self);
+    gantry_status status = load(image, checked, self);
     if (status == GANTRY_OK)
         *module = self;
     else
@@ -94,10 +98,19 @@ gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *im
     return status;
 }
 
+gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
+    return make_module(device, image, false, module);
+}
+
+gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_image *image, void **module) {
+    return make_module(device, image, true, module);
+}
+
 void gantry_cpu_module_unload(void *module) {
     cpu_module *self = module;
     gantry_cpu_device_drain(self->device);
     dlclose(self->library);
+    gantry_cpu_checked_program_free(self->checked);
     gantry_heap_free(self->cuda_kernels);
     gantry_heap_free(self);
 }
@@ -127,6 +140,7 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     facts->sub_group_size = owner->device->sub_group_size;
     *self = found;
     self->frame_bytes = owner->frame_bytes;
+    self->checked = owner->checked;
     *function = self;
     return GANTRY_OK;
 }
@@ -136,6 +150,10 @@ gantry_status gantry_cpu_function_probe(void *function, void *queue, const gantr
     (void)function, (void)queue, (void)probe;
     *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
     return GANTRY_OK;
+}
+
+void gantry_cpu_function_describe_site(void *function, uint64_t site, gantry_buffer *place) {
+    gantry_cpu_checked_program_describe_site(((const gantry_cpu_function *)function)->checked, site, place);
 }
 
 void gantry_cpu_function_close(void *function) {

@@ -10,6 +10,7 @@
 typedef struct gantry_cpu_function {
     const gantry_cpu_entry *entry;
     const gantry_kernel_facts *facts;
+    const struct gantry_cpu_checked_program *checked; /* NULL unless it checks every access */
     uint32_t frame_bytes;
     /* CUDA source: the kernel itself, and the room for all the program's __shared__ variables. */
     uint32_t shared_bytes;

@@ -159,10 +159,11 @@ static gantry_status provide_workspace(cpu_queue *queue, const gantry_cpu_launch
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
-                                      const gantry_arg *args) {
+gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const gantry_launch_plan *plan,
+                                              const gantry_arg *args, const gantry_launch_check *check) {
     cpu_queue *self = queue;
     gantry_cpu_launch launch = gantry_cpu_launch_describe(function, plan);
+    if (check) launch.check = *check;
     const gantry_kernel_facts *facts = launch.function.facts;
     if (facts->argument_bytes > GANTRY_CPU_MAX_RECORD_BYTES - sizeof(queue_command))
         return GANTRY_FAIL(ARGUMENTS_TOO_LARGE, "the %" PRIu32 " bytes of arguments of kernel '%s' don't fit a queue",
@@ -179,6 +180,11 @@ gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_
     }
     pthread_mutex_unlock(&self->submitting);
     return status;
+}
+
+gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
+                                      const gantry_arg *args) {
+    return gantry_cpu_queue_launch_checked(queue, function, plan, args, NULL);
 }
 
 gantry_status gantry_cpu_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {

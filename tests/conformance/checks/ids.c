@@ -122,6 +122,7 @@ static void junk_in_unused_entries(void) {
 
 static void expect_last_ids(gantry_kernel *kernel, gantry_launch_desc *launch, uint64_t items) {
     enum { WATCHED = 1500, GUARD = 1 << 16 };
+    if (check_is_full() && check_backend_is("cpu")) check_skip("billions of items take minutes under 'full'");
     check_case_launch(launch);
     uint64_t first = items - WATCHED, *on_device = check_zeros((WATCHED + GUARD) * sizeof *on_device);
     RUN(kernel, .extent = launch->extent, .group_size = {launch->group_size[0]}, GANTRY_ARGS(first, on_device));

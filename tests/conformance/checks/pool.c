@@ -146,9 +146,10 @@ static void refused_frees(void) {
     expect_words(block, 3);
 
     EXPECT_OK(gantry_queue_free(queue, block));
-    EXPECT_ERROR(gantry_queue_free(queue, block), "invalid_argument");
+    const char *reason = check_is_sanitized() ? "double_free" : "invalid_argument";
+    EXPECT_ERROR(gantry_queue_free(queue, block), reason);
     EXPECT_MENTION("freed already");
-    EXPECT_ERROR(gantry_memory_free(check_device(), block), "invalid_argument");
+    EXPECT_ERROR(gantry_memory_free(check_device(), block), reason);
 }
 
 const check_entry conformance_pool_checks[] = {

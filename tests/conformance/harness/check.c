@@ -14,6 +14,7 @@ typedef struct owned {
 } owned;
 
 static struct {
+    const check_entry *entry;
     gantry_device *device;
     gantry_device_info info;
     gantry_queue *queue;
@@ -37,6 +38,18 @@ gantry_queue *check_queue(void) {
 
 bool check_backend_is(const char *backend) {
     return strcmp(running.info.backend, backend) == 0;
+}
+
+const char *check_file(void) {
+    return running.entry->file;
+}
+
+bool check_is_sanitized(void) {
+    return running.info.flags & (GANTRY_DEVICE_CHECK_GUARDS | GANTRY_DEVICE_CHECK_FULL);
+}
+
+bool check_is_full(void) {
+    return running.info.flags & GANTRY_DEVICE_CHECK_FULL;
 }
 
 uint32_t check_scale(uint32_t on_cpu, uint32_t elsewhere) {
@@ -98,6 +111,10 @@ void check_release(const void *object) {
 static void run_to_end(const check_entry *entry) {
     if (setjmp(running.end)) return;
     EXPECT_OK(gantry_device_get_info(running.device, &running.info));
+    if (entry->mode) {
+        running.device = check_open(entry->mode);
+        EXPECT_OK(gantry_device_get_info(running.device, &running.info));
+    }
     running.queue = check_new_queue(running.device);
     entry->run();
     EXPECT_OK(gantry_queue_wait(running.queue));
@@ -105,6 +122,7 @@ static void run_to_end(const check_entry *entry) {
 
 conformance_result check_run(const check_entry *entry, gantry_device *device) {
     memset(&running, 0, sizeof running);
+    running.entry = entry;
     running.device = device;
     running.info.struct_size = sizeof running.info;
     run_to_end(entry);

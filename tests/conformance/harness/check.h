@@ -17,11 +17,13 @@
 typedef struct check_entry {
     const char *name;
     void (*run)(void);
+    gantry_check mode; /* unless it is the default, the check gets a handle of its own that has it */
+    const char *file;  /* for a function that serves several */
 } check_entry;
 
 /* A topic's file ends with an array of these, closed by {0}. */
 #define CHECK(topic, function) \
-    { #topic "." #function, function }
+    { .name = #topic "." #function, .run = function }
 
 conformance_result check_run(const check_entry *entry, gantry_device *device);
 
@@ -30,6 +32,11 @@ gantry_device *check_device(void);
 const gantry_device_info *check_device_info(void);
 gantry_queue *check_queue(void);
 bool check_backend_is(const char *backend);
+const char *check_file(void);
+
+/* Whether the device under test has the sanitizer in either mode, and in `full`. */
+bool check_is_sanitized(void);
+bool check_is_full(void);
 
 /* Chooses an amount of work: the CPU runs each item of a resident group as a fiber, so it is given less. */
 uint32_t check_scale(uint32_t on_cpu, uint32_t elsewhere);
@@ -78,7 +85,8 @@ void *check_own(void *object, void (*release)(void *object));
 /* Releases something now that would have lasted. */
 void check_release(const void *object);
 
-gantry_device *check_second_handle(void); /* of the device under test */
+gantry_device *check_second_handle(void);     /* of the device under test */
+gantry_device *check_open(gantry_check mode); /* the same; it skips the check if the device lacks that mode */
 gantry_queue *check_new_queue(gantry_device *device);
 gantry_event *check_event(gantry_queue *queue);
 char *check_format(const char *format, ...) CHECK_PRINTF(1);

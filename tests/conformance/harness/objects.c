@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void release_device(void *device) {
     gantry_device_release(device);
@@ -22,10 +23,19 @@ static void release_memory(void *memory) {
     gantry_memory_free(check_device(), memory);
 }
 
-gantry_device *check_second_handle(void) {
+gantry_device *check_open(gantry_check mode) {
     gantry_device *device;
-    EXPECT_OK(gantry_device_open(check_device_info()->name, &device));
+    gantry_device_options options = {sizeof options, mode};
+    gantry_status status = gantry_device_open_with(check_device_info()->name, &options, &device);
+    if (status == GANTRY_ERROR_UNSUPPORTED && mode == GANTRY_CHECK_FULL &&
+        strstr(gantry_last_error()->message, "'full'"))
+        check_skip("the device can't check every access");
+    EXPECT_OK(status);
     return check_own(device, release_device);
+}
+
+gantry_device *check_second_handle(void) {
+    return check_open(GANTRY_CHECK_DEFAULT);
 }
 
 gantry_queue *check_new_queue(gantry_device *device) {

@@ -79,7 +79,7 @@ static const gantry_elf_symbol *find_signature(const graph *program, uint32_t se
  * but a type's alignment divides its size. */
 static void count_shared(const graph *program, uint32_t section, gantry_kernel_facts *kernel) {
     const gantry_elf_symbol *variable = program->nodes[section].symbol;
-    if (!variable || starts_with(variable->name, "_ZGV") || strcmp(variable->name, "__tls_guard") == 0) return;
+    if (!variable || gantry_cpu_cuda_is_guard(variable)) return;
     kernel->static_local_bytes = gantry_saturating_add(kernel->static_local_bytes, variable->entry.st_size);
 }
 

@@ -3,6 +3,8 @@
 #ifndef GANTRY_BACKEND_CPU_CUDA_OBJECT_H
 #define GANTRY_BACKEND_CPU_CUDA_OBJECT_H
 
+#include <string.h>
+
 #include "facts/elf_file.h"
 
 /* Where the link puts every extern __shared__ array, and the pointer to the template's instance that was asked for. */
@@ -22,6 +24,11 @@ gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_ar
 
 static inline bool gantry_cpu_cuda_is_extern_shared(const gantry_elf_symbol *symbol) {
     return ELF64_ST_TYPE(symbol->entry.st_info) == STT_TLS && !symbol->section;
+}
+
+/* The compiler's mark of whether a __shared__ variable's constructor has run, which is thread-local too. */
+static inline bool gantry_cpu_cuda_is_guard(const gantry_elf_symbol *symbol) {
+    return strncmp(symbol->name, "_ZGV", strlen("_ZGV")) == 0 || strcmp(symbol->name, "__tls_guard") == 0;
 }
 
 #endif

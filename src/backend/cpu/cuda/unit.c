@@ -4,6 +4,8 @@
 
 #include "backend/cpu/cuda/object.h"
 
+#include "compile/findings.h"
+
 extern const char gantry_embedded_cpu_cuda_prelude[], gantry_embedded_cpu_cuda_groups[],
     gantry_embedded_cpu_cuda_assert[];
 
@@ -46,6 +48,7 @@ gantry_status gantry_cpu_cuda_unit_make(const gantry_compile_request *request, g
     if (strlen(source->data) != source->size)
         return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
     append_place(unit, "<gantry>");
+    gantry_buffer_format(unit, "#define GANTRY_CHECKS_ACCESSES_ %d\n", request->check == GANTRY_CHECK_FULL);
     gantry_buffer_append_text(unit, "#include <gantry_cuda_prelude.h>\n");
     /* These follow Gantry's own text, which may use the same names. */
     for (const char *const *define = source->defines; *define; define++) {
@@ -80,10 +83,18 @@ static void define_label(gantry_buffer *ending, const char *name) {
                          name, name);
 }
 
+/* The link sorts sections by name, so each of these follows the variable's own, and the end comes last. */
+static void write_red_zones(const gantry_elf_file *file, gantry_buffer *ending) {
+    for (const gantry_elf_section *section = file->sections; section < file->sections + file->section_count; section++)
+        if (section->header.sh_flags & SHF_TLS && section->header.sh_type == SHT_NOBITS)
+            gantry_buffer_format(ending, ".section \"%s.zone\", \"awT\", %%nobits\n.zero %d\n", section->name,
+                                 GANTRY_SCRATCH_ZONE_BYTES);
+}
+
 /* Every extern __shared__ array begins at the same place, past all other __shared__ variables. */
 static void write_ending(const gantry_elf_file *file, gantry_buffer *ending) {
     gantry_buffer_append_text(ending, ".section .note.GNU-stack, \"\", %progbits\n"
-                                      ".section .tbss.gantry_end, \"awT\", %nobits\n.balign 128\n");
+                                      ".section \".tbss.~end\", \"awT\", %nobits\n.balign 128\n");
     define_label(ending, GANTRY_CPU_CUDA_SCRATCH);
     for (const gantry_elf_symbol *symbol = file->symbols; symbol < file->symbols + file->symbol_count; symbol++)
         if (gantry_cpu_cuda_is_extern_shared(symbol) && strcmp(symbol->name, GANTRY_CPU_CUDA_SCRATCH) != 0)
@@ -97,6 +108,7 @@ gantry_status gantry_cpu_cuda_unit_finish(const gantry_compile_request *request,
     gantry_cpu_cuda_object object;
     gantry_status status = read_object(request->source->path, compiled, &arena, &object);
     if (status == GANTRY_OK) {
+        if (request->check == GANTRY_CHECK_FULL) write_red_zones(&object.file, ending);
         write_ending(&object.file, ending);
         if (object.instance) gantry_buffer_append_text(&compiled->parts[GANTRY_PART_SYMBOL], object.instance);
     }

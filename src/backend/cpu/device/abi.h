@@ -33,6 +33,9 @@ typedef enum gantry_cpu_scope { GANTRY_CPU_SUB_GROUP, GANTRY_CPU_GROUP, GANTRY_C
 /* A reduction's operator. A value of any type travels in the first bytes of 64 bits. */
 typedef uint64_t gantry_cpu_combine(uint64_t left, uint64_t right);
 
+/* What an access does. A fence is an atomic access of no bytes. */
+enum { GANTRY_CPU_READS = 1, GANTRY_CPU_WRITES = 2, GANTRY_CPU_ATOMIC = 4, GANTRY_CPU_RELEASES = 8 };
+
 struct gantry_cpu_warp_call;
 
 /* A program exports one, as gantry_cpu_library_, which the library fills when it loads the program. */
@@ -51,6 +54,9 @@ typedef struct gantry_cpu_services {
     uint64_t (*warp)(struct gantry_cpu_warp_call *call);
     /* Ends the launch, and never returns. `what` follows "item 5" in the message. */
     void (*fault)(const char *what);
+
+    /* Under `full`, comes before each access, and doesn't return if that is out of bounds. Otherwise NULL. */
+    void (*access)(const void *address, uint64_t bytes, uint32_t flags);
 } gantry_cpu_services;
 
 #endif

@@ -18,10 +18,16 @@ __attribute__((visibility("default"))) gantry_cpu_services gantry_cpu_library_;
         return __atomic_fetch_##name(pointer, value, __ATOMIC_RELAXED);            \
     }
 
+/* Tells the checks that the load which comes next is part of a write. */
+#define GANTRY_CPU_UPDATES_(pointer) \
+    if (GANTRY_CHECKS_ACCESSES_)     \
+    gantry_cpu_library_.access(pointer, sizeof *pointer, GANTRY_CPU_READS | GANTRY_CPU_WRITES | GANTRY_CPU_ATOMIC)
+
 /* An update that changes no bit, as most minima don't, leaves the cache line shared. */
 #define GANTRY_CPU_DEFINE_UPDATE_(name, suffix, T, operation)                                               \
     GANTRY_FUNCTION T gantry_atomic_##name##_##suffix(T *pointer, T value) {                                \
         T old, next;                                                                                        \
+        GANTRY_CPU_UPDATES_(pointer);                                                                       \
         __atomic_load(pointer, &old, __ATOMIC_RELAXED);                                                     \
         do next = operation(old, value);                                                                    \
         while (__builtin_memcmp(&old, &next, sizeof old) != 0 &&                                            \

@@ -1,7 +1,9 @@
 /* One kernel's entry points. This text follows the user's, so every name in it begins with gantry_. */
 
-#define GANTRY_CPU_WAITS_ \
-    (GANTRY_ENTRY_USES & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_BARRIER_ | GANTRY_USES_GRID_BARRIER_))
+/* Under `full`, every group kernel runs on fibers. */
+#define GANTRY_CPU_WAITS_                                                                                     \
+    (GANTRY_ENTRY_USES & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_BARRIER_ | GANTRY_USES_GRID_BARRIER_) || \
+     (GANTRY_CHECKS_ACCESSES_ && !GANTRY_ENTRY_IS_RANGE))
 #define GANTRY_CPU_MAY_SPIN_ (GANTRY_ENTRY_USES & GANTRY_USES_ATOMICS_)
 
 /* Only with a promise that items are independent does GCC vectorise around a kernel's own loop. It takes the promise to
@@ -59,8 +61,9 @@ GANTRY_CPU_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gan
     }
 }
 
-static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid, const char *gantry_arguments,
-                                        void *gantry_memory, uint64_t gantry_first, uint64_t gantry_count) {
+GANTRY_CPU_UNCHECKED_ static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid,
+                                                              const char *gantry_arguments, void *gantry_memory,
+                                                              uint64_t gantry_first, uint64_t gantry_count) {
     (void)gantry_arguments;
     gantry_cpu_row gantry_row = gantry_cpu_first_row_(gantry_grid->GANTRY_CPU_EXTENT_, gantry_first, gantry_count);
     GANTRY_ENTRY_NAME(rows)(*gantry_grid, gantry_row, gantry_memory GANTRY_ENTRY_UNPACK(gantry_arguments));
@@ -68,7 +71,8 @@ static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid, cons
 #endif
 
 #if !GANTRY_ENTRY_IS_RANGE && (GANTRY_CPU_WAITS_ || GANTRY_CPU_MAY_SPIN_)
-static void GANTRY_ENTRY_NAME(run_item)(gantry_cpu_group_view *gantry_group, uint32_t gantry_index) {
+GANTRY_CPU_UNCHECKED_ static void GANTRY_ENTRY_NAME(run_item)(gantry_cpu_group_view *gantry_group,
+                                                              uint32_t gantry_index) {
     GANTRY_ENTRY_KERNEL(gantry_cpu_fiber_item_(gantry_group, gantry_index)
                             GANTRY_ENTRY_UNPACK(gantry_group->arguments));
     /* A return would be mispredicted, since the processor last saw the calls of other items. */

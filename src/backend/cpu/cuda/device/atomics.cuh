@@ -2,8 +2,12 @@
 
 namespace gantry_cuda {
 
-/* One that changes nothing may be part of a wait for another item, which then needs a turn. */
-template <class T, class Change> inline T update(T *address, Change change) {
+/* One that changes nothing may be part of a wait for another item, which then needs a turn. The checks are told
+ * of one access, whatever it takes to make it. */
+template <class T, class Change>
+GANTRY_CUDA_UNCHECKED_ inline T update(T *address, Change change, uint32_t reads = GANTRY_CPU_READS) {
+    if (GANTRY_CHECKS_ACCESSES_)
+        gantry_cpu_library_.access((const void *)address, sizeof(T), reads | GANTRY_CPU_WRITES | GANTRY_CPU_ATOMIC);
     static_assert(sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8, "CUDA has no atomics of this size");
     using word = std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
     word old = __atomic_load_n((word *)address, __ATOMIC_RELAXED), changed;
@@ -16,14 +20,15 @@ template <class T, class Change> inline T update(T *address, Change change) {
 } // namespace gantry_cuda
 
 /* These are templates so that a program's own atomicAdd(double *, double) or atomicMax(float *, float) is preferred. */
-#define GANTRY_CUDA_ATOMIC_(name, result)                                       \
-    template <class T> inline T name(T *address, gantry_cuda::same<T> value) {  \
-        return gantry_cuda::update(address, [value](T old) { return result; }); \
+#define GANTRY_CUDA_ATOMIC_(name, result, ...)                                 \
+    template <class T> inline T name(T *address, gantry_cuda::same<T> value) { \
+        return gantry_cuda::update(                                            \
+            address, [value](T old) { return result; }, ##__VA_ARGS__);        \
     }
 #define GANTRY_CUDA_ATOMICS_(scope)                                                                    \
     GANTRY_CUDA_ATOMIC_(atomicAdd##scope, old + value)                                                 \
     GANTRY_CUDA_ATOMIC_(atomicSub##scope, old - value)                                                 \
-    GANTRY_CUDA_ATOMIC_(atomicExch##scope, value)                                                      \
+    GANTRY_CUDA_ATOMIC_(atomicExch##scope, value, 0)                                                   \
     GANTRY_CUDA_ATOMIC_(atomicMin##scope, value < old ? value : old)                                   \
     GANTRY_CUDA_ATOMIC_(atomicMax##scope, value > old ? value : old)                                   \
     GANTRY_CUDA_ATOMIC_(atomicInc##scope, old >= value ? 0 : old + 1)                                  \

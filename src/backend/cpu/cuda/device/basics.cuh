@@ -21,7 +21,11 @@
 #define GANTRY_CUDA_OPAQUE_ __attribute__((noinline)) GANTRY_CUDA_UNCHECKED_
 typedef void gantry_cuda_compiler_is_clang_;
 #else
+#if GANTRY_CHECKS_ACCESSES_ /* GCC doesn't show a struct that is passed or returned straight from memory. */
+#define __global__ gantry_cuda_kernel_ __attribute__((used, noipa, flatten))
+#else
 #define __global__ gantry_cuda_kernel_ __attribute__((used, noipa))
+#endif
 #define GANTRY_CUDA_UNCHECKED_ __attribute__((no_sanitize_address, no_sanitize_thread))
 #define GANTRY_CUDA_OPAQUE_ __attribute__((noipa)) GANTRY_CUDA_UNCHECKED_
 #define __builtin_assume(condition) ((void)0)
@@ -113,12 +117,12 @@ inline int __syncthreads_or(int predicate) {
 
 /* A group's items share a thread, so only the compiler could reorder what they see of each other. */
 inline void __threadfence_block() {
-    __asm__ volatile("" ::: "memory");
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
     gantry_cuda::poll();
 }
 GANTRY_CUDA_UNCHECKED_ inline void __threadfence() {
     __sync_synchronize();
-    gantry_cuda::poll();
+    __threadfence_block();
 }
 inline void __threadfence_system() {
     __threadfence();

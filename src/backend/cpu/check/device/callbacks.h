@@ -1,0 +1,94 @@
+/* What -fsanitize=thread makes a program call, linked into it in place of that sanitizer's own library. Each tells
+ * Gantry of an access before it is made. This text follows <stdint.h> and ../../device/abi.h. */
+#include <stddef.h>
+
+extern gantry_cpu_services gantry_cpu_library_;
+
+enum {
+    READS = GANTRY_CPU_READS,
+    WRITES = GANTRY_CPU_WRITES,
+    ATOMIC = GANTRY_CPU_ATOMIC,
+    UPDATES = READS | WRITES | ATOMIC
+};
+
+/* C++ constructors run before the library has introduced itself. */
+static inline void tell(const volatile void *address, size_t bytes, uint32_t flags) {
+    if (gantry_cpu_library_.access) gantry_cpu_library_.access((const void *)address, bytes, flags);
+}
+
+static inline uint32_t release_of(int order) {
+    return order == __ATOMIC_RELEASE || order == __ATOMIC_ACQ_REL || order == __ATOMIC_SEQ_CST ? GANTRY_CPU_RELEASES
+                                                                                               : 0;
+}
+
+void __tsan_init(void) {}
+void __tsan_func_entry(void *caller) {}
+void __tsan_func_exit(void) {}
+
+/* clang-format off */
+#define PLAIN(name, bytes, flags) void __tsan_##name(void *address) { tell(address, bytes, flags); }
+#define PLAIN_OF(bytes) \
+    PLAIN(read##bytes, bytes, READS) PLAIN(unaligned_read##bytes, bytes, READS) \
+    PLAIN(write##bytes, bytes, WRITES) PLAIN(unaligned_write##bytes, bytes, WRITES)
+PLAIN_OF(1) PLAIN_OF(2) PLAIN_OF(4) PLAIN_OF(8) PLAIN_OF(16)
+PLAIN(vptr_read, sizeof(void *), READS) PLAIN(vptr_update, sizeof(void *), WRITES)
+
+void __tsan_read_range(void *address, size_t bytes) { tell(address, bytes, READS); }
+void __tsan_write_range(void *address, size_t bytes) { tell(address, bytes, WRITES); }
+
+/* The link sends the program's calls to __wrap_*; newer versions of Clang call __tsan_* themselves. */
+#define COPY(name) \
+    void *__real_##name(void *, const void *, size_t); \
+    void *__wrap_##name(void *to, const void *from, size_t bytes) { \
+        tell(from, bytes, READS); \
+        tell(to, bytes, WRITES); \
+        return __real_##name(to, from, bytes); \
+    } \
+    void *__tsan_##name(void *, const void *, size_t) __attribute__((alias("__wrap_" #name)));
+COPY(memcpy) COPY(memmove)
+
+void *__real_memset(void *, int, size_t);
+void *__wrap_memset(void *to, int value, size_t bytes) {
+    tell(to, bytes, WRITES);
+    return __real_memset(to, value, bytes);
+}
+void *__tsan_memset(void *, int, size_t) __attribute__((alias("__wrap_memset")));
+
+#define CHANGE(bits, T, name, operation, flags) \
+    T __tsan_atomic##bits##_##name(volatile T *address, T value, int order) { \
+        tell(address, sizeof value, flags | release_of(order)); \
+        return __atomic_##operation(address, value, __ATOMIC_SEQ_CST); \
+    }
+#define FETCH(bits, T, name) CHANGE(bits, T, fetch_##name, fetch_##name, UPDATES)
+#define SWAP(bits, T, name) \
+    int __tsan_atomic##bits##_compare_exchange_##name(volatile T *address, T *expected, T value, int order, int other) { \
+        tell(address, sizeof value, UPDATES | release_of(order)); \
+        return __atomic_compare_exchange_n(address, expected, value, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
+    }
+#define ATOMICS(bits, T) \
+    T __tsan_atomic##bits##_load(const volatile T *address, int order) { \
+        tell(address, sizeof *address, READS | ATOMIC); \
+        return __atomic_load_n(address, __ATOMIC_SEQ_CST); \
+    } \
+    void __tsan_atomic##bits##_store(volatile T *address, T value, int order) { \
+        tell(address, sizeof value, WRITES | ATOMIC | release_of(order)); \
+        __atomic_store_n(address, value, __ATOMIC_SEQ_CST); \
+    } \
+    CHANGE(bits, T, exchange, exchange_n, WRITES | ATOMIC) \
+    FETCH(bits, T, add) FETCH(bits, T, sub) FETCH(bits, T, and) FETCH(bits, T, or) FETCH(bits, T, xor) \
+    FETCH(bits, T, nand) SWAP(bits, T, strong) SWAP(bits, T, weak) \
+    T __tsan_atomic##bits##_compare_exchange_val(volatile T *address, T expected, T value, int order, int other) { \
+        __tsan_atomic##bits##_compare_exchange_strong(address, &expected, value, order, other); \
+        return expected; \
+    }
+ATOMICS(8, uint8_t) ATOMICS(16, uint16_t) ATOMICS(32, uint32_t) ATOMICS(64, uint64_t)
+    /* clang-format on */
+
+    void __tsan_atomic_signal_fence(int order) {
+    tell(NULL, 0, ATOMIC | release_of(order));
+}
+
+void __tsan_atomic_thread_fence(int order) {
+    __tsan_atomic_signal_fence(order);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
