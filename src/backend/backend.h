@@ -23,6 +23,7 @@ typedef struct gantry_device_facts {
     uint32_t planned_formats;
     const char *planned_architecture;
     bool shared_memory, lacks_pinned_memory;
+    bool reaches_host_memory; /* kernels can use what malloc gives */
     bool profile;
     bool names_faults; /* a "kernel_fault" tells which kernel it was */
     bool on_cpu;       /* a driver runs it on the host, so it is never the default */

@@ -3,6 +3,7 @@
 #define GANTRY_BACKEND_CHECKS_H
 
 #include "base/buffer.h"
+#include "base/pages.h"
 #include "plan/plan.h"
 
 #include "compile/findings.h"
@@ -14,6 +15,11 @@ typedef struct gantry_pointer_facts {
     bool reachable;        /* by this device's kernels */
     uint64_t start, bytes; /* of the memory that it points into; zeros if unknown */
 } gantry_pointer_facts;
+
+/* For a pointer that is in none of a driver's allocations. */
+static inline gantry_pointer_facts gantry_pointer_facts_of_host(const void *pointer, bool reaches_host_memory) {
+    return (gantry_pointer_facts){.reachable = reaches_host_memory && gantry_pages_is_mapped(pointer)};
+}
 
 /* An allocation. An access is good if it lies within `bytes` of `start`. */
 typedef struct gantry_span {

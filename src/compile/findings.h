@@ -27,7 +27,7 @@ enum {
     GANTRY_FINDING_OTHER_WROTE = 1 << 2, /* in a race */
     GANTRY_FINDING_HAS_GROUP = 1 << 3,
     GANTRY_FINDING_HAS_ITEM = 1 << 4,
-    GANTRY_FINDING_STATIC = 1 << 5 /* the offset is from a static local variable instead */
+    GANTRY_FINDING_STATIC = 1 << 5 /* `address` is an offset from a variable of the program's instead */
 };
 
 typedef struct gantry_finding {
@@ -39,7 +39,7 @@ typedef struct gantry_finding {
     uint64_t item[3];  /* within its group; without a group, a range kernel's id */
     uint32_t kind, flags;
     uint32_t bytes;
-    uint32_t other_item; /* counting dimension 0 fastest; outside a static local variable, its size */
+    uint32_t other_item; /* counting dimension 0 fastest; outside a variable, its size */
 } gantry_finding;
 
 /* A queue has one log, of GANTRY_LOG_FINDINGS findings in pinned memory. A slot is free while its `launch` is 0. A

@@ -190,8 +190,6 @@ gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts
         return GANTRY_FAIL(
             UNSUPPORTED, "%s can't check every access, as 'full' asks; use 'guards', or a CPU device such as cpu:h100",
             facts->name);
-    if (facts->lacks_pinned_memory)
-        return GANTRY_FAIL(UNSUPPORTED, "%s can't be checked: it has no pinned memory for the findings", facts->name);
     gantry_checked_device *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -15,8 +15,9 @@ static void note_change_locked(gantry_checked_device *device) {
 /* A free waits, and nothing else in a back end's table waits for all queues. */
 bool gantry_check_wait_for_device(gantry_checked_device *device) {
     void *pointer;
-    return gantry_layer_forward.memory_allocate(device, GANTRY_MEMORY_PINNED, 1, &pointer) == GANTRY_OK &&
-           gantry_layer_forward.memory_free(device, GANTRY_MEMORY_PINNED, pointer) == GANTRY_OK;
+    gantry_memory_kind kind = gantry_check_log_kind(device);
+    return gantry_layer_forward.memory_allocate(device, kind, 1, &pointer) == GANTRY_OK &&
+           gantry_layer_forward.memory_free(device, kind, pointer) == GANTRY_OK;
 }
 
 static gantry_status release(gantry_checked_device *device, gantry_checked_allocation *allocation) {
@@ -187,7 +188,7 @@ void gantry_check_memory_close(gantry_checked_device *device) {
     shrink_quarantine(device, 0);
     for (gantry_queue_memory *memory; (memory = device->queue_memory);) {
         device->queue_memory = memory->next;
-        if (memory->log) gantry_layer_forward.memory_free(device, GANTRY_MEMORY_PINNED, memory->log);
+        if (memory->log) gantry_layer_forward.memory_free(device, gantry_check_log_kind(device), memory->log);
         if (memory->scratch_damage)
             gantry_layer_forward.memory_free(device, GANTRY_MEMORY_DEVICE, memory->scratch_damage);
         gantry_heap_free(memory);

@@ -45,6 +45,9 @@ typedef struct gantry_span_table {
     gantry_span spans[];
 } gantry_span_table;
 
+/* Without pinned memory, a queue's log is on the device, and after each inspection its start is moved to the host. */
+enum { GANTRY_COPIED_FINDINGS = 16 };
+
 /* What it takes to name the findings of a launch, or of an inspection alone, kept until that is complete. */
 typedef struct gantry_checked_work {
     struct gantry_checked_work *next;
@@ -56,6 +59,7 @@ typedef struct gantry_checked_work {
     uint32_t group_size[3];
     void *function;           /* of the table below; this and `table` are for `full` alone */
     gantry_span_table *table; /* a reference */
+    gantry_finding *copied;   /* GANTRY_COPIED_FINDINGS of a log that the host can't read, or NULL */
     char kernel[];            /* empty for an inspection */
 } gantry_checked_work;
 
@@ -120,6 +124,10 @@ static inline gantry_checked_device *gantry_check_device_of(const void *object) 
     return (gantry_checked_device *)((const gantry_layer_handle *)object)->layer;
 }
 
+static inline gantry_memory_kind gantry_check_log_kind(const gantry_checked_device *device) {
+    return device->facts->lacks_pinned_memory ? GANTRY_MEMORY_DEVICE : GANTRY_MEMORY_PINNED;
+}
+
 /* Functions whose names end in _locked are called under gantry_check_lock. */
 
 /* ---- check_memory.c ---- */
@@ -146,7 +154,7 @@ gantry_status gantry_check_inspector_open(gantry_checked_device *device);
 void gantry_check_inspector_close(gantry_checked_device *device);
 gantry_status gantry_check_paint(gantry_checked_queue *queue, char *start, uint64_t bytes);
 /* Queues the inspection of the work's reaches, and of the damage to its scratch. The caller is submitting. */
-gantry_status gantry_check_inspect(gantry_checked_queue *queue, const gantry_checked_work *work);
+gantry_status gantry_check_inspect(gantry_checked_queue *queue, gantry_checked_work *work);
 /* Queues the inspection of one allocation that is about to be freed. */
 gantry_status gantry_check_inspect_one(gantry_checked_queue *queue, char *start, uint64_t bytes);
 /* Queues the inspection of all that may have been damaged unseen. */

@@ -160,10 +160,9 @@ static gantry_status provide_memory(gantry_checked_queue *queue) {
     gantry_queue_memory *memory = queue->memory = take_memory(device);
     if (!memory) return GANTRY_FAIL_MEMORY();
     size_t log_bytes = GANTRY_LOG_FINDINGS * sizeof *memory->log;
-    if (!memory->log)
-        GANTRY_TRY(
-            gantry_layer_forward.memory_allocate(device, GANTRY_MEMORY_PINNED, log_bytes, (void **)&memory->log));
-    memset(memory->log, 0, log_bytes);
+    gantry_memory_kind kind = gantry_check_log_kind(device);
+    if (!memory->log) GANTRY_TRY(gantry_layer_forward.memory_allocate(device, kind, log_bytes, (void **)&memory->log));
+    if (kind == GANTRY_MEMORY_PINNED) memset(memory->log, 0, log_bytes);
     if (device->check == GANTRY_CHECK_FULL) return GANTRY_OK;
 
     if (!memory->scratch_damage)
@@ -171,6 +170,8 @@ static gantry_status provide_memory(gantry_checked_queue *queue) {
                                                         (void **)&memory->scratch_damage));
     /* The caller's stream may be busy, or in a capture. */
     gantry_checked_queue *filler = device->own_queue ? device->own_queue : queue;
+    if (kind != GANTRY_MEMORY_PINNED)
+        GANTRY_TRY(gantry_layer_forward.queue_fill(filler, memory->log, &zero, sizeof zero, log_bytes));
     GANTRY_TRY(gantry_layer_forward.queue_fill(filler, memory->scratch_damage, &zero, sizeof zero,
                                                sizeof *memory->scratch_damage));
     return gantry_layer_forward.queue_wait(filler);

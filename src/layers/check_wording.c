@@ -54,7 +54,21 @@ static gantry_reach find_culprit(const gantry_checked_work *work, const gantry_s
     return found;
 }
 
+static const char *memory_of(const gantry_finding *finding) {
+    if (!(finding->flags & GANTRY_FINDING_STATIC)) return "scratch";
+    return finding->kind == GANTRY_FINDING_OUTSIDE_MEMORY ? "a global variable" : "a static local variable";
+}
+
+static gantry_reason word_offset_overrun(gantry_buffer *text, const gantry_checked_work *work,
+                                         const gantry_finding *finding) {
+    uint64_t size = finding->flags & GANTRY_FINDING_STATIC ? finding->other_item : work->scratch_bytes;
+    gantry_check_word_overrun(text, access_of(finding), finding->bytes, (int64_t)finding->address, size);
+    gantry_buffer_format(text, "%s (%" PRIu64 " bytes)", memory_of(finding), size);
+    return GANTRY_REASON_OUT_OF_BOUNDS;
+}
+
 static gantry_reason word_memory(gantry_buffer *text, const gantry_checked_work *work, const gantry_finding *finding) {
+    if (finding->flags & GANTRY_FINDING_STATIC) return word_offset_overrun(text, work, finding);
     const gantry_span *span = find_span(work->table, finding->address);
     if (span && span->freed_bytes) {
         word_access(text, access_of(finding), finding->bytes);
@@ -88,19 +102,9 @@ static void word_other_item(gantry_buffer *text, const char *before, const gantr
     word_id(text, before, (const uint64_t[]){index % width, index / width % height, index / width / height});
 }
 
-static const char *local_memory_of(const gantry_finding *finding) {
-    return finding->flags & GANTRY_FINDING_STATIC ? "a static local variable" : "scratch";
-}
-
-static void word_local_overrun(gantry_buffer *text, const gantry_checked_work *work, const gantry_finding *finding) {
-    uint64_t size = finding->flags & GANTRY_FINDING_STATIC ? finding->other_item : work->scratch_bytes;
-    gantry_check_word_overrun(text, access_of(finding), finding->bytes, (int64_t)finding->address, size);
-    gantry_buffer_format(text, "%s (%" PRIu64 " bytes)", local_memory_of(finding), size);
-}
-
 static void word_local_access(gantry_buffer *text, const gantry_finding *finding) {
     word_access(text, access_of(finding), finding->bytes);
-    gantry_buffer_format(text, " at offset %" PRIu64 " of %s", finding->address, local_memory_of(finding));
+    gantry_buffer_format(text, " at offset %" PRIu64 " of %s", finding->address, memory_of(finding));
 }
 
 gantry_reason gantry_check_word_finding(gantry_buffer *text, const gantry_checked_work *work,
@@ -114,7 +118,7 @@ gantry_reason gantry_check_word_finding(gantry_buffer *text, const gantry_checke
     gantry_buffer_append_text(text, ": ");
 
     switch (finding->kind) {
-    case GANTRY_FINDING_OUTSIDE_SCRATCH: word_local_overrun(text, work, finding); return GANTRY_REASON_OUT_OF_BOUNDS;
+    case GANTRY_FINDING_OUTSIDE_SCRATCH: return word_offset_overrun(text, work, finding);
     case GANTRY_FINDING_RACE:
         word_local_access(text, finding);
         word_other_item(text, ", with no barrier since item", work, finding);

@@ -21,6 +21,7 @@ static void free_work_locked(const gantry_checked_queue *queue, gantry_checked_w
     if (work->event) queue->handle.layer->below->event_destroy(work->event);
     gantry_check_release_spans_locked(work->table);
     gantry_buffer_free(&work->reaches);
+    gantry_heap_free(work->copied);
     gantry_heap_free(work);
 }
 
@@ -46,8 +47,14 @@ static uint64_t launch_of(const gantry_finding *finding) {
     return __atomic_load_n(&finding->launch, __ATOMIC_ACQUIRE);
 }
 
+static void read_copies(const gantry_checked_queue *queue, uint64_t number) {
+    for (const gantry_checked_work *work = queue->oldest; work && work->number <= number; work = work->next)
+        for (size_t i = 0; work->copied && i < GANTRY_COPIED_FINDINGS && work->copied[i].launch; i++)
+            gantry_check_report_locked(queue, work, &work->copied[i]);
+}
+
 /* Takes the earliest launch's first. */
-void gantry_check_read_log_locked(gantry_checked_queue *queue, uint64_t number) {
+static void read_slots(const gantry_checked_queue *queue, uint64_t number) {
     const gantry_checked_work *work = queue->oldest;
     while (work && work->number <= number) {
         gantry_finding *log = queue->memory->log, *earliest = NULL;
@@ -61,6 +68,10 @@ void gantry_check_read_log_locked(gantry_checked_queue *queue, uint64_t number) 
         memset(&earliest->address, 0, sizeof *earliest - offsetof(gantry_finding, address));
         __atomic_store_n(&earliest->launch, 0, __ATOMIC_RELEASE);
     }
+}
+
+void gantry_check_read_log_locked(gantry_checked_queue *queue, uint64_t number) {
+    (gantry_check_device_of(queue)->facts->lacks_pinned_memory ? read_copies : read_slots)(queue, number);
 }
 
 void gantry_check_retire_locked(gantry_checked_queue *queue, uint64_t number) {

@@ -1,4 +1,5 @@
 /* `guards`: painting the red zones of allocations, and inspecting them in a queue's order with a kernel of our own. */
+#include "base/heap.h"
 #include "base/numbers.h"
 #include "layers/check_objects.h"
 #include "plan/group_limits.h"
@@ -67,7 +68,15 @@ static gantry_status launch_inspector(gantry_checked_queue *queue, uint64_t numb
                                              args);
 }
 
-gantry_status gantry_check_inspect(gantry_checked_queue *queue, const gantry_checked_work *work) {
+static gantry_status move_findings(gantry_checked_queue *queue, gantry_checked_work *work) {
+    static const uint64_t zero = 0;
+    size_t bytes = GANTRY_COPIED_FINDINGS * sizeof *work->copied;
+    if (!(work->copied = gantry_heap_allocate(1, bytes))) return GANTRY_FAIL_MEMORY();
+    GANTRY_TRY(gantry_layer_forward.queue_copy(queue, work->copied, queue->memory->log, bytes));
+    return gantry_layer_forward.queue_fill(queue, queue->memory->log, &zero, sizeof zero, bytes);
+}
+
+gantry_status gantry_check_inspect(gantry_checked_queue *queue, gantry_checked_work *work) {
     size_t count, batched = 0;
     const gantry_reach *reaches = gantry_check_reaches(work, &count), *batch[ALLOCATIONS_PER_LAUNCH];
     for (size_t i = 0; i < count; i++) {
@@ -76,7 +85,9 @@ gantry_status gantry_check_inspect(gantry_checked_queue *queue, const gantry_che
         batched %= ALLOCATIONS_PER_LAUNCH;
         batch[batched++] = &reaches[i];
     }
-    return batched || work->scratch_bytes ? launch_inspector(queue, work->number, batch, batched) : GANTRY_OK;
+    if (!batched && !work->scratch_bytes) return GANTRY_OK;
+    GANTRY_TRY(launch_inspector(queue, work->number, batch, batched));
+    return gantry_check_device_of(queue)->facts->lacks_pinned_memory ? move_findings(queue, work) : GANTRY_OK;
 }
 
 static gantry_status inspect_and_finish(gantry_checked_queue *queue, gantry_checked_work *work) {

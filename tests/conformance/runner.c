@@ -1,5 +1,5 @@
 /* Runs the conformance suite on one device, for CTest. With more arguments, it runs only the checks whose names
- * contain one. */
+ * contain one, or after --except all the others. */
 #include "conformance.h"
 
 #include <stdbool.h>
@@ -10,6 +10,7 @@
 enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
 static bool is_selected(const char *name, int part_count, char **parts) {
+    if (part_count > 1 && strcmp(parts[0], "--except") == 0) return !is_selected(name, part_count - 1, parts + 1);
     for (int i = 0; i < part_count; i++)
         if (strstr(name, parts[i])) return true;
     return part_count == 0;
@@ -25,7 +26,7 @@ static int report_unopened(const char *name) {
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        fprintf(stderr, "usage: %s DEVICE [PART-OF-NAME...]\n", argv[0]);
+        fprintf(stderr, "usage: %s DEVICE [--except] [PART-OF-NAME...]\n", argv[0]);
         return EXIT_USAGE;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);

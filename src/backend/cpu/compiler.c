@@ -225,6 +225,7 @@ static gantry_status prepare_checks(build_state *build) {
     GANTRY_TRY(write_file(build->callbacks, gantry_embedded_cpu_callbacks, strlen(gantry_embedded_cpu_callbacks)));
     add_words(build, (const char *const[]){build->compiler, "--version", NULL});
     GANTRY_TRY(run_command(build, build->log));
+    unlink(build->log);
     bool is_clang = strstr(gantry_buffer_text(&build->compiled->parts[GANTRY_PART_LOG]), "clang");
     build->check_options = is_clang ? gantry_cpu_check_clang_options : gantry_cpu_check_gcc_options;
     return GANTRY_OK;

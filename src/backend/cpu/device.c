@@ -38,6 +38,7 @@ gantry_status gantry_cpu_device_describe(uint32_t index, gantry_device_facts *fa
     facts->planned_architecture = profile ? profile->architecture : NULL;
     facts->shared_memory = true;
     facts->names_faults = true;
+    facts->reaches_host_memory = !profile;
     facts->profile = profile != NULL;
     facts->limits = profile ? profile->limits : gantry_cpu_limits(threads);
     if (!profile || profile->formats >> GANTRY_FORMAT_CUDA & 1) facts->formats |= 1 << GANTRY_FORMAT_CUDA;
@@ -129,8 +130,7 @@ gantry_status gantry_cpu_memory_free(void *device, gantry_memory_kind kind, void
 
 /* A profile is as strict as its GPU. */
 static gantry_pointer_facts describe_pointer(void *device, const void *pointer) {
-    return (gantry_pointer_facts){.reachable =
-                                      !((gantry_cpu_device *)device)->is_profile && gantry_pages_is_mapped(pointer)};
+    return gantry_pointer_facts_of_host(pointer, !((gantry_cpu_device *)device)->is_profile);
 }
 
 /* ---- Native handles ---------------------------------------------------------------------------------------------- */

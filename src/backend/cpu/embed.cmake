@@ -1,5 +1,5 @@
 gantry_embed(gantry_objects gantry_embedded_cpu_prelude
-  backend/cpu/device/abi.h backend/cpu/check/device/keywords.h backend/cpu/device/maths.h
+  backend/cpu/device/abi.h backend/cpu/device/keywords.h backend/cpu/device/maths.h
   backend/cpu/device/atomics.h backend/cpu/device/collectives.h backend/cpu/device/rows.h)
 gantry_embed(gantry_objects gantry_embedded_cpu_entry backend/cpu/device/entry.h)
 

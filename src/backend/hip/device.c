@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
+                                           .pointer_describe = gantry_hip_pointer_describe,
                                            .queue_is_capturing = gantry_hip_queue_is_capturing,
                                            GANTRY_BACKEND_TABLE(gantry_hip)};
 
@@ -78,6 +79,7 @@ gantry_status gantry_hip_device_describe(uint32_t index, gantry_device_facts *fa
     facts->limits = limits_of(&given, facts->architecture);
     facts->memory_bytes = given.totalGlobalMem;
     facts->shared_memory = given.managedMemory;
+    facts->reaches_host_memory = given.pageableMemoryAccess;
     facts->formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_HIP | 1 << GANTRY_FORMAT_CODE_OBJECT;
     return GANTRY_OK;
 }

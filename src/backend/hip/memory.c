@@ -34,6 +34,16 @@ gantry_status gantry_hip_memory_free(void *device, gantry_memory_kind kind, void
     return result == hipErrorDeinitialized ? GANTRY_OK : gantry_hip_check(result, "free memory");
 }
 
+/* The runtime knows the host memory that was registered with it, but gives no start for it. */
+gantry_pointer_facts gantry_hip_pointer_describe(void *device, const void *pointer) {
+    const gantry_hip_device *self = device;
+    void *start = NULL;
+    size_t bytes = 0;
+    if (GANTRY_HIP_ON(self->index, gantry_hip.hipMemGetAddressRange(&start, &bytes, (void *)pointer)) != hipSuccess)
+        return gantry_pointer_facts_of_host(pointer, self->facts.reaches_host_memory);
+    return (gantry_pointer_facts){true, (uintptr_t)start, start ? bytes : 0};
+}
+
 gantry_status gantry_hip_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
     gantry_hip_queue *self = queue;
     hipError_t result = GANTRY_HIP_ON(

@@ -8,6 +8,7 @@
 #include "backend/hip/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_hip)
+gantry_pointer_facts gantry_hip_pointer_describe(void *device, const void *pointer);
 bool gantry_hip_queue_is_capturing(void *queue);
 
 typedef struct gantry_hip_device {

@@ -45,6 +45,7 @@
     X(REQUIRED, hipError_t, hipHostMalloc, (void **, size_t, unsigned)) \
     X(REQUIRED, hipError_t, hipFree, (void *)) \
     X(REQUIRED, hipError_t, hipHostFree, (void *)) \
+    X(REQUIRED, hipError_t, hipMemGetAddressRange, (void **, size_t *, void *)) \
     X(REQUIRED, hipError_t, hipMemcpyAsync, (void *, const void *, size_t, hipMemcpyKind, hipStream_t)) \
     X(REQUIRED, hipError_t, hipMemsetD8Async, (void *, unsigned char, size_t, hipStream_t)) \
     X(REQUIRED, hipError_t, hipMemsetD16Async, (void *, unsigned short, size_t, hipStream_t)) \
@@ -89,7 +90,8 @@
     X(int, maxThreadsPerMultiProcessor, 344, 624) \
     X(char[256], gcnArchName, 396, 1160) \
     X(int, cooperativeLaunch, 656, 688) \
-    X(int, managedMemory, 772, 652)
+    X(int, managedMemory, 772, 652) \
+    X(int, pageableMemoryAccess, 784, 672)
 
 /* ROCm 7 declares the lists of texts as constant. */
 #ifndef GANTRY_HIPRTC_LIST

@@ -2,6 +2,7 @@
 #include "base/heap.h"
 
 const gantry_backend gantry_level_zero_backend = {.compiler = &gantry_level_zero_compiler,
+                                                  .pointer_describe = gantry_level_zero_pointer_describe,
                                                   .function_suggest = gantry_level_zero_function_suggest,
                                                   GANTRY_BACKEND_TABLE(gantry_level_zero)};
 

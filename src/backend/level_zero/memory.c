@@ -46,6 +46,15 @@ gantry_status gantry_level_zero_memory_free(void *device, gantry_memory_kind kin
     return result == ZE_RESULT_ERROR_UNINITIALIZED ? GANTRY_OK : gantry_level_zero_check(result, "free memory");
 }
 
+gantry_pointer_facts gantry_level_zero_pointer_describe(void *device, const void *pointer) {
+    const gantry_level_zero_device *self = device;
+    void *start = NULL;
+    size_t bytes = 0;
+    if (GANTRY_ZE(zeMemGetAddressRange, self->context, pointer, &start, &bytes) != ZE_RESULT_SUCCESS || !start)
+        return gantry_pointer_facts_of_host(pointer, self->properties.facts.reaches_host_memory);
+    return (gantry_pointer_facts){true, (uintptr_t)start, bytes};
+}
+
 gantry_status gantry_level_zero_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
     gantry_level_zero_queue *self = queue;
     pthread_mutex_lock(&self->lock);

@@ -11,6 +11,7 @@
 #include "compile/opencl_c/opencl_c.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
+gantry_pointer_facts gantry_level_zero_pointer_describe(void *device, const void *pointer);
 gantry_status gantry_level_zero_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
                                                  uint32_t group_size[3]);
 extern const gantry_compiler gantry_level_zero_compiler;

@@ -111,6 +111,7 @@ static ze_result_t read_memory(ze_device_handle_t device, gantry_device_facts *f
     GANTRY_ZE_TRY(GANTRY_ZE(zeDeviceGetMemoryProperties, device, &count, memories));
     GANTRY_ZE_TRY(GANTRY_ZE(zeDeviceGetMemoryAccessProperties, device, &access));
     for (uint32_t i = 0; i < gantry_min(count, MAX_MEMORIES); i++) facts->memory_bytes += memories[i].totalSize;
+    facts->reaches_host_memory = access.sharedSystemAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
     facts->shared_memory = access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
     return ZE_RESULT_SUCCESS;
 }

@@ -101,6 +101,7 @@
     X(REQUIRED, ze_result_t, zeMemAllocShared, \
       (ze_context_handle_t, const ze_device_mem_alloc_desc_t *, const ze_host_mem_alloc_desc_t *, size_t, size_t, \
        ze_device_handle_t, void **)) \
+    X(REQUIRED, ze_result_t, zeMemGetAddressRange, (ze_context_handle_t, const void *, void **, size_t *)) \
     X(REQUIRED, ze_result_t, zeMemFree, (ze_context_handle_t, void *)) \
     \
     X(REQUIRED, ze_result_t, zeCommandListCreateImmediate, \

@@ -144,7 +144,9 @@ static void read_memory(reader *from, bool platform_has_usm) {
     enum { ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL };
     entry->uses_usm = platform_has_usm && has_extension(from, "cl_intel_unified_shared_memory") &&
                       READ_OPTIONAL(cl_bitfield, DEVICE_MEM_CAPABILITIES_INTEL) & ACCESS;
+    facts->reaches_host_memory = entry->type & CL_DEVICE_TYPE_CPU || entry->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
     if (entry->uses_usm) {
+        facts->reaches_host_memory |= READ_OPTIONAL(cl_bitfield, SHARED_SYSTEM_MEM_CAPABILITIES_INTEL) & ACCESS;
         facts->lacks_pinned_memory = !(READ_OPTIONAL(cl_bitfield, HOST_MEM_CAPABILITIES_INTEL) & ACCESS);
         facts->shared_memory = READ_OPTIONAL(cl_bitfield, SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) & ACCESS;
     } else {

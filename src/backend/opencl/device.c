@@ -5,6 +5,7 @@
 #include "base/heap.h"
 
 const gantry_backend gantry_opencl_backend = {.compiler = &gantry_opencl_compiler,
+                                              .pointer_describe = gantry_opencl_pointer_describe,
                                               .function_suggest = gantry_opencl_function_suggest,
                                               GANTRY_BACKEND_TABLE(gantry_opencl)};
 
@@ -87,7 +88,9 @@ gantry_status gantry_opencl_device_open(uint32_t index, void **device) {
 }
 
 gantry_status gantry_opencl_device_get_native(void *device, void **native) {
-    *native = ((gantry_opencl_device *)device)->context;
+    gantry_opencl_device *self = device;
+    self->is_exposed = true;
+    *native = self->context;
     return GANTRY_OK;
 }
 

@@ -114,6 +114,28 @@ gantry_status gantry_opencl_memory_free(void *device, gantry_memory_kind kind, v
     return status;
 }
 
+/* USM gives a size of 0 for a pointer that it doesn't know. SVM can't be asked. */
+static bool may_be_callers(const gantry_opencl_device *device, const void *pointer) {
+    const gantry_opencl_entry *entry = device->entry;
+    size_t bytes = 0;
+    if (!entry->uses_usm || !entry->extensions.clGetMemAllocInfoINTEL) return device->is_exposed;
+    return entry->extensions.clGetMemAllocInfoINTEL(device->context, pointer, CL_MEM_ALLOC_SIZE_INTEL, sizeof bytes,
+                                                    &bytes, NULL) != CL_SUCCESS ||
+           bytes;
+}
+
+gantry_pointer_facts gantry_opencl_pointer_describe(void *device, const void *pointer) {
+    gantry_opencl_device *self = device;
+    gantry_pointer_facts facts = {0};
+    pthread_rwlock_rdlock(&self->memory_lock);
+    const gantry_address_range *found = gantry_address_map_find(&self->allocations, pointer);
+    if (found) facts = (gantry_pointer_facts){true, (uintptr_t)found->start, found->bytes};
+    pthread_rwlock_unlock(&self->memory_lock);
+    if (facts.reachable) return facts;
+    if (may_be_callers(self, pointer)) return (gantry_pointer_facts){.reachable = true};
+    return gantry_pointer_facts_of_host(pointer, self->entry->facts.reaches_host_memory);
+}
+
 gantry_status gantry_opencl_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
     const gantry_opencl_queue *self = queue;
     const gantry_opencl_entry *entry = self->device->entry;

@@ -3,11 +3,13 @@
 #define GANTRY_BACKEND_OPENCL_OBJECTS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "backend/opencl/inventory.h"
 #include "base/address_map.h"
 
 GANTRY_BACKEND_DECLARE(gantry_opencl)
+gantry_pointer_facts gantry_opencl_pointer_describe(void *device, const void *pointer);
 gantry_status gantry_opencl_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
                                              uint32_t group_size[3]);
 extern const gantry_compiler gantry_opencl_compiler;
@@ -19,7 +21,8 @@ typedef struct gantry_opencl_device {
     const gantry_opencl_entry *entry;
     cl_context context;
     uint32_t handles;
-    void *clock_word; /* what events fill */
+    void *clock_word;       /* what events fill */
+    atomic_bool is_exposed; /* the caller was given the context or a queue, and so may allocate in it */
 
     pthread_mutex_t lock;        /* guards these three, and is never held during a wait */
     gantry_opencl_queue *queues; /* newest first */

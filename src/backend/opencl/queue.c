@@ -44,7 +44,9 @@ gantry_status gantry_opencl_queue_wrap(void *device, void *native, void **queue,
 }
 
 gantry_status gantry_opencl_queue_get_native(void *queue, void **native) {
-    *native = ((gantry_opencl_queue *)queue)->handle;
+    const gantry_opencl_queue *self = queue;
+    self->device->is_exposed = true;
+    *native = self->handle;
     return GANTRY_OK;
 }
 

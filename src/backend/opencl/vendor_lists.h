@@ -64,11 +64,14 @@
     X(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0x4190) \
     X(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0x4191) \
     X(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192) \
+    X(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0x4194) \
+    X(CL_MEM_ALLOC_SIZE_INTEL, 0x419C) \
     X(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, 0x4254) \
     X(CL_DEVICE_NUM_THREADS_PER_EU_INTEL, 0x4255) \
     X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7) \
     X(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 1 << 0) \
     X(CL_DEVICE_SVM_FINE_GRAIN_BUFFER, 1 << 1) \
+    X(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, 1 << 2) \
     X(CL_DEVICE_SVM_ATOMICS, 1 << 3) \
     X(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL, 1 << 0) \
     X(CL_MEM_READ_WRITE, 1 << 0) \
@@ -165,6 +168,7 @@
     X(REQUIRED, void *, clSharedMemAllocINTEL, \
       (cl_context, cl_device_id, const cl_bitfield *, size_t, cl_uint, cl_int *)) \
     X(REQUIRED, void *, clHostMemAllocINTEL, (cl_context, const cl_bitfield *, size_t, cl_uint, cl_int *)) \
+    X(OPTIONAL, cl_int, clGetMemAllocInfoINTEL, (cl_context, const void *, cl_uint, size_t, void *, size_t *)) \
     X(REQUIRED, cl_int, clMemFreeINTEL, (cl_context, void *)) \
     X(REQUIRED, cl_int, clSetKernelArgMemPointerINTEL, (cl_kernel, cl_uint, const void *)) \
     X(REQUIRED, cl_int, clEnqueueMemcpyINTEL, \

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/backend.h"
 #include "base/numbers.h"
 #include "cli/support/spawn.h"
 #include "support/fixture.h"
@@ -150,4 +151,18 @@ TEST(source_is_cached_and_its_errors_are_the_users_own) {
     test_write_file("Bob's folder/type.h", "");
     EXPECT_ERROR(gantry_program_load(fixture.device, path, NULL, &program), "invalid_program", "k.cl:2", "'type'");
     fixture_close();
+}
+
+/* The sanitizer asks this of a pointer that is not its own. */
+TEST(the_driver_tells_its_memory_from_the_hosts) {
+    void *device, *pointer;
+    EXPECT_OK(gantry_level_zero_backend.device_open(0, &device));
+    for (gantry_memory_kind kind = GANTRY_MEMORY_DEVICE; kind <= GANTRY_MEMORY_PINNED; kind++) {
+        EXPECT_OK(gantry_level_zero_backend.memory_allocate(device, kind, 4096, &pointer));
+        gantry_pointer_facts facts = gantry_level_zero_backend.pointer_describe(device, (char *)pointer + 100);
+        EXPECT(facts.reachable && facts.start == (uintptr_t)pointer && facts.bytes >= 4096);
+        EXPECT_OK(gantry_level_zero_backend.memory_free(device, kind, pointer));
+    }
+    EXPECT(!gantry_level_zero_backend.pointer_describe(device, &pointer).reachable);
+    gantry_level_zero_backend.device_close(device);
 }

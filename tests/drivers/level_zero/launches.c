@@ -1,7 +1,9 @@
 /* What a launch gives the test driver. */
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "../cuda/support/seams.h"
+#include "compile/guarded.h"
 #include "plan/plan.h"
 #include "support/driver_test.h"
 
@@ -150,4 +152,27 @@ DRIVER_TEST(the_caller_gets_a_kernel_handle_of_its_own) {
     EXPECT_OK(gantry_kernel_get_native(kernel, &first));
     EXPECT_OK(gantry_kernel_get_native(kernel, &second));
     EXPECT(first && first == second && count_calls("zeKernelCreate") == 2);
+}
+
+/* The test driver runs no kernel, so no red zone is ever damaged. */
+DRIVER_TEST(guards_widen_scratch_and_take_foreign_memory_but_not_the_hosts) {
+    gantry_device *unchecked;
+    void *foreign;
+    float host[1], *plain = host;
+    EXPECT_OK(gantry_device_open("level-zero:0", &unchecked));
+    EXPECT_OK(gantry_memory_allocate(unchecked, GANTRY_MEMORY_DEVICE, 64, &foreign));
+    setenv("GANTRY_CHECK", "guards", 1);
+    fixture_open();
+    unsetenv("GANTRY_CHECK");
+
+    const test_launch *seen =
+        launch_on(fixture.queue, portable_kernel("meet"),
+                  LAUNCH(GANTRY_GROUPS(1), .scratch_bytes = 128, COOPERATIVE, GANTRY_ARGS(foreign)));
+    EXPECT_EQUAL(VALUE(seen, 0, gantry_launch_header).scratch_bytes, 128 + GANTRY_GUARDED_LOCAL_BYTES);
+    EXPECT_CONTAINS(seen[1].kernel, "inspect_zones");
+    EXPECT_ERROR(
+        gantry_launch(fixture.queue, portable_kernel("scale"), LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(1.0F, plain))),
+        "unreachable_pointer", "argument 1", "level-zero:0");
+    EXPECT_OK(gantry_memory_free(unchecked, foreign));
+    gantry_device_release(unchecked);
 }

@@ -80,11 +80,16 @@ TEST(each_device_offers_the_memory_that_it_can_honour) {
     }
 }
 
-TEST(a_device_without_pinned_memory_cannot_be_checked) {
-    gantry_device *device;
-    gantry_device_options options = {sizeof options, GANTRY_CHECK_GUARDS};
-    EXPECT_ERROR(gantry_device_open_with(COARSE, &options, &device), "unsupported", "no pinned memory");
-    EXPECT_EQUAL(test_opencl.live_objects, 0);
+TEST(guards_work_on_coarse_memory_and_refuse_the_hosts) {
+    uint32_t word, *host = &word;
+    setenv("GANTRY_CHECK", "guards", 1);
+    session own = begin(COARSE);
+    unsetenv("GANTRY_CHECK");
+    const gantry_launch_desc *stray = LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(host, 1U));
+    EXPECT_OK(add(&own, 1));
+    EXPECT_ERROR(gantry_launch(own.queue, own.kernel, stray), "unreachable_pointer", "argument 0");
+    EXPECT_OK(gantry_queue_wait(own.queue));
+    end(&own);
 }
 
 TEST(usm_kernels_may_follow_any_pointer) {

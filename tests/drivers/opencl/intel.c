@@ -1,6 +1,7 @@
 /* Intel's real driver with no hardware. It compiles, answers, and accepts or refuses launches, but nothing runs, and a
  * wait for a launch would never end. */
 
+#include "backend/opencl/objects.h"
 #include "session.h"
 
 #define SPIRV TEST_BINARY_DIR "/tests/drivers/opencl/reverse.spv"
@@ -70,4 +71,17 @@ TEST(launches_are_accepted) {
         launch.flags = i == 1 ? GANTRY_LAUNCH_COOPERATIVE : 0;
         EXPECT_OK(gantry_launch(own.queue, own.kernel, &launch));
     }
+}
+
+/* The sanitizer asks this of a pointer that is not its own. */
+TEST(the_driver_tells_the_callers_memory_from_the_hosts) {
+    void *opened;
+    EXPECT_OK(gantry_opencl_device_open(0, &opened));
+    const gantry_opencl_device *device = opened;
+    const gantry_opencl_extensions *usm = &device->entry->extensions;
+    char *callers = usm->clDeviceMemAllocINTEL(device->context, device->entry->handle, NULL, 4096, 0, NULL);
+    EXPECT(callers && gantry_opencl_pointer_describe(opened, callers + 100).reachable);
+    EXPECT(!gantry_opencl_pointer_describe(opened, &opened).reachable);
+    usm->clMemFreeINTEL(device->context, callers);
+    gantry_opencl_device_close(opened);
 }

@@ -1,4 +1,5 @@
 /* Judging one access. */
+#include "backend/cpu/check/blocks.h"
 #include "backend/cpu/check/watch.h"
 
 enum {
@@ -123,14 +124,21 @@ static bool check_memory(gantry_cpu_watch *watch, const access *use) {
     if (span && is_within(use, span->start, span->bytes)) return admit(watch, span->start, span->bytes);
 
     const gantry_cpu_variable *global = gantry_cpu_variables_find(&launch->function.checked->globals, use->address);
+    gantry_finding finding = {.kind = GANTRY_FINDING_OUTSIDE_MEMORY, .address = use->address};
     if (global && is_within(use, global->start, global->bytes)) {
         if (global->writable) return admit(watch, global->start, global->bytes);
         if (!(use->flags & GANTRY_CPU_WRITES)) return true;
+    } else if (!span && global && global->writable &&
+               use->address - global->start < global->bytes + GANTRY_ZONE_BYTES) {
+        finding.address -= global->start;
+        finding.flags = GANTRY_FINDING_STATIC;
+        finding.other_item = gantry_saturate_32(global->bytes);
     } else if (!span) {
+        if (gantry_cpu_blocks_hold(use->address, use->bytes)) return true;
         if (is_meant_for_scratch(watch, use)) return check_scratch(watch, use);
         if (launch->check.unbounded && use->address >= FIRST_ADDRESS && use->address >> ADDRESS_BITS == 0) return true;
     }
-    report(watch, use, (gantry_finding){.kind = GANTRY_FINDING_OUTSIDE_MEMORY, .address = use->address});
+    report(watch, use, finding);
     return false;
 }
 

@@ -1,6 +1,7 @@
 /* Running checked items, and their barriers. */
 #include "backend/cpu/check/watch.h"
 
+#include "backend/cpu/check/blocks.h"
 #include "backend/cpu/cuda/device/abi.h"
 
 /* Few kernels poll so often unless they wait, perhaps for an item that was ended. */
@@ -138,6 +139,8 @@ gantry_cpu_services gantry_cpu_watch_services(void) {
     services.warp = join_warp;
     services.poll = poll_memory;
     services.access = check_access;
+    services.allocated = gantry_cpu_blocks_add;
+    services.freeing = gantry_cpu_blocks_remove;
     return services;
 }
 

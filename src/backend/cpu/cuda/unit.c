@@ -83,12 +83,16 @@ static void define_label(gantry_buffer *ending, const char *name) {
                          name, name);
 }
 
-/* The link sorts sections by name, so each of these follows the variable's own, and the end comes last. */
+/* After each __shared__ and __device__ variable. The link sorts sections by name, so each of these follows the
+ * variable's own, and the end of the __shared__ ones comes last. */
 static void write_red_zones(const gantry_elf_file *file, gantry_buffer *ending) {
-    for (const gantry_elf_section *section = file->sections; section < file->sections + file->section_count; section++)
-        if (section->header.sh_flags & SHF_TLS && section->header.sh_type == SHT_NOBITS)
-            gantry_buffer_format(ending, ".section \"%s.zone\", \"awT\", %%nobits\n.zero %d\n", section->name,
-                                 GANTRY_SCRATCH_ZONE_BYTES);
+    for (const gantry_elf_symbol *symbol = file->symbols; symbol < file->symbols + file->symbol_count; symbol++) {
+        const gantry_elf_section *section = &file->sections[symbol->section];
+        if (!symbol->entry.st_size || !(section->header.sh_flags & SHF_WRITE)) continue;
+        gantry_buffer_format(ending, ".section \"%s.zone\", \"aw%s\", %%%s\n.zero %d\n", section->name,
+                             section->header.sh_flags & SHF_TLS ? "T" : "",
+                             section->header.sh_type == SHT_NOBITS ? "nobits" : "progbits", GANTRY_SCRATCH_ZONE_BYTES);
+    }
 }
 
 /* Every extern __shared__ array begins at the same place, past all other __shared__ variables. */

@@ -57,6 +57,9 @@ typedef struct gantry_cpu_services {
 
     /* Under `full`, comes before each access, and doesn't return if that is out of bounds. Otherwise NULL. */
     void (*access)(const void *address, uint64_t bytes, uint32_t flags);
+    /* Under `full`, these follow malloc and come before free. */
+    void (*allocated)(const void *start, uint64_t bytes);
+    void (*freeing)(const void *start);
 } gantry_cpu_services;
 
 #endif

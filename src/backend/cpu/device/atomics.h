@@ -1,7 +1,5 @@
 /* Atomics. Items share threads, so each operation that a kernel can spin on gives the others a chance to run. */
 
-#define GANTRY_CPU_INLINE_ static inline __attribute__((always_inline, unused))
-
 extern gantry_cpu_services gantry_cpu_library_;
 __attribute__((visibility("default"))) gantry_cpu_services gantry_cpu_library_;
 
@@ -12,20 +10,20 @@ __attribute__((visibility("default"))) gantry_cpu_services gantry_cpu_library_;
 #define GANTRY_CPU_SUB_(a, b) ((a) - (b))
 
 /* Adding or or-ing a literal zero is how CUDA programmers spell an atomic load. */
-#define GANTRY_CPU_DEFINE_FETCH_(name, suffix, T)                                  \
-    GANTRY_CPU_INLINE_ T gantry_atomic_##name##_##suffix(T *pointer, T value) {    \
-        if (__builtin_constant_p(value) && value == 0) gantry_cpu_library_.poll(); \
-        return __atomic_fetch_##name(pointer, value, __ATOMIC_RELAXED);            \
+#define GANTRY_CPU_DEFINE_FETCH_(name, suffix, T)                                                               \
+    GANTRY_CPU_INLINE_ T gantry_atomic_##name##_##suffix(T *pointer, T value) {                                 \
+        if ((GANTRY_CHECKS_ACCESSES_ || __builtin_constant_p(value)) && value == 0) gantry_cpu_library_.poll(); \
+        return __atomic_fetch_##name(pointer, value, __ATOMIC_RELAXED);                                         \
     }
 
-/* Tells the checks that the load which comes next is part of a write. */
+/* Tells the checks of one access, whatever it takes to make it. */
 #define GANTRY_CPU_UPDATES_(pointer) \
     if (GANTRY_CHECKS_ACCESSES_)     \
     gantry_cpu_library_.access(pointer, sizeof *pointer, GANTRY_CPU_READS | GANTRY_CPU_WRITES | GANTRY_CPU_ATOMIC)
 
 /* An update that changes no bit, as most minima don't, leaves the cache line shared. */
 #define GANTRY_CPU_DEFINE_UPDATE_(name, suffix, T, operation)                                               \
-    GANTRY_FUNCTION T gantry_atomic_##name##_##suffix(T *pointer, T value) {                                \
+    GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION T gantry_atomic_##name##_##suffix(T *pointer, T value) {          \
         T old, next;                                                                                        \
         GANTRY_CPU_UPDATES_(pointer);                                                                       \
         __atomic_load(pointer, &old, __ATOMIC_RELAXED);                                                     \

@@ -37,12 +37,14 @@ hipError_t hipSetDevice(int deviceId) {
 /* The fields that the driver fills, where the header at hand has them, and where ROCm 6.2's and 7.1's have. */
 typedef struct layout {
     size_t size, memory, local, lanes, group_items, group_size, groups, units, unit_items, target, cooperative, managed;
+    size_t pageable;
 } layout;
 #define AT(field) offsetof(hipDeviceProp_t, field)
 static const layout headers_layout = {
     sizeof(hipDeviceProp_t),         AT(totalGlobalMem), AT(sharedMemPerBlock), AT(warpSize),
     AT(maxThreadsPerBlock),          AT(maxThreadsDim),  AT(maxGridSize),       AT(multiProcessorCount),
-    AT(maxThreadsPerMultiProcessor), AT(gcnArchName),    AT(cooperativeLaunch), AT(managedMemory)};
+    AT(maxThreadsPerMultiProcessor), AT(gcnArchName),    AT(cooperativeLaunch), AT(managedMemory),
+    AT(pageableMemoryAccess)};
 
 static hipError_t describe(char *out, layout at, int index) {
     REQUIRE(index >= 0 && index < test_driver.device_count, "there is no such device");
@@ -62,6 +64,7 @@ static hipError_t describe(char *out, layout at, int index) {
     PUT(unit_items, int, device->items_per_unit);
     PUT(cooperative, int, device->cooperative);
     PUT(managed, int, 1);
+    PUT(pageable, int, test_driver.reaches_host_memory);
     return hipSuccess;
 }
 
@@ -77,7 +80,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId) {
 hipError_t hipGetDevicePropertiesR0600(void *prop, int deviceId);
 hipError_t hipGetDevicePropertiesR0600(void *prop, int deviceId) {
     ENTER();
-    return describe(prop, (layout){1472, 288, 296, 308, 320, 324, 336, 388, 624, 1160, 688, 652}, deviceId);
+    return describe(prop, (layout){1472, 288, 296, 308, 320, 324, 336, 388, 624, 1160, 688, 652, 672}, deviceId);
 }
 #elif MAJOR > 5
 hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_t *prop, int deviceId) {

@@ -222,6 +222,17 @@ size_t test_driver_bytes_at(const void *address) {
     return 0;
 }
 
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDeviceptr_t dptr) {
+    ENTER();
+    EACH(self) {
+        if (!self->start || (uintptr_t)dptr - (uintptr_t)self->start >= self->bytes) continue;
+        *pbase = self->start;
+        *psize = self->bytes;
+        return hipSuccess;
+    }
+    return hipErrorNotFound;
+}
+
 hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream) {
     ENTER();
     TRY(queue_on(stream));

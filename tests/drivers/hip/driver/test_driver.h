@@ -27,6 +27,7 @@ extern struct test_driver {
     int version, device_count;
     test_device devices[2];
     int groups_per_unit; /* the occupancy query's answer; if negative, as many as there are wavefronts for */
+    bool reaches_host_memory;
     hipStream_t capturing;
     unsigned failing_call; /* the call of this number, counting from 1, gives `failure` */
     hipError_t failure;

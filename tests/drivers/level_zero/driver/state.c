@@ -136,5 +136,15 @@ static ze_result_t free_memory(ze_context_handle_t context, void *pointer) {
     return object_destroy(old, MEMORY, call);
 }
 
+static ze_result_t get_address_range(ze_context_handle_t context, const void *pointer, void **start, size_t *bytes) {
+    ENTER(zeMemGetAddressRange);
+    RULE(object_is(context, CONTEXT));
+    const memory *found = (const memory *)find_memory(pointer);
+    if (!found) return ZE_RESULT_ERROR_UNKNOWN;
+    *start = found->start;
+    *bytes = found->bytes;
+    return ZE_RESULT_SUCCESS;
+}
+
 TABLE(Mem, ze_mem_dditable_t, .pfnAllocDevice = allocate_device, .pfnAllocHost = allocate_host,
-      .pfnAllocShared = allocate_shared, .pfnFree = free_memory)
+      .pfnAllocShared = allocate_shared, .pfnFree = free_memory, .pfnGetAddressRange = get_address_range)

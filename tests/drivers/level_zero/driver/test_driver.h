@@ -9,7 +9,7 @@
 
 #define TEST_DRIVER_NAME "Level Zero test driver (not a GPU)"
 
-enum { TEST_MAX_CALLS = 4096, TEST_MAX_LAUNCHES = 64, TEST_MAX_ARGUMENTS = 8, TEST_MAX_ALLOCATION = 1 << 20 };
+enum { TEST_MAX_CALLS = 4096, TEST_MAX_LAUNCHES = 64, TEST_MAX_ARGUMENTS = 24, TEST_MAX_ALLOCATION = 1 << 20 };
 
 typedef struct test_argument {
     size_t size; /* 0 until it is set */

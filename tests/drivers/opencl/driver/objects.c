@@ -146,9 +146,9 @@ static cl_int usm_fill(cl_command_queue queue, void *destination, const void *pa
     return fill(queue, destination, pattern, pattern_bytes, bytes, count, after, event);
 }
 
-static cl_int usm_copy(cl_command_queue queue, cl_bool blocking, void *destination, const void *source, size_t bytes,
-                       cl_uint count, const cl_event *after, cl_event *event) {
-    REQUIRE(use(queue, QUEUE)->device->usm && !blocking);
+static cl_int copy(cl_command_queue queue, cl_bool blocking, void *destination, const void *source, size_t bytes,
+                   cl_uint count, const cl_event *after, cl_event *event) {
+    REQUIRE(use(queue, QUEUE) && !blocking);
     memcpy(destination, source, bytes);
     return outcome();
 }
@@ -256,6 +256,7 @@ void test_opencl_add_object_calls(cl_icd_dispatch *dispatch) {
     dispatch->clEnqueueSVMMemFill = fill;
     dispatch->clSVMAlloc = svm_allocate;
     dispatch->clSVMFree = svm_free;
+    dispatch->clEnqueueSVMMemcpy = copy;
     dispatch->clCreateProgramWithSource = from_source;
     dispatch->clCreateProgramWithBinary = from_binary;
     dispatch->clBuildProgram = build;
@@ -279,7 +280,7 @@ void *test_opencl_find_usm_call(const char *name) {
     OFFER(clHostMemAllocINTEL, usm_allocate_host)
     OFFER(clMemFreeINTEL, usm_free)
     OFFER(clSetKernelArgMemPointerINTEL, set_pointer)
-    OFFER(clEnqueueMemcpyINTEL, usm_copy)
+    OFFER(clEnqueueMemcpyINTEL, copy)
     OFFER(clEnqueueMemFillINTEL, usm_fill)
     return NULL;
 }

@@ -92,3 +92,20 @@ void __tsan_atomic_thread_fence(int order) {
     __tsan_atomic_signal_fence(order);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
+
+void *__real_malloc(size_t);
+void *__wrap_malloc(size_t bytes) {
+    void *start = __real_malloc(bytes);
+    if (gantry_cpu_library_.allocated) gantry_cpu_library_.allocated(start, bytes);
+    return start;
+}
+
+void __real_free(void *);
+void __wrap_free(void *start) {
+    if (gantry_cpu_library_.freeing) gantry_cpu_library_.freeing(start);
+    __real_free(start);
+}
+
+/* The forms of operator new and operator delete, unless the program has its own. */
+__attribute__((weak, alias("__wrap_malloc"))) void *_Znwm(size_t), *_Znam(size_t);
+__attribute__((weak, alias("__wrap_free"))) void _ZdlPv(void *), _ZdaPv(void *), _ZdlPvm(void *), _ZdaPvm(void *);

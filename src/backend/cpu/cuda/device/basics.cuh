@@ -17,7 +17,8 @@
 /* A kernel must stay one function, under its own symbol. */
 #ifdef __clang__
 #define __global__ gantry_cuda_kernel_ __attribute__((used, noinline))
-#define GANTRY_CUDA_UNCHECKED_ __attribute__((no_sanitize("address", "kernel-address", "thread")))
+#define GANTRY_CUDA_UNCHECKED_ \
+    __attribute__((no_sanitize("address", "kernel-address", "thread"), disable_sanitizer_instrumentation))
 #define GANTRY_CUDA_OPAQUE_ __attribute__((noinline)) GANTRY_CUDA_UNCHECKED_
 typedef void gantry_cuda_compiler_is_clang_;
 #else

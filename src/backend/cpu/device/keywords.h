@@ -1,0 +1,16 @@
+/* How functions are compiled. Under `full`, the entry points are left unchecked and call the kernel. Its helpers are
+ * then inlined for GCC, which doesn't show a struct that is passed or returned straight from memory. */
+#if !GANTRY_CHECKS_ACCESSES_
+#define GANTRY_CPU_UNCHECKED_
+#define GANTRY_CPU_INLINE_ static inline __attribute__((always_inline, unused))
+#elif defined(__clang__) /* which would lose the line of a call that it inlined */
+#undef GANTRY_KERNEL
+#define GANTRY_KERNEL static __attribute__((unused))
+#define GANTRY_CPU_UNCHECKED_ __attribute__((no_sanitize("thread"), disable_sanitizer_instrumentation))
+#define GANTRY_CPU_INLINE_ static inline __attribute__((unused))
+#else
+#undef GANTRY_KERNEL
+#define GANTRY_KERNEL static __attribute__((unused, flatten))
+#define GANTRY_CPU_UNCHECKED_ __attribute__((no_sanitize("thread")))
+#define GANTRY_CPU_INLINE_ static inline __attribute__((always_inline, unused))
+#endif
