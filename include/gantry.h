@@ -170,6 +170,10 @@ GANTRY_API gantry_status gantry_queue_create(gantry_device *device, gantry_queue
  * part of the device, as one of a CUDA green context has, plans for this queue count only that part. */
 GANTRY_API gantry_status gantry_queue_wrap(gantry_device *device, void *native, gantry_queue **queue);
 GANTRY_API gantry_status gantry_queue_get_native(gantry_queue *queue, void **native);
+
+/* Whether the queue's stream is being captured into a graph of your own. Work that is queued meanwhile doesn't run, and
+ * an event that is recorded meanwhile can't be waited for or queried. */
+GANTRY_API gantry_status gantry_queue_is_capturing(gantry_queue *queue, uint32_t *capturing);
 GANTRY_API void gantry_queue_retain(gantry_queue *queue);
 
 /* The last release may block until the queue's work is done. */

@@ -41,6 +41,14 @@ gantry_status gantry_queue_get_native(gantry_queue *queue, void **native) {
     return queue->device->backend->queue_get_native(queue->backend_queue, native);
 }
 
+gantry_status gantry_queue_is_capturing(gantry_queue *queue, uint32_t *capturing) {
+    GANTRY_REQUIRE_OUTPUT(capturing);
+    GANTRY_REQUIRE_HANDLE(queue);
+    const gantry_backend *backend = queue->device->backend;
+    *capturing = backend->queue_is_capturing && backend->queue_is_capturing(queue->backend_queue);
+    return GANTRY_OK;
+}
+
 void gantry_queue_retain(gantry_queue *queue) {
     gantry_object_retain(queue);
 }

@@ -74,3 +74,16 @@ DRIVER_TEST(events_are_followed_queried_and_timed) {
     gantry_event_release(first);
     gantry_event_release(second);
 }
+
+DRIVER_TEST(a_queue_tells_when_it_is_being_captured) {
+    fixture_open();
+    uint32_t capturing;
+    CUgraph graph;
+    EXPECT_CUDA(cuStreamBeginCapture_v2(fixture.stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    EXPECT_OK(gantry_queue_is_capturing(fixture.queue, &capturing));
+    EXPECT_EQUAL(capturing, 1);
+    EXPECT_CUDA(cuStreamEndCapture(fixture.stream, &graph));
+    EXPECT_CUDA(cuGraphDestroy(graph));
+    EXPECT_OK(gantry_queue_is_capturing(fixture.queue, &capturing));
+    EXPECT_EQUAL(capturing, 0);
+}
