@@ -5,7 +5,7 @@
 #     make install  installs the library and the command under PREFIX, which is /usr/local unless you set it
 #     make demo     runs the solver on the best device present
 #     make bench    runs the benchmarks, and leaves their results in build/bench/results.json
-#     make lint     checks the format, then runs clang-tidy and shellcheck
+#     make lint     checks the format, then runs clang-tidy, shellcheck, ruff and mypy
 #     make format   formats the sources
 #     make clean    removes the build folder
 
@@ -31,6 +31,9 @@ export GANTRY_HIP_PREFIX ?= $(shell scripts/install-packages --prefix)/hip
 
 # And a recent Level Zero loader here.
 export GANTRY_LEVEL_ZERO_PREFIX ?= $(shell scripts/install-packages --prefix)/level-zero
+
+# And a Python here, with what tests and lints the package.
+export GANTRY_PYTHON_PREFIX ?= $(shell scripts/install-packages --prefix)/python
 
 # Some shells leave the tilde of PREFIX=~/.local as it is.
 install_prefix = $(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))

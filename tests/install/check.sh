@@ -103,20 +103,53 @@ check_find_package() {
     expect_output "compatible" cat refusal
 }
 
-# The repository holds the working tree as it is. Gantry must add nothing to the project but its libraries.
-check_fetch_content() {
+# The repository holds the working tree as it is.
+make_repository() {
     git init --quiet --initial-branch=main repository
     mkdir -p repository/.git/info
     echo "${build#"$source"}/" >repository/.git/info/exclude
     git --git-dir=repository/.git --work-tree="$source" add --all
     git -C repository -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message=test
     git -C repository tag --no-sign release
+}
+
+# Gantry must add nothing to the project but its libraries.
+check_fetch_content() {
+    make_repository
     build_project CXX -DREPOSITORY="file://$work/repository"
     [ -z "$(find CXX -name gantry -type f -o -name CTestTestfile.cmake)" ] || fail "the command or the tests were built"
     grep -qx 'CMAKE_BUILD_TYPE:STRING=' CXX/CMakeCache.txt || fail "the project's build type was changed"
     cp "$source/examples/kernels/saxpy.c" project/kernel.c
     cmake --install CXX --prefix installed
     [ "$(find installed -type f)" = installed/bin/saxpy_static ] || fail "the project installs Gantry's files"
+}
+
+# install_and_run WHAT installs the Python package in an environment of its own. Builds use $PYTHON's own
+# scikit-build-core, so that they need no network.
+install_and_run() {
+    unset PYTHONPATH
+    "$PYTHON" -m venv --system-site-packages --without-pip venv
+    venv/bin/python -m pip install --no-index --no-build-isolation --no-cache-dir "$1"
+    rm -rf repository clone
+    expect_output "12 24 36 from $version in $work/venv/" \
+        venv/bin/python "$source/tests/install/saxpy.py" "$source/examples/kernels/saxpy.c"
+    expect_output "gantry $version" venv/bin/gantry --version
+    expect_output py.typed venv/bin/python -m pip show --files gantry
+    expect_output _core.pyi echo "$output"
+}
+
+# This makes an sdist, and then the wheel from that alone, as pip does when it is given one.
+check_wheel() {
+    make_repository
+    git clone --quiet repository clone
+    "$PYTHON" -m build --no-isolation --outdir dist clone
+    [ -f "dist/gantry-$version.tar.gz" ] || fail "there is no sdist"
+    install_and_run dist/gantry-"$version"-*.whl
+}
+
+check_pip_git() {
+    make_repository
+    install_and_run "git+file://$work/repository@release"
 }
 
 "check_$1"

@@ -1,0 +1,169 @@
+"""Programs, which are built once for each device that they are used on."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Literal, TypedDict, get_args
+
+from . import _core
+from ._core import Device, Kernel
+from ._devices import as_device
+from ._errors import NotFoundError, index_of
+from ._records import ProgramInfo
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Format = Literal["portable", "cuda", "ptx", "cubin", "fatbin", "opencl", "spirv", "hip", "code_object", "zebin"]
+Path = str | os.PathLike[str]
+FindTwin = Callable[[Device | str], Kernel]
+
+
+class BuildOptions(TypedDict, total=False):
+    defines: Mapping[str, object] | Iterable[str]
+    include_directories: Iterable[Path]
+    compiler_options: Iterable[str]
+    fast_math: bool
+    fma: bool
+    cache: bool
+    format: Format | None
+
+
+@dataclass
+class _Recipe:
+    """What a program is built from, and its builds. Kernels refer to it, so it refers to none of them."""
+
+    path: Path
+    content: bytes | None
+    options: tuple[int, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+    folder: str = field(default_factory=os.getcwd)
+    builds: dict[Device, _core.Build] = field(default_factory=dict)
+
+    def build_on(self, device: Device) -> _core.Build:
+        if device not in self.builds:
+            # Messages show the path as it was given, unless the process has moved since.
+            path = self.path if os.getcwd() == self.folder else os.path.join(self.folder, self.path)
+            self.builds.setdefault(device, _core.build_program(device, os.fsencode(path), self.content, *self.options))
+        return self.builds[device]
+
+    def find_twin(self, name: str, device: Device | str) -> Kernel:
+        return self.build_on(as_device(device)).get_kernel(name, None)
+
+
+class _NoSuchKernelError(NotFoundError, AttributeError):
+    pass
+
+
+class Program:
+    """A file's kernels, as attributes or by name: `program.saxpy`, `program["blas::scale<float>"]`.
+
+    Iterating gives their names.
+    """
+
+    def __init__(self, recipe: _Recipe, device: Device | str | None) -> None:
+        self._recipe = recipe
+        self._follows_arrays = device is None and not os.environ.get("GANTRY_DEVICE")
+        self._device = as_device(device)
+        self._build = recipe.build_on(self._device)
+        self._kernels: dict[str, Kernel] = {}
+
+    @property
+    def device(self) -> Device:
+        """The device that it was loaded on."""
+        return self._device
+
+    @property
+    def info(self) -> ProgramInfo:
+        return ProgramInfo(self._build.kernel_names, self._build.from_cache, self._build.log)
+
+    def __getitem__(self, name: str) -> Kernel:
+        if name not in self._kernels:
+            find_twin = partial(self._recipe.find_twin, name) if self._follows_arrays else None
+            self._kernels.setdefault(name, self._build.get_kernel(name, find_twin))
+        return self._kernels[name]
+
+    def __getattr__(self, name: str) -> Kernel:
+        if "_kernels" not in vars(self) or name.startswith("__"):
+            raise AttributeError(name)
+        try:
+            kernel = self[name]
+        except NotFoundError as error:
+            raise _NoSuchKernelError(*error.args) from None
+        setattr(self, name, kernel)
+        return kernel
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._build.kernel_names)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *filter(str.isidentifier, self)})
+
+    def __repr__(self) -> str:
+        return f"<gantry.Program {os.fspath(self._recipe.path)} on {self._device.name}: {', '.join(self)}>"
+
+
+def _listed(name: str, values: Iterable[Path]) -> tuple[str, ...]:
+    if isinstance(values, str | bytes | os.PathLike):
+        raise TypeError(f"{name} takes a list, not a single {type(values).__name__}")
+    return tuple(os.fspath(value) for value in values)
+
+
+def _spell(value: object) -> str:
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _read_options(
+    *,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_directories: Iterable[Path] = (),
+    compiler_options: Iterable[str] = (),
+    fast_math: bool = False,
+    fma: bool = True,
+    cache: bool = True,
+    format: Format | None = None,
+) -> tuple[int, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    if isinstance(defines, Mapping):
+        defines = [name if value is None else f"{name}={_spell(value)}" for name, value in defines.items()]
+    return (
+        bool(fast_math) | (not fma) << 1 | (not cache) << 2,
+        index_of(format, (None, *get_args(Format)), "format"),
+        _listed("defines", defines),
+        tuple(os.path.abspath(path) for path in _listed("include_directories", include_directories)),
+        _listed("compiler_options", compiler_options),
+    )
+
+
+def load(path: Path, device: Device | str | None = None, **options: "Unpack[BuildOptions]") -> Program:
+    """Loads a file of kernels, compiling it or taking it from the compile cache.
+
+    With no device and no $GANTRY_DEVICE, each launch runs where its arrays are. The options are `defines`,
+    `include_directories`, `compiler_options`, `fast_math`, `fma`, `cache` and `format`.
+    """
+    return Program(_Recipe(path, None, _read_options(**options)), device)
+
+
+def compile(
+    source: str | bytes,
+    device: Device | str | None = None,
+    *,
+    name: Path = "program",
+    **options: "Unpack[BuildOptions]",
+) -> Program:
+    """The same from text or bytes. `name` stands for the path: in logs, for its extension, and for #include."""
+    content = source.encode() if isinstance(source, str) else bytes(memoryview(source))
+    return Program(_Recipe(name, content, _read_options(**options)), device)
+
+
+def declaring(find_twin: FindTwin, facts: Mapping[str, bool | None] | None) -> FindTwin:
+    """Gives a declared kernel's twins the same facts."""
+    return lambda device: find_twin(device).declare(**facts or {})
+
+
+def spell_choices(choices: Mapping[str, Iterable[object]] | None) -> tuple[str, ...]:
+    """{"TILE": [8, 16]} as the tuner takes it."""
+    if choices is None:
+        return ()
+    if not isinstance(choices, Mapping) or any(isinstance(values, str) for values in choices.values()):
+        raise TypeError('define_choices takes a list of values for each name, as in {"TILE": [8, 16]}')
+    return tuple(f"{name}={','.join(map(_spell, values))}" for name, values in choices.items())

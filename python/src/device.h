@@ -1,0 +1,28 @@
+/* gantry.Device. */
+#ifndef PYTHON_DEVICE_H
+#define PYTHON_DEVICE_H
+
+#include "view.h"
+
+typedef struct queue_object queue_object;
+
+/* gantry.device() keeps each one for good, so those of its queues that refer back to it are no leak. */
+struct device_object {
+    PyObject_HEAD
+    gantry_device *handle;
+    gantry_device_info info;
+    dlpack_device place;      /* of its memory; DLPACK_OTHER_DEVICE where no other library's will do */
+    PyObject *stream_queues;  /* a dictionary of the queues over other libraries' streams */
+    queue_object *last_queue; /* the one of those that was used last... */
+    void *last_stream;        /* ...and its stream */
+    PyObject *idle_queues;    /* a list of queues for calls that block */
+};
+
+extern PyTypeObject device_type;
+extern PyMethodDef device_functions[];
+
+static inline bool device_has_streams(const device_object *device) {
+    return device->place.type == DLPACK_CUDA || device->place.type == DLPACK_ROCM;
+}
+
+#endif

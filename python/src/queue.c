@@ -1,0 +1,121 @@
+#include "queue.h"
+
+#include "event.h"
+#include "transfer.h"
+
+/* Of the device's memory, how much a queue's arrays may add up to before the host waits for it. */
+enum { KEPT_SHARE = 8 };
+
+static queue_object *adopt(device_object *device, gantry_queue *handle) {
+    queue_object *self = (queue_object *)queue_type.tp_alloc(&queue_type, 0);
+    if (!self) {
+        gantry_queue_release(handle);
+        return NULL;
+    }
+    self->handle = handle;
+    self->device = (device_object *)Py_NewRef(device);
+    keeper_init(&self->keeper, handle, device->info.memory_bytes / KEPT_SHARE);
+    return self;
+}
+
+queue_object *queue_create(device_object *device) {
+    gantry_queue *handle;
+    return succeeded(gantry_queue_create(device->handle, &handle)) ? adopt(device, handle) : NULL;
+}
+
+queue_object *queue_wrap(device_object *device, void *native, PyObject *owner) {
+    gantry_queue *handle;
+    queue_object *self = succeeded(gantry_queue_wrap(device->handle, native, &handle)) ? adopt(device, handle) : NULL;
+    if (!self) return NULL;
+    self->stream = Py_XNewRef(owner);
+    self->is_foreign = true;
+    return self;
+}
+
+bool queue_read_stream(PyObject *stream, bool takes_integer, void **native) {
+    PyObject *handle = takes_integer && PyLong_Check(stream)
+                           ? Py_NewRef(stream)
+                           : call_python("gantry._arrays", "stream_handle", "{sO}", "stream", stream);
+    *native = handle ? PyLong_AsVoidPtr(handle) : NULL;
+    Py_XDECREF(handle);
+    return !PyErr_Occurred();
+}
+
+static void queue_dealloc(queue_object *self) {
+    keeper_destroy(&self->keeper);
+    pytorch_stream_clear(&self->pytorch);
+    RELEASE_WITHOUT_GIL(gantry_queue_release(self->handle));
+    Py_XDECREF(self->stream);
+    Py_DECREF(self->device);
+    Py_TYPE(self)->tp_free(self);
+}
+
+bool queue_wait(queue_object *self) {
+    if (!keeper_seal(&self->keeper) || !succeeded(WITHOUT_GIL(gantry_queue_wait(self->handle)))) return false;
+    keepers_collect();
+    return true;
+}
+
+static PyObject *queue_wait_method(queue_object *self, PyObject *Py_UNUSED(unused)) {
+    return queue_wait(self) ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *queue_record_event(queue_object *self, PyObject *Py_UNUSED(unused)) {
+    gantry_event *event;
+    if (!keeper_seal(&self->keeper) || !succeeded(WITHOUT_GIL(gantry_queue_record_event(self->handle, &event))))
+        return NULL;
+    return event_adopt(event);
+}
+
+static PyObject *queue_follow_event(queue_object *self, PyObject *args) {
+    event_object *event;
+    if (!PyArg_ParseTuple(args, "O!:follow_event", &event_type, &event) ||
+        !succeeded(WITHOUT_GIL(gantry_queue_follow_event(self->handle, event->handle))))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
+static PyObject *queue_get_native(queue_object *self, void *Py_UNUSED(closure)) {
+    void *native;
+    return succeeded(gantry_queue_get_native(self->handle, &native)) ? PyLong_FromVoidPtr(native) : NULL;
+}
+
+static PyObject *queue_cuda_stream(queue_object *self, PyObject *Py_UNUSED(unused)) {
+    return Py_BuildValue("(iN)", 0, queue_get_native(self, NULL));
+}
+
+static PyObject *queue_get_device(queue_object *self, void *Py_UNUSED(closure)) {
+    return Py_NewRef(self->device);
+}
+
+static PyObject *queue_repr(queue_object *self) {
+    return PyUnicode_FromFormat("<gantry.Queue on %s>", self->device->info.name);
+}
+
+static PyMethodDef methods[] = {
+    METHOD("wait", queue_wait_method, METH_NOARGS,
+           "wait($self, /)\n--\n\nBlocks until the queue's work is done, and raises what went wrong in it."),
+    METHOD("record_event", queue_record_event, METH_NOARGS,
+           "record_event($self, /)\n--\n\nAn event that completes when all that was queued before it is done."),
+    METHOD("follow_event", queue_follow_event, METH_VARARGS,
+           "follow_event($self, event, /)\n--\n\nHolds back later work until the event completes."),
+    METHOD("copy", transfer_queue_copy, METH_VARARGS,
+           "copy($self, destination, source, /)\n--\n\nQueues a copy between arrays of one type and size."),
+    METHOD("fill", transfer_queue_fill, METH_VARARGS,
+           "fill($self, destination, value, /)\n--\n\nQueues the setting of every element to a value."),
+    METHOD("__cuda_stream__", queue_cuda_stream, METH_NOARGS, "__cuda_stream__($self, /)\n--\n\n"),
+    {0}};
+
+static PyGetSetDef attributes[] = {{"device", (getter)queue_get_device, NULL, "The queue's device.", NULL},
+                                   {"native", (getter)queue_get_native, NULL, "The driver's own handle.", NULL},
+                                   {0}};
+
+PyTypeObject queue_type = {
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "gantry.Queue",
+    .tp_doc = "Runs work in order, and keeps its arrays alive until it is done.",
+    .tp_basicsize = sizeof(queue_object),
+    .tp_dealloc = (destructor)queue_dealloc,
+    .tp_repr = (reprfunc)queue_repr,
+    .tp_methods = methods,
+    .tp_getset = attributes,
+};

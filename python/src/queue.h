@@ -1,0 +1,32 @@
+/* gantry.Queue. */
+#ifndef PYTHON_QUEUE_H
+#define PYTHON_QUEUE_H
+
+#include "device.h"
+#include "keeper.h"
+#include "pytorch.h"
+
+struct queue_object {
+    PyObject_HEAD
+    gantry_queue *handle;
+    device_object *device;
+    PyObject *stream; /* the other library's object that it wraps, or NULL */
+    bool is_foreign;  /* it wraps a stream */
+    keeper keeper;
+    pytorch_stream pytorch;
+};
+
+extern PyTypeObject queue_type;
+
+queue_object *queue_create(device_object *device);
+
+/* `owner`, which may be NULL, is kept alive. */
+queue_object *queue_wrap(device_object *device, void *native, PyObject *owner);
+
+/* The handle of an object that has __cuda_stream__, or of one of PyTorch's or CuPy's that predates it. */
+bool queue_read_stream(PyObject *stream, bool takes_integer, void **native);
+
+/* Blocks until the queue's work is done, and drops its arrays. */
+bool queue_wait(queue_object *self);
+
+#endif

@@ -1,0 +1,86 @@
+#include "transfer.h"
+
+#include "argument.h"
+#include "submission.h"
+
+static const subject destination = {.name = "the destination"}, source = {.name = "the source"};
+
+void transfer_close(transfer *self) {
+    view_close(&self->views[0]);
+    view_close(&self->views[1]);
+}
+
+static bool open_side(PyObject *array, device_object *device, bool takes_host, const subject *what, array_view *view) {
+    if (!view_open(array, false, what, view)) return false;
+    if (view->is_address) return REFUSE(what, "is an address, which has no size");
+    return view_check_access(view, what == &destination, what) &&
+           ((takes_host && view->place.type == DLPACK_CPU) || argument_check_place(view, device, what, NULL));
+}
+
+static bool check_alike(const array_view *to, const array_view *from) {
+    if (to->element.code != from->element.code || to->element.size != from->element.size)
+        return REFUSE(&source, "is an array of %s, but the destination one of %s", element_get_name(from->element).text,
+                      element_get_name(to->element).text);
+    return to->bytes == from->bytes || REFUSE(&source, "has %llu bytes, but the destination %llu",
+                                              (unsigned long long)from->bytes, (unsigned long long)to->bytes);
+}
+
+bool transfer_open_copy(transfer *self, device_object *device, PyObject *args) {
+    PyObject *to, *from;
+    *self = (transfer){0};
+    if (PyArg_ParseTuple(args, "OO:copy", &to, &from) && open_side(to, device, true, &destination, &self->views[0]) &&
+        open_side(from, device, true, &source, &self->views[1]) && check_alike(&self->views[0], &self->views[1]))
+        return true;
+    transfer_close(self);
+    return false;
+}
+
+static bool read_pattern(transfer *self, PyObject *value) {
+    static const subject what = {.name = "the value"};
+    element type = self->views[0].element;
+    self->pattern_bytes = type.size;
+    if (!PyBytes_Check(value)) return element_pack(type, false, value, &what, self->pattern);
+    if (PyBytes_GET_SIZE(value) != type.size || type.size > sizeof self->pattern)
+        return REFUSE(&what, "has %zd bytes, but must have an element's %u, and at most %zu", PyBytes_GET_SIZE(value),
+                      type.size, sizeof self->pattern);
+    memcpy(self->pattern, PyBytes_AS_STRING(value), type.size);
+    return true;
+}
+
+bool transfer_open_fill(transfer *self, device_object *device, PyObject *args) {
+    PyObject *to, *value;
+    *self = (transfer){0};
+    if (PyArg_ParseTuple(args, "OO:fill", &to, &value) && open_side(to, device, false, &destination, &self->views[0]) &&
+        read_pattern(self, value))
+        return true;
+    transfer_close(self);
+    return false;
+}
+
+static gantry_status enqueue(gantry_queue *queue, const transfer *self) {
+    const array_view *to = &self->views[0], *from = &self->views[1];
+    if (from->owner) return gantry_queue_copy(queue, to->address, from->address, to->bytes);
+    return gantry_queue_fill(queue, to->address, self->pattern, self->pattern_bytes, to->bytes);
+}
+
+static PyObject *submit(queue_object *queue, transfer_opener *open, PyObject *args) {
+    transfer self;
+    submission work;
+    if (!open(&self, queue->device, args)) return NULL;
+    bool queued = submission_open(&work, queue->device, (PyObject *)queue, self.views, COUNT_OF(self.views));
+    if (queued) {
+        queued = submission_start(&work) && succeeded(WITHOUT_GIL(enqueue(queue->handle, &self))) &&
+                 submission_finish(&work, NULL);
+        submission_close(&work);
+    }
+    transfer_close(&self);
+    return queued ? Py_NewRef(Py_None) : NULL;
+}
+
+PyObject *transfer_queue_copy(queue_object *queue, PyObject *args) {
+    return submit(queue, transfer_open_copy, args);
+}
+
+PyObject *transfer_queue_fill(queue_object *queue, PyObject *args) {
+    return submit(queue, transfer_open_fill, args);
+}

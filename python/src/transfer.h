@@ -1,0 +1,22 @@
+/* Copies and fills, as queues and graphs take them. */
+#ifndef PYTHON_TRANSFER_H
+#define PYTHON_TRANSFER_H
+
+#include "queue.h"
+
+typedef struct transfer {
+    array_view views[2]; /* the destination, and a copy's source */
+    uint64_t pattern[2];
+    uint32_t pattern_bytes; /* 0 for a copy */
+} transfer;
+
+/* Each reads a method's two arguments. Close the transfer only if that succeeds. */
+typedef bool transfer_opener(transfer *self, device_object *device, PyObject *args);
+transfer_opener transfer_open_copy, transfer_open_fill;
+void transfer_close(transfer *self);
+
+/* Queue.copy and Queue.fill. */
+PyObject *transfer_queue_copy(queue_object *queue, PyObject *args);
+PyObject *transfer_queue_fill(queue_object *queue, PyObject *args);
+
+#endif

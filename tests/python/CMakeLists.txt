@@ -1,0 +1,36 @@
+# The Python package, as this build leaves it. Each file is one test, with a process of its own.
+if(NOT GANTRY_BUILD_PYTHON)
+  return()
+elseif(NOT TARGET gantry_python)
+  gantry_skip_uninstalled(python "Python 3.10 or later, with its headers")
+  return()
+endif()
+get_target_property(python gantry_python INTERPRETER)
+execute_process(COMMAND "${python}" -c "import numpy, pytest" RESULT_VARIABLE missing ERROR_QUIET)
+if(missing)
+  gantry_skip_uninstalled(python "NumPy and pytest")
+  return()
+endif()
+
+set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" PYTHONDONTWRITEBYTECODE=1)
+if(GANTRY_SANITIZE MATCHES address)
+  # The interpreter isn't sanitized, and frees little at exit. The sanitizer looks for C++'s functions only as it starts.
+  foreach(library asan stdc++)
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=lib${library}.so
+      OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+    string(APPEND preloaded " ${path}")
+  endforeach()
+  list(APPEND environment "LD_PRELOAD=${preloaded}" ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+    PYTHONMALLOC=malloc)
+endif()
+
+# add_python_tests(PREFIX FOLDER VARIABLE=VALUE...)
+function(add_python_tests prefix folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${file}")
+    gantry_add_test(${prefix}.${name} env ${environment} ${ARGN} "${python}" -m pytest --quiet --capture=sys "${file}")
+  endforeach()
+endfunction()
+
+add_python_tests(python .)
