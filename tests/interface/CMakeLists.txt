@@ -15,4 +15,14 @@ if(NOT GANTRY_SANITIZE)
   gantry_add_test(interface.shared_library "${CMAKE_COMMAND}" "-DLIBRARY=$<TARGET_FILE:gantry>"
     "-DINCLUDE=${PROJECT_SOURCE_DIR}/include" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/shared_library.cmake")
+
+  # The record is of a 64-bit build by GCC, read from its debugging information.
+  find_program(GANTRY_ABIDIFF abidiff)
+  if(NOT GANTRY_ABIDIFF)
+    gantry_skip_uninstalled(interface.abi "abigail-tools")
+  elseif(NOT CMAKE_BUILD_TYPE MATCHES Deb OR NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
+    gantry_skip_test(interface.abi "needs a build by GCC with debugging information")
+  else()
+    gantry_add_test(interface.abi "${PROJECT_SOURCE_DIR}/scripts/abi" check $<TARGET_FILE:gantry>)
+  endif()
 endif()
