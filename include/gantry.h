@@ -107,12 +107,12 @@ GANTRY_API void gantry_device_retain(gantry_device *device);
 GANTRY_API void gantry_device_release(gantry_device *device);
 
 enum {
-    GANTRY_DEVICE_COOPERATIVE = 1 << 0,     /* takes cooperative launches */
-    GANTRY_DEVICE_SHARED_MEMORY = 1 << 1,   /* allocates GANTRY_MEMORY_SHARED */
-    GANTRY_DEVICE_PROFILE = 1 << 2,         /* has a GPU's limits but runs on the CPU */
-    GANTRY_DEVICE_CHECK_GUARDS = 1 << 3,    /* this handle has GANTRY_CHECK_GUARDS... */
-    GANTRY_DEVICE_CHECK_FULL = 1 << 4,      /* ...or GANTRY_CHECK_FULL */
-    GANTRY_DEVICE_NO_PINNED_MEMORY = 1 << 5 /* can't allocate GANTRY_MEMORY_PINNED */
+    GANTRY_DEVICE_COOPERATIVE = 1 << 0,   /* takes cooperative launches */
+    GANTRY_DEVICE_PINNED_MEMORY = 1 << 1, /* allocates GANTRY_MEMORY_PINNED */
+    GANTRY_DEVICE_SHARED_MEMORY = 1 << 2, /* allocates GANTRY_MEMORY_SHARED */
+    GANTRY_DEVICE_PROFILE = 1 << 3,       /* has a GPU's limits but runs on the CPU */
+    GANTRY_DEVICE_CHECK_GUARDS = 1 << 4,  /* this handle has GANTRY_CHECK_GUARDS... */
+    GANTRY_DEVICE_CHECK_FULL = 1 << 5     /* ...or GANTRY_CHECK_FULL */
 };
 
 typedef struct gantry_device_info {

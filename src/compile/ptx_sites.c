@@ -58,13 +58,20 @@ uint64_t gantry_ptx_sites_take(gantry_ptx_sites *sites, uint32_t flags) {
     return place | flags << FLAGS_SHIFT;
 }
 
+/* A compiler puts the folder that it ran in before a relative path. */
+static void append_path(gantry_buffer *place, const char *path, size_t length, const char *program) {
+    size_t own = strlen(program), skipped = length > own ? length - own : 0;
+    if (skipped && (path[skipped - 1] != '/' || memcmp(path + skipped, program, own) != 0)) skipped = 0;
+    gantry_buffer_append(place, path + skipped, length - skipped);
+}
+
 void gantry_ptx_site_describe(const gantry_source *ptx, uint64_t site, gantry_buffer *place) {
     gantry_ptx_lexer lexer;
     gantry_ptx_token path;
     gantry_ptx_lexer_begin(&lexer, ptx);
     for (uint64_t number; site >> FILE_SHIFT && take_file(&lexer, &number, &path);) {
         if (number + 1 != site >> FILE_SHIFT) continue;
-        gantry_buffer_append(place, path.text + 1, path.length - 2);
+        append_path(place, path.text + 1, path.length - 2, ptx->path);
         gantry_buffer_format(place, ":%" PRIu32, (uint32_t)(site >> LINE_SHIFT));
         return;
     }

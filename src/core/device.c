@@ -79,7 +79,7 @@ gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *
     gantry_device_info result = {
         .flags = (limits->cooperative ? GANTRY_DEVICE_COOPERATIVE : 0U) |
                  (facts->shared_memory ? GANTRY_DEVICE_SHARED_MEMORY : 0U) |
-                 (facts->lacks_pinned_memory ? GANTRY_DEVICE_NO_PINNED_MEMORY : 0U) |
+                 (facts->lacks_pinned_memory ? 0U : GANTRY_DEVICE_PINNED_MEMORY) |
                  (facts->profile ? GANTRY_DEVICE_PROFILE : 0U) |
                  (device->check == GANTRY_CHECK_GUARDS ? GANTRY_DEVICE_CHECK_GUARDS : 0U) |
                  (device->check == GANTRY_CHECK_FULL ? GANTRY_DEVICE_CHECK_FULL : 0U),

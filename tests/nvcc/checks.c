@@ -16,17 +16,19 @@
 
 static struct {
     gantry_buffer original, text;
+    const char *path;
     gantry_source source;
     gantry_ptx_checked needs;
 } last;
 
 static gantry_status add_checks(void) {
     gantry_buffer_free(&last.text);
-    last.source = (gantry_source){.path = "k.ptx", .data = last.original.data, .size = last.original.size};
+    last.source = (gantry_source){.path = last.path, .data = last.original.data, .size = last.original.size};
     return gantry_ptx_checks_add(&last.source, &last.text, &last.needs);
 }
 
 static void read_ptx(const char *path) {
+    last.path = path;
     gantry_buffer_free(&last.original);
     EXPECT_OK(gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &last.original));
 }
@@ -36,6 +38,7 @@ static void compile(const char *path, const char *text, gantry_format format) {
     gantry_source source = {path, text, strlen(text), none, none};
     gantry_compile_request request = {&source, format, "sm_90", .options = none, .check = GANTRY_CHECK_FULL};
     gantry_build build = {0};
+    last.path = path;
     EXPECT_OK(gantry_build_make(&gantry_cuda_compiler, 32, &request, &build));
     gantry_buffer_free(&last.original);
     gantry_buffer_append_text(&last.original, build.compiled.parts[GANTRY_PART_ASSEMBLY].data);
@@ -131,7 +134,7 @@ static void expect_site(const char *instruction, uint64_t bytes, const char *pla
     char *rest;
     gantry_buffer text = {0};
     gantry_ptx_site_describe(&last.source, strtoull(at + strlen(call), &rest, 10), &text);
-    EXPECT_CONTAINS(gantry_buffer_text(&text), place);
+    EXPECT_TEXT(gantry_buffer_text(&text), place);
     EXPECT_EQUAL(strtoull(rest + 1, NULL, 10) & 0xff, bytes);
     gantry_buffer_free(&text);
 }
@@ -189,5 +192,5 @@ TEST(an_instruction_that_moves_memory_unseen_is_refused_by_name) {
             "__global__ void k(int *p) { asm volatile(\"cp.async.ca.shared.global [%0], [%1], 4;\" :: \"r\"(0), "
             "\"l\"(p)); }",
             GANTRY_FORMAT_CUDA);
-    EXPECT_ERROR(add_checks(), "unsupported", "k.ptx", "cp.async.ca.shared.global,", "guards");
+    EXPECT_ERROR(add_checks(), "unsupported", "k.cu", "cp.async.ca.shared.global,", "guards");
 }

@@ -119,6 +119,11 @@ static void registers(void) {
     gantry_kernel *kernel = load_native("hungry");
     gantry_kernel_info info = check_kernel_info(kernel);
     if (check_backend_is("cpu") && !info.registers) check_skip("only a profile that has NVRTC knows of registers");
+    if (check_backend_is("cuda") && check_is_full()) {
+        EXPECT_EQUAL(info.max_group_items, 1024);
+        expect_hungry_sums(kernel, 2048, 1024);
+        return;
+    }
     uint32_t *results = check_zeros(512 * sizeof *results);
     EXPECT_AT_MOST(129, info.registers);
     EXPECT_REFUSED("group_too_large", kernel, GANTRY_GROUPS(1), .group_size = {512}, GANTRY_ARGS(3u, results));

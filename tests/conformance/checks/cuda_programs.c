@@ -17,7 +17,10 @@ static void names(void) {
         gantry_kernel *kernel = check_kernel(program, names[i]);
         void *function = NULL;
         EXPECT_EQUAL(check_kernel_info(kernel).kind, GANTRY_KERNEL_NATIVE);
-        if (!check_backend_is("cpu")) EXPECT(gantry_kernel_get_native(kernel, &function) == GANTRY_OK && function);
+        if (check_backend_is("cpu") || check_is_full())
+            EXPECT_ERROR(gantry_kernel_get_native(kernel, &function), "unsupported");
+        else
+            EXPECT(gantry_kernel_get_native(kernel, &function) == GANTRY_OK && function);
         RUN(kernel, GANTRY_RANGE(1), GANTRY_ARGS(word));
     }
     EXPECT_EQUAL(check_read_word(word), 121);

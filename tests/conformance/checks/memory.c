@@ -5,7 +5,7 @@
 
 /* The kinds are numbered from 0, and a device that lacks one lacks those after it. */
 static uint32_t kind_count(void) {
-    if (check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY) return 1;
+    if (!(check_device_info()->flags & GANTRY_DEVICE_PINNED_MEMORY)) return 1;
     return check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY ? 3 : 2;
 }
 
@@ -53,7 +53,7 @@ static void refused_allocations(void) {
     EXPECT_ERROR(gantry_memory_allocate(check_device(), (gantry_memory_kind)3, 8, &memory), "invalid_argument");
     if (!(check_device_info()->flags & GANTRY_DEVICE_SHARED_MEMORY))
         EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_SHARED, 8, &memory), "unsupported");
-    if (check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY)
+    if (!(check_device_info()->flags & GANTRY_DEVICE_PINNED_MEMORY))
         EXPECT_ERROR(gantry_memory_allocate(check_device(), GANTRY_MEMORY_PINNED, 8, &memory), "unsupported");
     EXPECT_EQUAL(check_read_word(check_zeros(sizeof(uint32_t))), 0);
 }

@@ -37,7 +37,7 @@ static void write_from_the_middle(void) {
 }
 
 static void write_past_pinned_memory(void) {
-    if (check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY) check_skip("the device has no pinned memory");
+    if (!(check_device_info()->flags & GANTRY_DEVICE_PINNED_MEMORY)) check_skip("the device has no pinned memory");
     expect_stray("write_word", check_memory(GANTRY_MEMORY_PINNED, BYTES), WORDS, PAST_THE_END);
 }
 

@@ -18,7 +18,7 @@ static uint32_t slow_result(void) {
 }
 
 static bool has_pinned_memory(void) {
-    return !(check_device_info()->flags & GANTRY_DEVICE_NO_PINNED_MEMORY);
+    return check_device_info()->flags & GANTRY_DEVICE_PINNED_MEMORY;
 }
 
 static gantry_memory_kind watched_kind(void) {

@@ -19,7 +19,8 @@ DRIVER_TEST(the_device_has_the_cores_that_are_there) {
     fixture_open();
     EXPECT_TEXT(fixture.info.description, TEST_DRIVER_NAME);
     EXPECT_EQUAL(fixture.info.compute_units, 20);
-    EXPECT_EQUAL(fixture.info.flags, GANTRY_DEVICE_COOPERATIVE | GANTRY_DEVICE_SHARED_MEMORY);
+    EXPECT_EQUAL(fixture.info.flags,
+                 GANTRY_DEVICE_COOPERATIVE | GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_SHARED_MEMORY);
 }
 
 DRIVER_TEST(fills_and_copies_of_each_kind_run_in_order) {
