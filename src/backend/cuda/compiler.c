@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
+#include "compile/source_text.h"
 
 extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_c_library[];
 
@@ -88,7 +89,8 @@ static gantry_status list_options(const gantry_nvrtc_functions *nvrtc, const gan
         gantry_buffer_append(options, portable_options, sizeof portable_options);
     else
         add_search_path(request->source, files, options);
-    for (const char *const *define = request->source->defines; *define; define++) add_option(options, "-D", *define);
+    for (const char *const *define = request->source->defines; *define; define++)
+        if (gantry_define_configures_compiler(*define)) add_option(options, "-D", *define);
     if (request->flags & GANTRY_PROGRAM_FAST_MATH) add_option(options, "--use_fast_math", "");
     if (request->flags & GANTRY_PROGRAM_NO_FMA) add_option(options, "--fmad=false", "");
     if (request->check == GANTRY_CHECK_FULL) add_option(options, "--generate-line-info", "");
@@ -137,15 +139,11 @@ static nvrtcResult compile_program(const gantry_nvrtc_functions *nvrtc, nvrtcPro
 }
 
 static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
-                                  const gantry_buffer *options, gantry_compiled *compiled) {
+                                  const char *text, const gantry_buffer *options, gantry_compiled *compiled) {
     const gantry_source *source = request->source;
-    if (strlen(source->data) != source->size)
-        return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
     const char *headers[GANTRY_COUNT_OF(stand_in_headers)];
     for (size_t i = 0; i < GANTRY_COUNT_OF(headers); i++) headers[i] = gantry_embedded_cuda_c_library;
 
-    /* NVRTC takes no byte-order mark. It reads headers itself, so theirs can only be explained. */
-    const char *text = source->data + (strncmp(source->data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
     nvrtcProgram program;
     nvrtcResult result =
         nvrtc->nvrtcCreateProgram(&program, text, source->path, GANTRY_COUNT_OF(headers), headers, stand_in_headers);
@@ -155,6 +153,7 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
     }
     if (result == NVRTC_SUCCESS) return GANTRY_OK;
     if (result == NVRTC_ERROR_OUT_OF_MEMORY) return GANTRY_FAIL_MEMORY();
+    /* NVRTC reads headers itself, so a byte-order mark in one can only be explained. */
     const gantry_buffer *log = &compiled->parts[GANTRY_PART_LOG];
     const char *advice = strstr(gantry_buffer_text(log), BYTE_ORDER_MARK)
                              ? " NVRTC refuses a header's byte-order mark; save it as UTF-8 without one"
@@ -166,9 +165,12 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
 static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
     const gantry_nvrtc_functions *nvrtc;
     GANTRY_TRY(gantry_nvrtc_load(&nvrtc));
-    gantry_buffer options = {0};
-    gantry_status status = list_options(nvrtc, request, &options);
-    if (status == GANTRY_OK) status = compile_with(nvrtc, request, &options, compiled);
+    gantry_buffer text = {0}, options = {0};
+    gantry_source_text_add_defines(request->source, &text);
+    gantry_status status = gantry_source_text_add_body(request->source, &text);
+    if (status == GANTRY_OK) status = list_options(nvrtc, request, &options);
+    if (status == GANTRY_OK) status = compile_with(nvrtc, request, text.data, &options, compiled);
+    gantry_buffer_free(&text);
     gantry_buffer_free(&options);
     return status;
 }

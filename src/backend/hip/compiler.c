@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
+#include "compile/source_text.h"
 
 extern const char gantry_embedded_hip_prelude[], gantry_embedded_hip_c_library[];
 
@@ -87,21 +88,14 @@ static void list_options(const gantry_compile_request *request, job *made) {
         add_part(made, folder ? "-I" : "-I.", source->path, folder);
         add_each(made, "-I", source->include_directories);
     }
-    add_each(made, "-D", source->defines);
+    for (const char *const *define = source->defines; *define; define++)
+        if (gantry_define_configures_compiler(*define)) add_option(made, "-D", *define);
     if (request->flags & GANTRY_PROGRAM_FAST_MATH) {
         add_option(made, "-ffast-math", "");
         add_option(made, "-fno-finite-math-only", "");
     }
     if (request->flags & GANTRY_PROGRAM_NO_FMA) add_option(made, "-ffp-contract=off", "");
     add_each(made, "", request->options);
-}
-
-/* hiprtc writes the source to a temporary file of the name that it is given, so the real one goes in a directive. */
-static void write_text(const gantry_source *source, gantry_buffer *text) {
-    gantry_buffer_append_text(text, "#line 1 \"");
-    for (const unsigned char *at = (const unsigned char *)source->path; *at; at++)
-        gantry_buffer_format(text, *at < ' ' || *at == '"' || *at == '\\' ? "\\%03o" : "%c", *at);
-    gantry_buffer_format(text, "\"\n%s\n", source->data + (strncmp(source->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
 }
 
 static hiprtcResult fetch(hiprtcProgram program, hiprtcResult (*get_size)(hiprtcProgram, size_t *),
@@ -151,13 +145,12 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     const gantry_source *source = request->source;
     const gantry_hiprtc *hiprtc;
     GANTRY_TRY(gantry_hiprtc_load(&hiprtc));
-    if (memchr(source->data, 0, source->size))
-        return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
     job made = {0};
     list_options(request, &made);
-    write_text(source, &made.text);
-    gantry_status status =
-        made.failed || made.text.failed ? GANTRY_FAIL_MEMORY() : compile_job(hiprtc, request, &made, compiled);
+    gantry_source_text_add_defines(source, &made.text);
+    gantry_status status = gantry_source_text_add_body(source, &made.text);
+    if (status == GANTRY_OK)
+        status = made.failed ? GANTRY_FAIL_MEMORY() : compile_job(hiprtc, request, &made, compiled);
     gantry_buffer_free(&made.text);
     gantry_arena_free(&made.arena);
     return status;

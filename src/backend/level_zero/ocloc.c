@@ -7,6 +7,7 @@
 #include "backend/level_zero/vendor_lists.h"
 #include "base/library.h"
 #include "base/numbers.h"
+#include "compile/opencl_c/folders.h"
 
 /* Of files that exist only in memory. */
 #define SOURCE_NAME "gantry.cl"
@@ -84,13 +85,14 @@ static void append_log(const char *text, size_t size, gantry_buffer *log) {
 }
 
 /* Older versions print a command that fails to the process's output, unless it comes from a list of commands. A list
- * can't hold every character. */
+ * can't hold every character, and makes a folder for its outputs unless it names one. */
 static int run(const gantry_buffer *text, const char *device, const char *options, outputs *out) {
     const char *listed[] = {"ocloc", "multi", COMMANDS_NAME, "-q"};
     const char *direct[] = {"ocloc",     "compile", "-q",   "-spv_only", "-file",
                             SOURCE_NAME, "-device", device, "-options",  options};
     gantry_buffer commands = {0};
-    gantry_buffer_format(&commands, "-spv_only -file " SOURCE_NAME " -device %s -options '%s'", device, options);
+    gantry_buffer_format(&commands, "-spv_only -out_dir . -file " SOURCE_NAME " -device %s -options '%s'", device,
+                         options);
     int result = commands.failed || strpbrk(options, "'\n")
                      ? invoke(direct, GANTRY_COUNT_OF(direct), text, &commands, out)
                      : invoke(listed, GANTRY_COUNT_OF(listed), text, &commands, out);
@@ -103,7 +105,11 @@ gantry_status gantry_ocloc_compile(const char *path, const gantry_buffer *text, 
     const char *library;
     GANTRY_TRY(gantry_ocloc_find(&library));
     outputs out = {0};
-    int result = run(text, device, options, &out);
+    gantry_opencl_c_opened opened;
+    gantry_status status = gantry_opencl_c_open_folders(options, &opened);
+    int result = status == GANTRY_OK ? run(text, device, gantry_buffer_text(&opened.options), &out) : 0;
+    gantry_opencl_c_close_folders(&opened);
+    GANTRY_TRY(status);
     for (uint32_t i = 0; i < out.count; i++) {
         const char *extension = strrchr(out.names[i], '.');
         if (extension && strcmp(extension, ".spv") == 0) gantry_buffer_append(spirv, out.data[i], out.sizes[i]);

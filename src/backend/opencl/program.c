@@ -1,6 +1,7 @@
 #include "backend/opencl/program.h"
 
 #include "backend/opencl/log.h"
+#include "compile/opencl_c/folders.h"
 
 static cl_program create(const gantry_opencl_input *input, cl_int *result) {
     const char *data = input->data;
@@ -27,14 +28,15 @@ static gantry_status explain(const gantry_opencl_input *input, cl_int result, co
     return gantry_opencl_check(result, "build a program");
 }
 
-gantry_status gantry_opencl_program_build(const gantry_opencl_input *input, gantry_buffer *log, cl_program *program) {
+static gantry_status build(const gantry_opencl_input *input, const char *options, gantry_buffer *log,
+                           cl_program *program) {
     gantry_buffer own_log = {0};
     if (!log) log = &own_log;
     cl_device_id device = input->entry->handle;
     cl_int result;
     cl_program made = create(input, &result);
     if (!result) {
-        result = gantry_cl.clBuildProgram(made, 1, &device, input->options, NULL, NULL);
+        result = gantry_cl.clBuildProgram(made, 1, &device, options, NULL, NULL);
         GANTRY_OPENCL_READ_TEXT(log, clGetProgramBuildInfo, made, device, CL_PROGRAM_BUILD_LOG);
         if (input->form == GANTRY_OPENCL_SOURCE) gantry_opencl_log_restore_lines(input->data, log);
         if (result) gantry_cl.clReleaseProgram(made);
@@ -42,5 +44,14 @@ gantry_status gantry_opencl_program_build(const gantry_opencl_input *input, gant
     *program = result ? NULL : made;
     gantry_status status = result ? explain(input, result, log) : GANTRY_OK;
     gantry_buffer_free(&own_log);
+    return status;
+}
+
+gantry_status gantry_opencl_program_build(const gantry_opencl_input *input, gantry_buffer *log, cl_program *program) {
+    gantry_opencl_c_opened opened;
+    *program = NULL;
+    gantry_status status = gantry_opencl_c_open_folders(input->options, &opened);
+    if (status == GANTRY_OK) status = build(input, gantry_buffer_text(&opened.options), log, program);
+    gantry_opencl_c_close_folders(&opened);
     return status;
 }

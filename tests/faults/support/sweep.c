@@ -132,7 +132,7 @@ static bool travel_and_die(journey *state) {
 }
 
 /* Gives whether the call that was to fail came at all. */
-static bool travel_and_audit(journey *state) {
+static bool travel_and_audit(journey *state, const char *temporary) {
     long blocks = failing_live_blocks(), descriptors = count_entries("/proc/self/fd");
     if (state->sweep->reset_driver) state->sweep->reset_driver();
     failing_start(state->passes, state->sweep->plan);
@@ -141,7 +141,7 @@ static bool travel_and_audit(journey *state) {
     blocks = failing_live_blocks() - blocks;
     descriptors = count_entries("/proc/self/fd") - descriptors;
     /* A folder that can't be listed can't be emptied. */
-    long files = victim && strcmp(victim, "opendir") == 0 ? 0 : count_entries(getenv("TMPDIR"));
+    long files = victim && strcmp(victim, "opendir") == 0 ? 0 : count_entries(temporary);
     if (blocks || descriptors || files || *audit)
         FAIL("call %ld, %s: left %ld blocks, %ld descriptors and %ld files. %s", state->passes, victim, blocks,
              descriptors, files, audit);
@@ -162,8 +162,9 @@ void sweep_run(const sweep *given) {
     for (bool reached = true; reached; state.passes++) {
         if (given->compiles) use_folder("GANTRY_CACHE_DIR", state.passes);
         if (given->tunes) use_folder("GANTRY_TUNING_DIR", state.passes);
-        EXPECT(mkdir(use_folder("TMPDIR", state.passes), 0700) == 0);
-        reached = given->plan.way == KILL_PROCESS ? travel_and_die(&state) : travel_and_audit(&state);
+        const char *temporary = use_folder("TMPDIR", state.passes);
+        EXPECT(temporary && mkdir(temporary, 0700) == 0);
+        reached = given->plan.way == KILL_PROCESS ? travel_and_die(&state) : travel_and_audit(&state, temporary);
     }
     unsetenv("TMPDIR");
     printf("%s: %ld calls, of which %u gave errors\n", given->device, state.passes - 1, state.errors);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/cpu/cuda/object.h"
+#include "compile/source_text.h"
 
 #include "compile/findings.h"
 
@@ -36,32 +37,15 @@ const gantry_cpu_cuda_header gantry_cpu_cuda_headers[] = {
                          "#define CUDART_PI_F ((float)M_PI)\n#define CUDART_PI M_PI\n"},
     {0}};
 
-static void append_place(gantry_buffer *unit, const char *path) {
-    gantry_buffer_append_text(unit, "#line 1 \"");
-    for (; *path; path++)
-        gantry_buffer_format(unit, *path == '"' || *path == '\\' || *path == '\n' ? "\\%03o" : "%c", *path);
-    gantry_buffer_append_text(unit, "\"\n");
-}
-
 gantry_status gantry_cpu_cuda_unit_make(const gantry_compile_request *request, gantry_buffer *unit) {
-    const gantry_source *source = request->source;
-    if (strlen(source->data) != source->size)
-        return GANTRY_FAIL(INVALID_PROGRAM, "%s holds a NUL byte; save it as UTF-8, not UTF-16", source->path);
-    append_place(unit, "<gantry>");
     gantry_buffer_format(unit, "#define GANTRY_CHECKS_ACCESSES_ %d\n", request->check == GANTRY_CHECK_FULL);
-    gantry_buffer_append_text(unit, "#include <gantry_cuda_prelude.h>\n");
-    /* These follow Gantry's own text, which may use the same names. */
-    for (const char *const *define = source->defines; *define; define++) {
-        int length = (int)strcspn(*define, "=");
-        gantry_buffer_format(unit, "#define %.*s %s\n", length, *define,
-                             (*define)[length] ? *define + length + 1 : "1");
-    }
-    append_place(unit, source->path);
-    gantry_buffer_format(unit, "%s\n\n", source->data + (strncmp(source->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
-    if (request->instance) {
-        append_place(unit, "<the kernel's name>");
-        gantry_buffer_format(unit, "auto *%s = &%s;\n", GANTRY_CPU_CUDA_INSTANCE, request->instance);
-    }
+    gantry_buffer_append_text(unit, "#line 1 \"<gantry>\"\n#include <gantry_cuda_prelude.h>\n");
+    gantry_source_text_add_defines(request->source, unit);
+    gantry_buffer_append_text(unit, "#include <assert.h>\n"); /* which heeds NDEBUG anew */
+    GANTRY_TRY(gantry_source_text_add_body(request->source, unit));
+    if (request->instance)
+        gantry_buffer_format(unit, "#line 1 \"<the kernel's name>\"\nauto *%s = &%s;\n", GANTRY_CPU_CUDA_INSTANCE,
+                             request->instance);
     return gantry_buffer_check(unit);
 }
 
