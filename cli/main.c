@@ -1,5 +1,6 @@
 /* The gantry command: finds the command, runs it, and turns its outcome into a report and an exit status. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,7 @@ static int run_command_line(char **words) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past the process's limit is an error like a full disk */
     char **words = argv + (argc > 0);
     int status = answer_question(words) ? EXIT_SUCCESS : run_command_line(words);
     errno = 0;

@@ -1,6 +1,8 @@
 #include "output.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,10 +32,42 @@ static mode_t default_mode(void) {
     return 0666 & ~mask;
 }
 
-static void remove_temporary(output_file *output) {
-    if (output->temporary) unlink(output->temporary);
+static _Atomic(output_file *) temporaries;
+
+static void remove_temporaries_and_end(int number) {
+    for (const output_file *output = temporaries; output; output = output->next) unlink(output->temporary);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A signal that the command's parent has it ignore, as nohup does, stays ignored. */
+static void catch_interruptions(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+        sigaction(numbers[i], &(struct sigaction){.sa_handler = remove_temporaries_and_end}, NULL);
+    }
+}
+
+static void remember_temporary(output_file *output, char *name) {
+    output->temporary = name;
+    output->next = temporaries;
+    temporaries = output;
+}
+
+static void forget_temporary(output_file *output) {
+    _Atomic(output_file *) *link = &temporaries;
+    while (*link != output) link = &(*link)->next;
+    *link = output->next;
     free(output->temporary);
     output->temporary = NULL;
+}
+
+static void remove_temporary(output_file *output) {
+    if (!output->temporary) return;
+    unlink(output->temporary);
+    forget_temporary(output);
 }
 
 bool output_prepare(output_file *output, const char *path) {
@@ -62,12 +96,13 @@ bool output_is_same_file(const output_file *first, const output_file *second) {
 
 static FILE *open_temporary(output_file *output) {
     char *name = join(output->resolved, (size_t)(strrchr(output->resolved, '/') - output->resolved), ".gantry-XXXXXX");
+    catch_interruptions();
     int descriptor = name ? mkstemp(name) : -1;
     if (descriptor < 0) {
         free(name);
         return NULL;
     }
-    output->temporary = name;
+    remember_temporary(output, name);
     fchmod(descriptor, output->mode); /* it fails only on file systems that keep no modes */
     FILE *file = fdopen(descriptor, "wb");
     if (!file) close(descriptor);
@@ -89,8 +124,7 @@ bool output_close(output_file *output, FILE *file) {
 bool output_commit(output_file *output) {
     if (!output->temporary) return true;
     if (rename(output->temporary, output->resolved) != 0) return FAIL_ERRNO("write", output->path);
-    free(output->temporary);
-    output->temporary = NULL;
+    forget_temporary(output);
     return true;
 }
 

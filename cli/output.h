@@ -1,5 +1,6 @@
 /* A file that appears whole or not at all: it is written under a temporary name, and renamed when all has gone well.
- * A device or a pipe, which renaming would replace, is written in place. */
+ * A device or a pipe, which renaming would replace, is written in place. Ctrl-C removes the temporaries too, so an
+ * output must not move while it is open. */
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
@@ -12,6 +13,7 @@ typedef struct output_file {
     char *resolved;   /* absolute and free of links; NULL if it is written in place */
     char *temporary;  /* while that file exists */
     mode_t mode;
+    _Atomic(struct output_file *) next; /* of those that have a temporary */
 } output_file;
 
 /* Checks that the file could be written, and leaves nothing on disk. */

@@ -58,8 +58,7 @@ static const char *read_capture(const char *name, char *text) {
     return text;
 }
 
-command_result spawn_gantry_with_output(const char *line, const char *output_path) {
-    static char output[CAPTURE_BYTES], errors[CAPTURE_BYTES];
+pid_t start_gantry(const char *line, const char *output_path) {
     char copy[LINE_BYTES], *words[MAX_WORDS + 2] = {GANTRY_COMMAND};
     snprintf(copy, sizeof copy, "%s", line);
     split_words(copy, words + 1);
@@ -74,6 +73,12 @@ command_result spawn_gantry_with_output(const char *line, const char *output_pat
             execv(words[0], words);
         _exit(EXIT_NOT_RUN);
     }
+    return child;
+}
+
+command_result spawn_gantry_with_output(const char *line, const char *output_path) {
+    static char output[CAPTURE_BYTES], errors[CAPTURE_BYTES];
+    pid_t child = start_gantry(line, output_path);
     int status;
     EXPECT(waitpid(child, &status, 0) == child);
     command_result result = {WEXITSTATUS(status), read_capture("stdout", output), read_capture("stderr", errors)};

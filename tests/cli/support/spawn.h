@@ -4,6 +4,7 @@
 #define TESTS_CLI_SUPPORT_SPAWN_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "support/test.h"
 
@@ -15,6 +16,9 @@ typedef struct command_result {
 
 command_result spawn_gantry(const char *line);
 command_result spawn_gantry_with_output(const char *line, const char *output_path);
+
+/* Doesn't wait. Its errors go to the file "stderr". */
+pid_t start_gantry(const char *line, const char *output_path);
 
 /* The command succeeds, and its output holds each of the strings that follow. Gives the output. */
 #define EXPECT_PRINTS(line, ...) expect_prints(__FILE__, __LINE__, line, (const char *const[]){__VA_ARGS__, NULL})
