@@ -15,6 +15,13 @@ foreach(line IN LISTS lines)
   gantry_add_test(faults.cpu.${name} faults_cpu ${name})
 endforeach()
 
+add_executable(faults_endurance endurance.c)
+target_link_libraries(faults_endurance PRIVATE fault_support)
+gantry_add_test(faults.endurance faults_endurance)
+
+gantry_add_test_program(faults_threads threads.c)
+gantry_add_test(faults.threads faults_threads)
+
 # add_driver_sweep(NAME DEVICE DRIVER VARIABLE=VALUE...)
 function(add_driver_sweep name device driver)
   if(NOT TARGET ${driver})

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -40,6 +41,15 @@ static void name_descriptor(int descriptor, uint64_t inode, char path[PATH_BYTES
     snprintf(end, (size_t)(path + PATH_BYTES - end), "%d", descriptor);
 }
 
+/* A library may be mapped where another just was. The loader's lock orders the two, but ThreadSanitizer can't see that
+ * lock in a user's program, and it does see this. */
+static atomic_uint loader_turns;
+
+static void close_library(void *library) {
+    atomic_fetch_add(&loader_turns, 1);
+    dlclose(library);
+}
+
 static gantry_status open_through(int descriptor, const gantry_module_image *image, void **library) {
     struct stat file;
     if (descriptor < 0 || !gantry_file_write_descriptor(descriptor, image->data, image->size) ||
@@ -49,6 +59,7 @@ static gantry_status open_through(int descriptor, const gantry_module_image *ima
     char path[PATH_BYTES];
     name_descriptor(descriptor, file.st_ino, path);
     *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    atomic_fetch_add(&loader_turns, 1);
     return *library ? GANTRY_OK : GANTRY_FAIL(SYSTEM_ERROR, "cannot load %s: %s", image->path, dlerror());
 }
 
@@ -79,7 +90,7 @@ static gantry_status load(const gantry_module_image *image, bool checked, cpu_mo
     if (status != GANTRY_OK) {
         gantry_cpu_checked_program_free(module->checked);
         gantry_heap_free(module->cuda_kernels);
-        dlclose(module->library);
+        close_library(module->library);
         return status;
     }
     *services = checked ? gantry_cpu_watch_services() : gantry_cpu_group_services;
@@ -109,7 +120,7 @@ gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_i
 void gantry_cpu_module_unload(void *module) {
     cpu_module *self = module;
     gantry_cpu_device_drain(self->device);
-    dlclose(self->library);
+    close_library(self->library);
     gantry_cpu_checked_program_free(self->checked);
     gantry_heap_free(self->cuda_kernels);
     gantry_heap_free(self);
