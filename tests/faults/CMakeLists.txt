@@ -22,6 +22,17 @@ gantry_add_test(faults.endurance faults_endurance)
 gantry_add_test_program(faults_threads threads.c)
 gantry_add_test(faults.threads faults_threads)
 
+gantry_add_test_program(faults_shutdown shutdown.c)
+gantry_add_test(faults.shutdown.cpu "${CMAKE_COMMAND}" -E env GANTRY_DEVICE=cpu $<TARGET_FILE:faults_shutdown>)
+gantry_add_test(faults.shutdown.checked
+  "${CMAKE_COMMAND}" -E env GANTRY_DEVICE=cpu GANTRY_CHECK=guards $<TARGET_FILE:faults_shutdown>)
+if(GANTRY_POCL_ICD)
+  gantry_add_test(faults.shutdown.pocl "${CMAKE_COMMAND}" -E env GANTRY_DEVICE=opencl:0 $<TARGET_FILE:faults_shutdown>)
+  gantry_use_opencl_driver(faults.shutdown.pocl "${GANTRY_POCL_ICD}")
+else()
+  gantry_skip_uninstalled(faults.shutdown.pocl "PoCL")
+endif()
+
 # add_driver_sweep(NAME DEVICE DRIVER VARIABLE=VALUE...)
 function(add_driver_sweep name device driver)
   if(NOT TARGET ${driver})

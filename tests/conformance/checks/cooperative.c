@@ -1,6 +1,8 @@
 /* Cooperative launches: how many groups are resident together, and the grid barrier between them. */
 #include "harness/residency.h"
 
+#include <string.h>
+
 static gantry_kernel *load_cooperative(const char *name) {
     check_require_cooperative();
     return check_load_kernel("cooperative.c", name);
@@ -141,10 +143,83 @@ static void barrier_reuse(void) {
     EXPECT_EQUAL(early_groups, 0);
 }
 
+static void release_device(void *device) {
+    gantry_device_release(device);
+}
+
+typedef struct residence {
+    gantry_device *device;
+    gantry_queue *queue;
+    gantry_kernel *kernel;
+    uint64_t scratch_bytes;
+    uint32_t groups;
+} residence;
+
+static void expect_own_count(residence *at) {
+    gantry_launch_desc launch =
+        GANTRY_LAUNCH(.group_size = {2}, .scratch_bytes = at->scratch_bytes, .flags = GANTRY_LAUNCH_COOPERATIVE);
+    uint32_t groups, *words, right = 0;
+    EXPECT_OK(gantry_kernel_max_cooperative_groups(at->queue, at->kernel, &launch, &groups));
+    EXPECT(groups > 0 && (at->groups == 0 || groups == at->groups));
+    at->groups = groups;
+
+    uint64_t bytes = (2 * (uint64_t)groups + 1) * sizeof *words;
+    EXPECT_OK(gantry_memory_allocate(at->device, GANTRY_MEMORY_DEVICE, bytes, (void **)&words));
+    launch.args = (const gantry_arg[]){GANTRY_ARG(words + 1), GANTRY_ARG(words)};
+    launch.arg_count = 2;
+    launch.extent = (gantry_extent)GANTRY_EXTENT(GANTRY_EXTENT_GROUPS, groups);
+    gantry_status status = gantry_queue_fill(at->queue, words, &right, sizeof right, bytes);
+    if (status == GANTRY_OK) status = gantry_launch(at->queue, at->kernel, &launch);
+    if (status == GANTRY_OK) status = gantry_queue_copy(at->queue, &right, words, sizeof right);
+    if (status == GANTRY_OK) status = gantry_queue_wait(at->queue);
+    EXPECT_OK(gantry_memory_free(at->device, words));
+    EXPECT_OK(status);
+    EXPECT_EQUAL(right, 2 * groups);
+
+    gantry_plan plan = GANTRY_INIT(gantry_plan);
+    launch.extent.size[0]++;
+    EXPECT_ERROR(gantry_plan_launch(at->queue, at->kernel, &launch, &plan), "too_many_cooperative_groups");
+    EXPECT_MENTION_OF(groups);
+}
+
+/* One kernel, in turn on this device, on it with checks, and on another: none takes a count or a size from the last. */
+static void each_device_has_its_own_count(void) {
+    check_require_cooperative();
+    gantry_device *unlike;
+    EXPECT_OK(gantry_device_open(strcmp(check_device_info()->name, "cpu:b60") ? "cpu:b60" : "cpu:h100", &unlike));
+    check_own(unlike, release_device);
+    gantry_program *trial;
+    const char *text = check_source("cooperative.c");
+    if (gantry_program_create(unlike, "cooperative.c", text, strlen(text), NULL, &trial) == GANTRY_ERROR_NOT_FOUND)
+        check_skip("needs a C compiler");
+    gantry_program_release(trial);
+    uint64_t most = check_device_info()->max_local_bytes, large = most > 65536 ? 65536 : most / 2;
+    residence places[] = {{.device = check_device(), .scratch_bytes = large},
+                          {.device = check_open(GANTRY_CHECK_GUARDS), .scratch_bytes = large},
+                          {.device = unlike, .scratch_bytes = large}};
+    for (size_t turn = 0; turn < 2 * COUNT_OF(places); turn++) {
+        check_case("turn %zu", turn);
+        residence *at = &places[turn % COUNT_OF(places)];
+        if (!at->queue) {
+            at->queue = check_new_queue(at->device);
+            at->kernel = check_kernel(check_program(at->device, "cooperative.c", NULL), "exchange_with_scratch");
+        }
+        expect_own_count(at);
+    }
+    if (check_backend_is("cpu") && strcmp(check_device_info()->name, "cpu") != 0)
+        EXPECT(places[2].groups != places[0].groups);
+}
+
 const check_entry conformance_cooperative_checks[] = {
-    CHECK(cooperative, support_is_as_reported), CHECK(cooperative, maximum_by_group_size),
-    CHECK(cooperative, maximum_by_scratch),     CHECK(cooperative, local_memory_limits_residency),
-    CHECK(cooperative, as_many_as_fit),         CHECK(cooperative, any_shape),
-    CHECK(cooperative, missing_property),       CHECK(cooperative, two_queues),
-    CHECK(cooperative, barrier_reuse),          {0},
+    CHECK(cooperative, support_is_as_reported),
+    CHECK(cooperative, maximum_by_group_size),
+    CHECK(cooperative, maximum_by_scratch),
+    CHECK(cooperative, local_memory_limits_residency),
+    CHECK(cooperative, as_many_as_fit),
+    CHECK(cooperative, any_shape),
+    CHECK(cooperative, missing_property),
+    CHECK(cooperative, each_device_has_its_own_count),
+    CHECK(cooperative, two_queues),
+    CHECK(cooperative, barrier_reuse),
+    {0},
 };

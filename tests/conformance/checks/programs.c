@@ -1,6 +1,7 @@
 /* Loading programs, their options and logs, and the facts read from them. */
 #include "harness/check.h"
 
+#include <gantry/cache.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,12 @@ static gantry_program *load_file(const char *path, const gantry_program_options 
     return check_own_program(program);
 }
 
+static uint64_t count_cache_entries(void) {
+    gantry_folder_info cache = GANTRY_INIT(gantry_folder_info);
+    EXPECT_OK(gantry_cache_get_info(&cache));
+    return cache.entries;
+}
+
 static void included_files(void) {
     const char *own = temporary_directory(), *searched = temporary_directory();
     const char *path = write_file(own, "main.c",
@@ -149,11 +156,20 @@ static void included_files(void) {
     write_file(searched, "units.h", "#define UNITS 2\n");
     gantry_program_options options = GANTRY_INIT(gantry_program_options);
     options.include_directories = (const char *const[]){searched, NULL};
+    uint64_t entries = count_cache_entries();
     EXPECT_EQUAL(run_answer(load_file(path, &options)), 42);
+
+    /* The cache's folder may be one that can't be written. */
+    check_case("a second time");
+    gantry_program *again = load_file(path, &options);
+    EXPECT_EQUAL(run_answer(again), 42);
+    if (count_cache_entries() > entries) EXPECT_EQUAL(program_info(again).from_cache, 1);
 
     check_case("after an edit to an included file");
     write_file(searched, "units.h", "#define UNITS 3\n");
-    EXPECT_EQUAL(run_answer(load_file(path, &options)), 43);
+    gantry_program *edited = load_file(path, &options);
+    EXPECT_EQUAL(program_info(edited).from_cache, 0);
+    EXPECT_EQUAL(run_answer(edited), 43);
 }
 
 static void missing_file(void) {

@@ -4,14 +4,14 @@
 #include "support/fixture.h"
 
 static const char ptx[] =
-    "\xEF\xBB\xBF.version 9.9\n.target sm_80\n.address_size 64\n.visible .entry empty() { ret; }\n";
+    "\xEF\xBB\xBF.version 8.0\n.target sm_80\n.address_size 64\n.visible .entry empty() { ret; }\n";
 
 DRIVER_TEST(ptx_that_is_too_new_names_both_versions) {
     fixture_open();
     gantry_program *program;
     inject("cuModuleLoadDataEx", CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
     EXPECT_ERROR(gantry_program_create(fixture.device, "new.ptx", ptx, strlen(ptx), NULL, &program), "unsupported",
-                 "new.ptx", "PTX 9.9", fixture.info.driver);
+                 "new.ptx", "PTX 8.0", fixture.info.driver);
     EXPECT_EQUAL(gantry_last_error()->vendor_code, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 }
 

@@ -83,6 +83,22 @@ TEST(first_driver_of_cuda_12) {
     EXPECT_TEXT(test_driver_audit(), "");
 }
 
+/* The driver refuses the PTX of any later major version, so source runs only because it becomes a cubin. */
+TEST(nvrtc_newer_than_the_driver) {
+    static const char ptx[] = ".version 9.0\n.target sm_80\n.address_size 64\n.visible .entry empty() { ret; }\n";
+    begin();
+    test_driver.version = 12000;
+    fixture_open();
+    void *data = allocate_memory(GANTRY_MEMORY_DEVICE, 4);
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(data), .flags = GANTRY_LAUNCH_COOPERATIVE);
+    launch_as_planned(fixture.queue, portable_kernel("meet"), &launch);
+    gantry_program *program;
+    EXPECT_ERROR(gantry_program_create(fixture.device, "new.ptx", ptx, sizeof ptx - 1, NULL, &program), "unsupported",
+                 "PTX 9.0", "CUDA 12.0");
+    fixture_close();
+    EXPECT_TEXT(test_driver_audit(), "");
+}
+
 TEST(driver_without_the_cluster_query) {
     begin();
     seams.absent = "cuOccupancyMaxActiveClusters";

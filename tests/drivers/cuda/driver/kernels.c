@@ -1,6 +1,7 @@
 /* Modules, occupancy and launches. Images are read with the library's own readers, which tests/nvcc checks. */
 #include <elf.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -18,6 +19,10 @@ static CUresult read_image(const char *image, driver_object *module) {
     gantry_program_facts *facts = &module->module.facts;
     if (strncmp(image, ELFMAG, SELFMAG) != 0) {
         source.size = strlen(image);
+        /* CUDA 12 brought PTX 8, and each major version the next. */
+        const char *version = strstr(image, ".version ");
+        if (version && strtol(version + strlen(".version "), NULL, 10) + 4 > test_driver.version / 1000)
+            return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
         bool is_ascii = (unsigned char)image[0] < 0x80;
         return is_ascii && !gantry_ptx_read(&source, &module->module.arena, facts) ? CUDA_SUCCESS
                                                                                    : CUDA_ERROR_INVALID_PTX;

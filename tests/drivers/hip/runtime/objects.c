@@ -92,6 +92,15 @@ DRIVER_TEST(a_wrapped_stream_is_the_devices_and_stays_the_callers) {
     EXPECT_EQUAL(hipStreamDestroy(foreign), hipSuccess);
 }
 
+DRIVER_TEST(a_free_after_the_runtime_has_shut_down_succeeds) {
+    fixture_open();
+    test_driver.failing_call = test_driver.call_count + 3;
+    test_driver.failure = hipErrorDeinitialized;
+    EXPECT_OK(gantry_memory_free(fixture.device, fixture.data));
+    EXPECT_TEXT(test_driver.calls[test_driver.failing_call - 1], "hipDeviceSynchronize");
+    fixture.data = NULL;
+}
+
 DRIVER_TEST(a_fault_is_a_kernel_fault) {
     fixture_open();
     test_driver.failing_call = test_driver.call_count + 3;
