@@ -11,7 +11,9 @@ Check = Literal["off", "guards", "full"]
 
 # Objects of two handles can't be mixed, so each device has one for each way of checking it.
 _open: dict[tuple[str, str], Device] = {}
+_answers: dict[tuple[str | None, ...], Device] = {}
 os.register_at_fork(after_in_child=_open.clear)
+os.register_at_fork(after_in_child=_answers.clear)
 
 
 def device(name: str | None = None, *, check: Check | None = None) -> Device:
@@ -19,10 +21,11 @@ def device(name: str | None = None, *, check: Check | None = None) -> Device:
 
     `check` turns on the sanitizer, and by default follows $GANTRY_CHECK. Equal calls give the same object.
     """
-    if name is not None and check is not None and (name, check) in _open:
-        return _open[name, check]
-    opened = _core.open_device(name, index_of(check, (None, *get_args(Check)), "check"))
-    return _open.setdefault((opened.name, opened.info.check), opened)
+    question = (name, check, os.environ.get("GANTRY_DEVICE"), os.environ.get("GANTRY_CHECK"))
+    if question not in _answers:
+        opened = _core.open_device(name, index_of(check, (None, *get_args(Check)), "check"))
+        _answers[question] = _open.setdefault((opened.name, opened.info.check), opened)
+    return _answers[question]
 
 
 def as_device(chosen: Device | str | None) -> Device:

@@ -113,7 +113,18 @@ static PyObject *array_repr(array_object *self) {
     return text;
 }
 
+/* NumPy asks this only if the buffer protocol has failed, and would otherwise make an array of one object. */
+static PyObject *array_to_numpy(array_object *self, PyObject *args, PyObject *keywords) {
+    PyObject *dtype = Py_None, *copy = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OO:__array__", (char *[]){"dtype", "copy", NULL}, &dtype, &copy))
+        return NULL;
+    return call_python("numpy", "array", "{sN sO sO}", "object", PyMemoryView_FromObject((PyObject *)self), "dtype",
+                       dtype, "copy", copy);
+}
+
 static PyMethodDef methods[] = {
+    METHOD("__array__", array_to_numpy, METH_VARARGS | METH_KEYWORDS,
+           "__array__($self, /, dtype=None, copy=None)\n--\n\n"),
     METHOD("__dlpack__", array_export, METH_VARARGS | METH_KEYWORDS,
            "__dlpack__($self, /, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"),
     METHOD("__dlpack_device__", array_export_place, METH_NOARGS, "__dlpack_device__($self, /)\n--\n\n"),

@@ -24,9 +24,15 @@ bool parse_keywords(PyObject *keywords, const char *format, char **names, ...) {
     return parsed;
 }
 
-PyObject *find_imported(const char *module, const char *name) {
-    PyObject *imported = PyDict_GetItemString(PyImport_GetModuleDict(), module);
-    PyObject *found = imported ? PyObject_GetAttrString(imported, name) : NULL;
+PyObject *find_imported(const char *module, const char *path) {
+    PyObject *found = Py_XNewRef(PyDict_GetItemString(PyImport_GetModuleDict(), module));
+    while (found && *path) {
+        size_t length = strcspn(path, ".");
+        PyObject *name = PyUnicode_FromStringAndSize(path, (Py_ssize_t)length);
+        Py_SETREF(found, name ? PyObject_GetAttr(found, name) : NULL);
+        Py_XDECREF(name);
+        path += length + (path[length] == '.');
+    }
     if (!found) PyErr_Clear();
     return found;
 }

@@ -35,8 +35,8 @@ PyObject *call_python(const char *module, const char *name, const char *format, 
 /* PyArg_ParseTupleAndKeywords, for a dictionary alone. */
 bool parse_keywords(PyObject *keywords, const char *format, char **names, ...);
 
-/* A module's attribute, or NULL with no exception if the program hasn't imported the module or it has no such name. */
-PyObject *find_imported(const char *module, const char *name);
+/* An attribute such as "cuda.runtime.is_hip" of a module that the program has imported; else NULL, with no exception. */
+PyObject *find_imported(const char *module, const char *path);
 
 /* A compiler's or a driver's text, which may be in any encoding, or be cut inside a character. */
 PyObject *decode_text(const char *text);

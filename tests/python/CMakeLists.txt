@@ -29,8 +29,21 @@ function(add_python_tests prefix folder)
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name "${file}")
-    gantry_add_test(${prefix}.${name} env ${environment} ${ARGN} "${python}" -m pytest --quiet --capture=sys "${file}")
+    gantry_add_test(${prefix}.${name} env ${environment} ${ARGN} "${python}" -m pytest --quiet --tb=short --capture=sys "${file}")
   endforeach()
 endfunction()
 
 add_python_tests(python .)
+add_python_tests(python.gpu gpu)
+
+# Loading the spy loads the test driver, which is then the libcuda.so.1 that Gantry finds.
+if(NOT TARGET cuda_test_driver)
+  gantry_skip_uninstalled(python.driver "the CUDA toolkit, 12.5 or later")
+  return()
+endif()
+add_library(python_spy MODULE driver/spy.c)
+target_include_directories(python_spy PRIVATE ..)
+target_link_libraries(python_spy PRIVATE cuda_test_driver)
+target_link_options(python_spy PRIVATE LINKER:--disable-new-dtags)
+add_python_tests(python.driver driver GANTRY_TEST_SPY=$<TARGET_FILE:python_spy> "GANTRY_NVRTC=${CUDA_nvrtc_LIBRARY}"
+  GANTRY_DEVICE=)

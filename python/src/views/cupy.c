@@ -17,9 +17,9 @@ static bool find_field(PyObject *type, const char *name, int field) {
 }
 
 static bool find_all(PyObject *array_type) {
-    PyObject *pointer_type = find_imported("cupy.cuda", "MemoryPointer");
-    PyObject *is_hip = find_imported("cupy.cuda.runtime", "is_hip");
-    Py_XSETREF(cupy.get_current_stream, find_imported("cupy.cuda", "get_current_stream"));
+    PyObject *pointer_type = find_imported("cupy", "cuda.MemoryPointer");
+    PyObject *is_hip = find_imported("cupy", "cuda.runtime.is_hip");
+    Py_XSETREF(cupy.get_current_stream, find_imported("cupy", "cuda.get_current_stream"));
     Py_XSETREF(cupy.pointer_name, PyUnicode_InternFromString("ptr"));
     cupy.device_type = is_hip && PyObject_IsTrue(is_hip) == 1 ? DLPACK_ROCM : DLPACK_CUDA;
     bool found = is_hip && cupy.get_current_stream && cupy.pointer_name && find_field(array_type, "data", DATA) &&

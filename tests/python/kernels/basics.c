@@ -55,6 +55,6 @@ GANTRY_KERNEL void gated_copy(gantry_item item, GANTRY_GLOBAL uint32_t *flags, G
 GANTRY_KERNEL void slow_copy(gantry_item item, uint32_t steps, GANTRY_GLOBAL const float *from,
                              GANTRY_GLOBAL float *to) {
     uint32_t state = 1;
-    for (uint32_t i = 0; i < steps; i++) state = state * state * 8 + state * 5 + 2;
-    to[item.id[0]] = from[item.id[0] * (state & 1)];
+    for (uint32_t i = 0; i < steps; i++) state ^= state << 13, state ^= state >> 17, state ^= state << 5;
+    to[item.id[0]] = from[item.id[0] * (state != 0)];
 }

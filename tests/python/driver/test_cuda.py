@@ -1,0 +1,286 @@
+"""The binding on the CUDA test driver, which runs no kernel but records each call and launch."""
+
+import contextlib
+import ctypes
+import gc
+import itertools
+import os
+import struct
+import sys
+import weakref
+
+import numpy as np
+import pytest
+
+import gantry
+from support import KERNELS, mismatch, raises
+
+from . import stand_ins
+from .stand_ins import ADDRESS, CupyArray, Exchanged, Exported, Tensor, current
+
+if "GANTRY_TEST_SPY" not in os.environ:
+    pytest.skip("the test driver takes a process of its own, which CTest gives it", allow_module_level=True)
+
+spy = ctypes.CDLL(os.environ["GANTRY_TEST_SPY"])
+spy.spy_call.restype = spy.spy_misuse.restype = ctypes.c_char_p
+spy.spy_launch.restype = ctypes.c_void_p
+spy.spy_set_devices(2)
+sys.modules.update(stand_ins.MODULES)
+
+# Where a portable kernel's own arguments begin.
+HEADER_BYTES = 96
+
+
+def calls():
+    return [name.decode() for name in itertools.takewhile(bool, map(spy.spy_call, itertools.count()))]
+
+
+def launches(layout=f"{HEADER_BYTES}xf4xQQ"):
+    """The stream and the arguments of each."""
+    found, stream = [], ctypes.c_void_p()
+    while arguments := spy.spy_launch(len(found), ctypes.byref(stream)):
+        found.append((stream.value or 0, *struct.unpack(layout, ctypes.string_at(arguments, struct.calcsize(layout)))))
+    return found
+
+
+def streams_used():
+    return [launch[0] for launch in launches()]
+
+
+@contextlib.contextmanager
+def capture(stream):
+    """Leaves the graph in the value, for replay()."""
+    graph = ctypes.c_void_p()
+    assert spy.cuStreamBeginCapture_v2(ctypes.c_void_p(stream), 0) == 0
+    try:
+        yield graph
+    finally:
+        assert spy.cuStreamEndCapture(ctypes.c_void_p(stream), ctypes.byref(graph)) == 0
+
+
+@pytest.fixture(scope="module")
+def saxpy():
+    return gantry.load(KERNELS / "basics.c").saxpy
+
+
+@pytest.fixture(scope="module")
+def spare_queues(saxpy):
+    return [saxpy.device.create_queue() for _ in range(2)]
+
+
+@pytest.fixture
+def stream(spare_queues):
+    return spare_queues[0].native
+
+
+@pytest.fixture
+def other_stream(spare_queues):
+    return spare_queues[1].native
+
+
+@pytest.fixture(autouse=True)
+def audit(saxpy, spare_queues):
+    current.clear()
+    stand_ins.recorded_streams.clear()
+    spy.spy_forget()
+    yield
+    assert spy.spy_misuse() == b""
+
+
+@pytest.mark.parametrize(("library", "array"), [("cupy", CupyArray), ("torch", Tensor), ("torch", Exchanged)])
+def test_a_launch_follows_the_current_stream(saxpy, stream, library, array):
+    x, y = array(), array(address=ADDRESS + 64)
+    for current[library, 0] in 0, stream, 0:
+        saxpy(2.0, x, y, range=4)
+    assert launches() == [(handle, 2.0, ADDRESS, ADDRESS + 64) for handle in (0, stream, 0)]
+    assert not {"cuStreamSynchronize", "cuStreamWaitEvent"} & {*calls()}
+
+
+def test_cupys_fields_are_read_directly_unless_that_fails(saxpy, stream):
+    usual, changed = CupyArray(), CupyArray(address=ADDRESS + 64)
+    changed.fields["data"] = None
+    current["cupy", 0] = stream
+    saxpy(2.0, usual, changed, range=4)
+    assert (usual.interface_reads, changed.interface_reads) == (0, 1)
+    assert launches() == [(stream, 2.0, ADDRESS, ADDRESS + 64)]
+    assert "cuStreamWaitEvent" not in calls()
+
+
+def test_cupys_rows_may_be_structs():
+    move = gantry.load(KERNELS / "types.c").move
+    move(bytes(12), CupyArray((2, 3)), range=2)
+    with mismatch("structs of 12 bytes"):
+        move(bytes(12), CupyArray((3, 2)), range=2)
+    assert len(launches()) == 1
+
+
+@pytest.mark.parametrize(
+    ("y", "complaint"),
+    [
+        (CupyArray(dtype="int32"), "is an array of int32"),
+        (CupyArray(dtype=">f4"), "big-endian"),
+        (CupyArray(contiguous=False), "is not contiguous"),
+        (Exchanged(read_only=True), "is read-only"),
+        (Exported(read_only=True), "is read-only"),
+    ],
+)
+def test_a_wrong_array_is_named(saxpy, y, complaint):
+    with mismatch(rf"argument 2 \('y'\) .*{complaint}"):
+        saxpy(2.0, CupyArray(), y, range=4)
+    assert not launches()
+
+
+def test_the_cuda_array_interface(saxpy, stream):
+    class Described:
+        def __init__(self, **changes):
+            self.__cuda_array_interface__ = {"shape": (2, 2), "typestr": "<f4", "data": (ADDRESS, False), **changes}
+
+    saxpy(2.0, Described(data=(ADDRESS, True)), Described(stream=stream, strides=(8, 4)), range=4)
+    assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream], False)
+    saxpy(2.0, Described(), Described(stream=None), range=4)
+    assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, 0], True)
+    for changes in {"strides": (4, 8)}, {"data": (ADDRESS, True)}, {"typestr": "<f8"}, {"mask": 1}, {"data": None}:
+        with mismatch("'y'"):
+            saxpy(2.0, Described(), Described(**changes), range=4)
+
+
+def test_the_arrays_choose_the_device(saxpy):
+    assert saxpy.plan(2.0, Tensor(device=1), CupyArray(device=1), range=4).device == "cuda:1"
+    y = np.ones(4, np.float32)
+    saxpy(2.0, y.copy(), y, range=4)
+    assert (y.tolist(), saxpy.device.name, launches()) == ([3] * 4, "cuda:0", [])
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "places"),
+    [(Tensor(), Tensor(device=1), ("cuda:1", "cuda:0")), (np.ones(4, np.float32), CupyArray(), ("cuda:0", "cpu"))],
+)
+def test_arrays_on_two_devices_are_both_named(saxpy, x, y, places):
+    with raises(gantry.ArgumentError, "wrong_device", r"\('y'\) .* is on {}, but .*\('x'\) .* on {}$".format(*places)):
+        saxpy(2.0, x, y, range=4)
+
+
+def test_two_libraries_streams_are_ordered_both_ways(saxpy, stream, other_stream):
+    current["torch", 0], current["cupy", 0] = stream, other_stream
+    saxpy(2.0, Tensor(), CupyArray(), range=4)
+    order = [call for call in calls() if call in ("cuStreamWaitEvent", "cuLaunchKernelEx")]
+    assert (streams_used(), order) == ([stream], ["cuStreamWaitEvent", "cuLaunchKernelEx", "cuStreamWaitEvent"])
+
+
+def test_a_chosen_queue_follows_the_current_stream(saxpy, spare_queues, stream, other_stream):
+    class Foreign:
+        def __cuda_stream__(self):
+            return 0, stream
+
+    current["torch", 0] = other_stream
+    for queue in spare_queues[0], Foreign(), saxpy.device.wrap_stream(stream):
+        spy.spy_forget()
+        saxpy(2.0, Tensor(), Tensor(), range=4, queue=queue)
+        order = [call for call in calls() if call in ("cuStreamWaitEvent", "cuLaunchKernelEx")]
+        assert (streams_used(), order) == ([stream], ["cuStreamWaitEvent", "cuLaunchKernelEx"])
+    assert not stand_ins.recorded_streams
+
+
+def test_arrays_with_no_current_stream(saxpy, stream):
+    current["torch", 0] = stream
+    saxpy(2.0, Exported(), Tensor(), range=4)
+    assert ("cuStreamWaitEvent" in calls(), "cuStreamSynchronize" in calls()) == (True, False)
+    saxpy(2.0, Exported(), saxpy.device.allocate(4, "float32"), range=4)
+    assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, 0], True)
+
+
+def test_pytorchs_allocator_is_told_once_of_each_tensor(saxpy, stream):
+    current["torch", 0], y = stream, Tensor()
+    for _ in range(3):
+        x = Tensor()
+        alive = weakref.ref(x)
+        saxpy(2.0, x, y, range=4)
+        saxpy(2.0, x, y, range=4)
+        del x
+        assert alive() is None
+    assert stand_ins.recorded_streams == [stream] * 4
+    assert "cuEventRecord" not in calls()
+
+
+def test_a_tensor_is_held_if_its_allocator_cannot_be_told(saxpy, monkeypatch):
+    monkeypatch.delattr(Tensor, "record_stream")
+    queue, x = saxpy.device.create_queue(), Tensor()
+    current["torch", 0], references = queue.native, sys.getrefcount(x)
+    with capture(queue.native):
+        saxpy(2.0, x, x, range=4)
+        assert sys.getrefcount(x) == references + 1
+
+
+def test_a_large_array_is_dropped_once_its_event_completes(saxpy):
+    x = CupyArray((1 << 24,))
+    alive = weakref.ref(x)
+    gc.disable()
+    saxpy(2.0, x, x, range=4)
+    del x
+    held = alive() is not None
+    gc.enable()
+    gc.collect()
+    assert (held, alive()) == (True, None)
+
+
+@pytest.mark.parametrize("first", [CupyArray, Tensor])
+def test_a_capture_gets_its_launches_and_nothing_else(first):
+    queue = gantry.device().create_queue()
+    current["torch", 0] = queue.native
+    with capture(queue.native) as graph:
+        # The first launch of all, of arrays that would be sealed at once, by a kernel that is then dropped.
+        gantry.load(KERNELS / "basics.c").saxpy(2.0, first(), Tensor(), range=4)
+        gantry.load(KERNELS / "basics.c").saxpy(3.0, CupyArray((1 << 24,)), Exchanged(), range=4)
+        gc.collect()
+    assert not launches()
+    assert not {"cuEventRecord", "cuStreamWaitEvent", "cuStreamSynchronize", "cuModuleUnload"} & {*calls()}
+
+    executable = ctypes.c_void_p()
+    assert spy.cuCtxPushCurrent_v2(context_of(queue)) == 0
+    assert spy.cuGraphInstantiateWithFlags(ctypes.byref(executable), graph, ctypes.c_uint64(0)) == 0
+    assert spy.cuGraphLaunch(executable, None) == 0
+    assert spy.cuCtxPopCurrent_v2(ctypes.byref(ctypes.c_void_p())) == 0
+    assert [launch[1] for launch in launches()] == [2.0, 3.0]
+
+
+def context_of(queue):
+    context = ctypes.c_void_p()
+    assert spy.cuStreamGetCtx(ctypes.c_void_p(queue.native), ctypes.byref(context)) == 0
+    return context
+
+
+def test_a_graph_replays_on_its_arrays_current_stream(saxpy, stream, other_stream):
+    graph = saxpy.device.create_graph()
+    graph.add_launch(saxpy, 2.0, CupyArray(), CupyArray(), range=4)
+    for current["cupy", 0] in stream, other_stream:
+        graph.replay()
+    assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, other_stream], False)
+
+
+def test_a_native_kernels_arguments_go_by_their_sizes():
+    affine, layout = gantry.load(KERNELS / "native.cu", "cuda:0").affine, "f4xdi4xqQQI"
+    affine(0.5, 0.25, -3, -(2**40), Tensor(read_only=True), None, 4, range=4)
+    affine(np.float32(0.5), np.float64(0.25), np.int32(-3), np.int64(-(2**40)), CupyArray(), 0, 4, range=4)
+    assert launches(layout) == [(0, 0.5, 0.25, -3, -(2**40), ADDRESS, 0, 4)] * 2
+    with mismatch("argument 2 of kernel 'affine' is 4294967296, which doesn't fit"):
+        affine(0.5, 0.25, 2**32, 0, None, None, 4, range=4)
+    with raises(gantry.ArgumentError, "wrong_device", "argument 4 of kernel 'affine' is on cpu"):
+        affine(0.5, 0.25, 0, 0, np.ones(4, np.float32), None, 4, range=4)
+
+
+def test_arrays_of_each_kind_of_memory(saxpy):
+    device, queue, result = saxpy.device, saxpy.device.create_queue(), np.zeros(4, np.float32)
+    on_device, pinned, shared = (device.allocate(4, "float32", kind) for kind in ("device", "pinned", "shared"))
+    assert [each.__dlpack_device__() for each in (on_device, pinned, shared)] == [(2, 0), (3, 0), (13, 0)]
+    np.asarray(pinned)[:] = 5
+    queue.copy(on_device, pinned)
+    queue.copy(shared, on_device)
+    queue.copy(result, shared)
+    queue.wait()
+    assert result.tolist() == np.from_dlpack(shared, device="cpu").tolist() == [5] * 4
+    with pytest.raises(BufferError, match="can't reach device memory"):
+        memoryview(on_device)
+    with pytest.raises(BufferError, match="can't reach device memory"):
+        np.asarray(on_device)
+    with raises(gantry.ArgumentError, "wrong_device", "the destination is on cpu, but the queue is on cuda:0"):
+        queue.fill(result, 0)
