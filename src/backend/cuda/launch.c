@@ -21,10 +21,16 @@ void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const ui
         CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, {.clusterDim = {cluster_size[0], cluster_size[1], cluster_size[2]}}};
 }
 
+static inline bool is_current(CUcontext context) {
+    CUcontext current;
+    return gantry_cu.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == context;
+}
+
 /* The driver takes the context from the stream, which saves switching to ours and back. A default stream has none of
- * its own, and a driver that does want the context current refuses the launch before it queues anything. */
+ * its own, but its users mostly have ours current. A driver that does want the context current refuses the launch
+ * before it queues anything. */
 static inline CUresult submit(void *context, const CUlaunchConfig *config, CUfunction entry, void **arguments) {
-    if ((uintptr_t)config->hStream > (uintptr_t)CU_STREAM_PER_THREAD) {
+    if ((uintptr_t)config->hStream > (uintptr_t)CU_STREAM_PER_THREAD || is_current(context)) {
         CUresult result = gantry_cu.cuLaunchKernelEx(config, entry, arguments, NULL);
         if (result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_INVALID_HANDLE) return result;
     }

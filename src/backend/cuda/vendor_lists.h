@@ -103,6 +103,7 @@
     X(REQUIRED, CUresult, cuDevicePrimaryCtxRelease_v2, (CUdevice)) \
     X(REQUIRED, CUresult, cuCtxPushCurrent_v2, (CUcontext)) \
     X(REQUIRED, CUresult, cuCtxPopCurrent_v2, (CUcontext *)) \
+    X(REQUIRED, CUresult, cuCtxGetCurrent, (CUcontext *)) \
     X(REQUIRED, CUresult, cuCtxGetDevice, (CUdevice *)) \
     X(REQUIRED, CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
     X(REQUIRED, CUresult, cuMemAllocManaged, (CUdeviceptr *, size_t, unsigned)) \

@@ -207,6 +207,23 @@ DRIVER_TEST(a_driver_that_wants_the_context_current_gets_it) {
     launch_as_planned(fixture.queue, native_kernel("plain"), &launch);
 }
 
+DRIVER_TEST(a_default_stream_switches_only_from_another_context) {
+    fixture_open();
+    gantry_kernel *kernel = native_kernel("plain");
+    gantry_queue *queue = wrap_stream(NULL);
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(no_data));
+    CUcontext contexts[2] = {fixture.context};
+    EXPECT_CUDA(cuStreamGetCtx(create_foreign_stream(0, 0), &contexts[1]));
+    EXPECT_OK(gantry_launch(queue, kernel, &launch));
+    for (unsigned i = 0; i < 2; i++) {
+        EXPECT_CUDA(cuCtxPushCurrent_v2(contexts[i]));
+        test_driver.call_count = 0;
+        EXPECT_OK(gantry_launch(queue, kernel, &launch));
+        EXPECT_EQUAL(count_calls("cuCtxPushCurrent_v2"), i);
+        EXPECT_CUDA(cuCtxPopCurrent_v2(&contexts[i]));
+    }
+}
+
 DRIVER_TEST(default_streams_launch_with_no_context_current) {
     fixture_open();
     gantry_kernel *kernel = native_kernel("plain");
