@@ -6,9 +6,9 @@
 typedef struct graph_object {
     PyObject_HEAD
     gantry_graph *handle;
-    device_object *device;
-    queue_object *queue; /* that it was made for */
-    PyObject *launches;  /* a dictionary from each node to its kernel and its number of arguments */
+    device_object *device; /* the queue keeps it alive */
+    queue_object *queue;   /* that it was made for */
+    PyObject *launches;    /* a dictionary from each node to its kernel and its number of arguments */
     /* A dictionary of the arrays' owners. A queue keeps it for a replay, so it is copied before it changes. */
     PyObject *owners;
     /* An array from each library that has a current stream, to ask for that at each replay. */
@@ -22,10 +22,12 @@ PyObject *graph_create(device_object *device, PyObject *args, PyObject *keywords
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:create_graph", (char *[]){"queue", NULL}, &queue) ||
         !submission_open(&work, device, queue, NULL, 0))
         return NULL;
-    graph_object *self = (graph_object *)graph_type.tp_alloc(&graph_type, 0);
+    bool matches = work.queue->device == device ||
+                   REFUSE_DEVICE(&(subject){.name = "the queue"}, "belongs to %R, not %R", work.queue->device, device);
+    graph_object *self = matches ? (graph_object *)graph_type.tp_alloc(&graph_type, 0) : NULL;
     if (self) {
         self->queue = (queue_object *)Py_NewRef(work.queue);
-        self->device = work.queue->device;
+        self->device = device;
         if (!(self->launches = PyDict_New()) || !(self->owners = PyDict_New()) ||
             !succeeded(gantry_graph_create(work.queue->handle, &self->handle)))
             Py_CLEAR(self);
@@ -52,7 +54,7 @@ static void note_leader(graph_object *self, const array_view *view) {
     self->leaders[self->leader_count++] = *view;
 }
 
-/* Takes the reference to `key`. An empty view drops what the key held. */
+/* Takes the reference to `key`. */
 static bool hold(graph_object *self, PyObject *key, const array_view *view) {
     PyObject *owners = !key ? NULL : Py_REFCNT(self->owners) > 1 ? PyDict_Copy(self->owners) : Py_NewRef(self->owners);
     if (owners) Py_SETREF(self->owners, owners);

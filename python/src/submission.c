@@ -111,6 +111,9 @@ static bool choose(submission *self, device_object *device, PyObject *given) {
     if (self->blocks && !(self->queue = (queue_object *)Py_XNewRef(queue_over(device, NULL)))) return false;
     if (!note_streams(self, device, false)) return false;
     if (self->others) respect_captures(self);
+    /* The sanitizer's findings come only from a wait, and a library's own waits don't ask for them. */
+    if (!given && device->info.flags & (GANTRY_DEVICE_CHECK_GUARDS | GANTRY_DEVICE_CHECK_FULL))
+        self->blocks |= !is_capturing(self->queue);
     return true;
 }
 

@@ -35,7 +35,8 @@ PyObject *call_python(const char *module, const char *name, const char *format, 
 /* PyArg_ParseTupleAndKeywords, for a dictionary alone. */
 bool parse_keywords(PyObject *keywords, const char *format, char **names, ...);
 
-/* An attribute such as "cuda.runtime.is_hip" of a module that the program has imported; else NULL, with no exception. */
+/* An attribute such as "cuda.runtime.is_hip" of a module that the program has imported; else NULL, with no exception.
+ */
 PyObject *find_imported(const char *module, const char *path);
 
 /* A compiler's or a driver's text, which may be in any encoding, or be cut inside a character. */

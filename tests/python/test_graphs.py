@@ -43,6 +43,8 @@ def test_a_graph_refuses_what_a_queue_does(basics, cpu):
     graph, data = cpu.create_graph(), np.zeros(8, np.uint32)
     with raises(gantry.RefusedError, "missing_scratch", "reverse"):
         graph.add_launch(basics.reverse, data, range=8)
+    with raises(gantry.ArgumentError, "wrong_device", "the queue belongs to .*cpu:h100"):
+        cpu.create_graph(gantry.device("cpu:h100").create_queue())
     with pytest.raises(TypeError, match="takes no queue"):
         graph.add_launch(basics.reverse, data, range=8, queue=cpu.create_queue())
     with pytest.raises(TypeError, match=r"takes a gantry\.Kernel"):

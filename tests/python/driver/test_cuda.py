@@ -249,6 +249,16 @@ def context_of(queue):
     return context
 
 
+def test_a_checked_launch_waits_for_its_findings(stream):
+    device = gantry.device(check="guards")
+    saxpy, memory = gantry.load(KERNELS / "basics.c", device).saxpy, device.allocate(4, "float32")
+    current["torch", 0] = stream
+    spy.spy_forget()
+    saxpy(2.0, Tensor(memory.address), Tensor(memory.address), range=4)
+    assert streams_used()[0] == stream
+    assert "cuStreamSynchronize" in calls()[calls().index("cuLaunchKernelEx") :]
+
+
 def test_a_graph_replays_on_its_arrays_current_stream(saxpy, stream, other_stream):
     graph = saxpy.device.create_graph()
     graph.add_launch(saxpy, 2.0, CupyArray(), CupyArray(), range=4)

@@ -145,6 +145,13 @@ def test_a_graph_a_queue_and_the_tuner(basics, gpu, torch):
     assert borrowed.tolist() == [4] * SIZE
 
 
+def test_the_sanitizer_raises_from_the_launch(torch):
+    device = gantry.device("cuda:0", check="guards")
+    set_bytes, data = gantry.load(KERNELS / "types.c", device).set_bytes, device.allocate(10, "uint8")
+    with raises(gantry.CheckError, "out_of_bounds", "set_bytes"):
+        set_bytes(torch.from_dlpack(data), range=11)
+
+
 def test_a_native_kernel(torch):
     x, y = torch.ones(1000).cuda(), torch.zeros(1000).cuda()
     gantry.load(KERNELS / "native.cu").affine(2, 0.5, -3, 10, x, y, 1000, range=1000, checks_bounds=True)
