@@ -52,7 +52,7 @@ gantry_status gantry_cuda_memory_free(void *device, gantry_memory_kind kind, voi
     return result == CUDA_ERROR_DEINITIALIZED ? GANTRY_OK : gantry_cuda_check(result, "free memory");
 }
 
-/* Where the GPU can use ordinary host memory, any pointer may be good. */
+/* Where the GPU can use ordinary host memory, a pointer to any that is mapped may be good. */
 static CUresult describe(const gantry_cuda_device *device, CUdeviceptr address, gantry_pointer_facts *facts) {
     CUdeviceptr mapped = 0, start = 0;
     size_t bytes = 0;
@@ -60,7 +60,7 @@ static CUresult describe(const gantry_cuda_device *device, CUdeviceptr address, 
         int pageable = 0;
         CUresult result =
             gantry_cu.cuDeviceGetAttribute(&pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device->handle);
-        facts->reachable = pageable;
+        *facts = gantry_pointer_facts_of_host((const void *)address, pageable);
         return result;
     }
     facts->reachable = true;

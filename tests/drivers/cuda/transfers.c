@@ -1,4 +1,5 @@
 /* Memory, copies, fills and events. The test driver's device memory is the host's, so tests read it directly. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/fixture.h"
@@ -86,4 +87,13 @@ DRIVER_TEST(a_queue_tells_when_it_is_being_captured) {
     EXPECT_CUDA(cuGraphDestroy(graph));
     EXPECT_OK(gantry_queue_is_capturing(fixture.queue, &capturing));
     EXPECT_EQUAL(capturing, 0);
+}
+
+/* Were any number taken for such memory, a large count among a kernel's arguments would loosen `full`. */
+DRIVER_TEST(a_gpu_that_reaches_host_memory_reaches_only_what_is_mapped) {
+    ATTRIBUTE(PAGEABLE_MEMORY_ACCESS) = 1;
+    setenv("GANTRY_CHECK", "guards", 1);
+    fixture_open();
+    unsetenv("GANTRY_CHECK");
+    EXPECT_ERROR(gantry_queue_fill(fixture.queue, (void *)0x2000, "", 1, 8), "unreachable_pointer");
 }
