@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/numbers.h"
 #include "compile/ptx_origins.h"
@@ -67,12 +68,14 @@ typedef struct checker {
     gantry_ptx_sites sites;
     gantry_name_index variables;
     gantry_buffer own_memory; /* the body of gantry_check_is_own */
+    uint32_t used_bytes;      /* of the next instruction, or 0 */
     bool uses_workspace;
 } checker;
 
 typedef struct access {
     space space;
     uint32_t bytes, flags;
+    uint32_t used_bytes;    /* those that must be in bounds, or 0 for all */
     gantry_ptx_token guard; /* "p" or "!p"; empty if there is none */
     gantry_ptx_token base;
     gantry_ptx_token offset; /* the rest of the address, such as "+-8" */
@@ -125,16 +128,6 @@ static void note_needs(checker *self, const gantry_ptx_instruction *instruction)
     }
 }
 
-static gantry_ptx_token take_guard(gantry_ptx_lexer *lexer) {
-    gantry_ptx_token guard = {.text = ""};
-    if (!gantry_ptx_accept(lexer, "@")) return guard;
-    guard.text = lexer->token.text;
-    gantry_ptx_accept(lexer, "!");
-    gantry_ptx_token name = gantry_ptx_take(lexer);
-    guard.length = (size_t)(name.text + name.length - guard.text);
-    return guard;
-}
-
 static bool read_address(gantry_ptx_lexer lexer, access *found) {
     while (!gantry_ptx_at_end(&lexer) && !gantry_ptx_at(&lexer, ";") && !gantry_ptx_at(&lexer, "["))
         gantry_ptx_take(&lexer);
@@ -158,7 +151,8 @@ static void write_comparison(gantry_buffer *out, const access *it, int bits, con
 static void write_shared_test(checker *self, const access *it) {
     gantry_buffer *out = self->rewriter.out;
     /* A register may be of either width. */
-    bool is_register = it->base.kind == GANTRY_PTX_NAME && !gantry_ptx_has_name(&self->variables, it->base);
+    bool is_register =
+        it->base.kind == GANTRY_PTX_NAME && !gantry_ptx_is_variable(&self->rewriter, &self->variables, it->base);
     gantry_buffer_format(out,
                          ".reg .b32 %%gantry_offset, %%gantry_limit; %s %%gantry_offset, %.*s; "
                          "add.s32 %%gantry_offset, %%gantry_offset, 0%.*s; cvt.u64.u32 %%gantry_at, %%gantry_offset; "
@@ -210,11 +204,11 @@ static void write_checked(checker *self, const access *it) {
         write_shared_test(self, it);
     else
         write_global_test(self, it);
-    gantry_buffer_format(r->out,
-                         "@%%gantry_doubt call (%%gantry_at), gantry_check_access, (%%gantry_at, %" PRIu64 ", %" PRIu32
-                         ", %s);\n",
-                         gantry_ptx_sites_take(&self->sites, it->flags),
-                         it->bytes | it->flags << 8 | (uint32_t)it->space << 16, ARGUMENTS);
+    uint32_t bytes = it->used_bytes ? (uint32_t)gantry_min(it->used_bytes, it->bytes) : it->bytes;
+    gantry_buffer_format(
+        r->out,
+        "@%%gantry_doubt call (%%gantry_at), gantry_check_access, (%%gantry_at, %" PRIu64 ", %" PRIu32 ", %s);\n",
+        gantry_ptx_sites_take(&self->sites, it->flags), bytes | it->flags << 8 | (uint32_t)it->space << 16, ARGUMENTS);
     write_access(r);
     gantry_ptx_insert(r, "}\n");
 }
@@ -224,7 +218,8 @@ static void write_checked(checker *self, const access *it) {
 static void rewrite_statement(gantry_ptx_rewriter *r) {
     checker *self = (checker *)r;
     gantry_ptx_lexer at_opcode = r->lexer;
-    access it = {.guard = take_guard(&at_opcode)};
+    access it = {.guard = gantry_ptx_take_guard(&at_opcode), .used_bytes = self->used_bytes};
+    self->used_bytes = 0;
     gantry_ptx_lexer after = at_opcode;
     gantry_ptx_instruction instruction;
     if (at_opcode.token.kind != GANTRY_PTX_NAME || !gantry_ptx_take_instruction(&after, &(uint32_t){1}, &instruction)) {
@@ -247,7 +242,7 @@ static void rewrite_statement(gantry_ptx_rewriter *r) {
         gantry_ptx_take(&r->lexer);
         gantry_ptx_rewrite_call(r);
     } else if (it.space != UNCHECKED && read_address(at_opcode, &it) &&
-               (it.space != GENERIC || !gantry_ptx_has_name(&self->variables, it.base))) {
+               (it.space != GENERIC || !gantry_ptx_is_variable(r, &self->variables, it.base))) {
         write_checked(self, &it);
     }
     r->lexer = after;
@@ -325,10 +320,25 @@ static bool drop_own_place(gantry_ptx_rewriter *r) {
     return true;
 }
 
+/* The compiler widens aligned loads, as from three floats to four, and says which bytes the program asked for. That is
+ * said of the next instruction, which would now be the check's. */
+static bool take_used_bytes(checker *self) {
+    static const char start[] = "\"used_bytes_mask ";
+    gantry_ptx_rewriter *r = &self->rewriter;
+    gantry_ptx_lexer ahead = r->lexer;
+    if (!gantry_ptx_accept(&ahead, ".pragma") || strncmp(ahead.token.text, start, strlen(start)) != 0) return false;
+    self->used_bytes = 0;
+    for (uint64_t mask = strtoull(ahead.token.text + strlen(start), NULL, 0); mask; mask >>= 1) self->used_bytes++;
+    gantry_ptx_insert(r, "");
+    gantry_ptx_take_rest(&r->lexer);
+    gantry_ptx_drop(r);
+    return true;
+}
+
 static bool rewrite_directive(gantry_ptx_rewriter *r) {
     checker *self = (checker *)r;
     if (gantry_ptx_at(&r->lexer, ".loc")) gantry_ptx_sites_follow(&self->sites, r->lexer);
-    return rewrite_scratch(self) || drop_own_place(r);
+    return rewrite_scratch(self) || drop_own_place(r) || take_used_bytes(self);
 }
 
 gantry_status gantry_ptx_checks_add(const gantry_source *ptx, gantry_buffer *text, gantry_ptx_checked *checked) {

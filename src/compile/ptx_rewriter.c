@@ -26,6 +26,16 @@ void gantry_ptx_take_rest(gantry_ptx_lexer *lexer) {
     while (!gantry_ptx_at_end(lexer) && !gantry_ptx_is(gantry_ptx_take(lexer), ";")) continue;
 }
 
+gantry_ptx_token gantry_ptx_take_guard(gantry_ptx_lexer *lexer) {
+    gantry_ptx_token guard = {.text = ""};
+    if (!gantry_ptx_accept(lexer, "@")) return guard;
+    guard.text = lexer->token.text;
+    gantry_ptx_accept(lexer, "!");
+    gantry_ptx_token name = gantry_ptx_take(lexer);
+    guard.length = (size_t)(name.text + name.length - guard.text);
+    return guard;
+}
+
 uint32_t gantry_ptx_add_name(gantry_ptx_rewriter *r, gantry_name_index *index, gantry_ptx_token name) {
     uint32_t number = 0;
     if (r->status == GANTRY_OK) r->status = gantry_name_index_add(index, &r->arena, name.text, name.length, &number);
@@ -40,19 +50,46 @@ void gantry_ptx_extend_list(gantry_ptx_rewriter *r, const char *items) {
     if (!gantry_ptx_accept(&r->lexer, ")")) gantry_ptx_insert(r, ")");
 }
 
+/* Nothing may follow the array that holds a variadic function's other arguments, so its new ones come first. */
+static void add_to_list(gantry_ptx_rewriter *r, const char *items, bool is_variadic) {
+    gantry_ptx_lexer inside = r->lexer, after = r->lexer;
+    if (!is_variadic || !gantry_ptx_accept(&inside, "(") || gantry_ptx_at(&inside, ")")) {
+        gantry_ptx_extend_list(r, items);
+        return;
+    }
+    gantry_ptx_take_block(&after, "(", ")");
+    r->lexer = inside;
+    gantry_ptx_insert(r, items);
+    gantry_ptx_insert(r, ", ");
+    r->lexer = after;
+}
+
+static void add_parameters(gantry_ptx_rewriter *r, gantry_ptx_token name, const char *items) {
+    gantry_ptx_lexer ahead = r->lexer;
+    bool has_list = gantry_ptx_accept(&ahead, "("), is_variadic = false;
+    while (has_list && !gantry_ptx_at_end(&ahead) && !gantry_ptx_at(&ahead, ")"))
+        if (gantry_ptx_is(gantry_ptx_take(&ahead), "[")) is_variadic = gantry_ptx_at(&ahead, "]");
+    if (is_variadic) gantry_ptx_add_name(r, &r->variadic, name);
+    add_to_list(r, items, is_variadic);
+}
+
 /* call (results), callee, (arguments), prototype. All but the callee may be absent. */
 void gantry_ptx_rewrite_call(gantry_ptx_rewriter *r) {
     gantry_ptx_lexer *lexer = &r->lexer;
     gantry_ptx_accept(lexer, ".uni");
     gantry_ptx_take_block(lexer, "(", ")");
     gantry_ptx_accept(lexer, ",");
-    if (gantry_ptx_has_name(&r->external_functions, gantry_ptx_take(lexer))) return;
+    gantry_ptx_token callee = gantry_ptx_take(lexer);
+    if (gantry_ptx_has_name(&r->external_functions, callee)) return;
     gantry_ptx_lexer ahead = *lexer;
     if (gantry_ptx_accept(&ahead, ",") && gantry_ptx_at(&ahead, "("))
         *lexer = ahead;
     else
         gantry_ptx_insert(r, ", ");
-    gantry_ptx_extend_list(r, r->pass->arguments);
+    ahead = *lexer;
+    gantry_ptx_take_block(&ahead, "(", ")");
+    gantry_ptx_token signature = gantry_ptx_accept(&ahead, ",") ? ahead.token : callee;
+    add_to_list(r, r->pass->arguments, gantry_ptx_has_name(&r->variadic, signature));
 }
 
 /* ---- Declarations ------------------------------------------------------------------------------------------------ */
@@ -105,6 +142,37 @@ static void take_variables(gantry_ptx_rewriter *r, bool is_external, bool is_in_
 
 /* ---- Bodies ------------------------------------------------------------------------------------------------------ */
 
+typedef struct scoped_register {
+    gantry_ptx_token name;
+    uint32_t depth;
+} scoped_register;
+
+static const scoped_register *registers_end(const gantry_ptx_rewriter *r) {
+    return (const scoped_register *)(r->registers.data + r->registers.size);
+}
+
+static void take_registers(gantry_ptx_rewriter *r) {
+    while (!gantry_ptx_at_end(&r->lexer) && !gantry_ptx_accept(&r->lexer, ";")) {
+        scoped_register declared = {gantry_ptx_take(&r->lexer), r->depth};
+        if (declared.name.kind == GANTRY_PTX_NAME && *declared.name.text != '%')
+            gantry_buffer_append(&r->registers, &declared, sizeof declared);
+    }
+}
+
+static void close_block(gantry_ptx_rewriter *r) {
+    while (r->registers.size && registers_end(r)[-1].depth == r->depth) r->registers.size -= sizeof(scoped_register);
+    r->depth--;
+}
+
+bool gantry_ptx_is_variable(const gantry_ptx_rewriter *r, const gantry_name_index *variables, gantry_ptx_token name) {
+    if (!gantry_ptx_has_name(variables, name)) return false;
+    for (size_t i = 0; i < r->registers.size / sizeof(scoped_register); i++) {
+        gantry_ptx_token other = ((const scoped_register *)r->registers.data)[i].name;
+        if (other.length == name.length && memcmp(other.text, name.text, name.length) == 0) return false;
+    }
+    return true;
+}
+
 static void drop_line(gantry_ptx_rewriter *r) {
     const char *end = r->lexer.token.text + strcspn(r->lexer.token.text, "\n");
     gantry_ptx_insert(r, "");
@@ -120,21 +188,24 @@ static void rewrite_directive(gantry_ptx_rewriter *r) {
         drop_line(r);
     } else if (at_variables(lexer)) {
         take_variables(r, is_external, true);
+    } else if (gantry_ptx_at(lexer, ".reg")) {
+        take_registers(r);
     } else {
         if (gantry_ptx_accept(lexer, ".callprototype")) {
             gantry_ptx_take_block(lexer, "(", ")");
             gantry_ptx_accept(lexer, "_");
-            gantry_ptx_extend_list(r, r->pass->prototype);
+            add_parameters(r, r->label, r->pass->prototype);
         }
         gantry_ptx_take_rest(lexer);
     }
 }
 
-static bool accept_label(gantry_ptx_lexer *lexer) {
-    gantry_ptx_lexer ahead = *lexer;
-    gantry_ptx_take(&ahead);
+static bool accept_label(gantry_ptx_rewriter *r) {
+    gantry_ptx_lexer ahead = r->lexer;
+    gantry_ptx_token label = gantry_ptx_take(&ahead);
     if (!gantry_ptx_accept(&ahead, ":")) return false;
-    *lexer = ahead;
+    r->label = label;
+    r->lexer = ahead;
     return true;
 }
 
@@ -149,14 +220,14 @@ void gantry_ptx_rewrite_body(gantry_ptx_rewriter *r, const char *prologue) {
     if (!gantry_ptx_reach_body(lexer)) return;
     gantry_ptx_take(lexer);
     gantry_ptx_insert(r, prologue);
-    for (uint32_t depth = 1; depth && r->status == GANTRY_OK && !gantry_ptx_at_end(lexer);) {
+    for (r->depth = 1; r->depth && r->status == GANTRY_OK && !gantry_ptx_at_end(lexer);) {
         if (gantry_ptx_accept(lexer, "{"))
-            depth++;
+            r->depth++;
         else if (gantry_ptx_accept(lexer, "}"))
-            depth--;
+            close_block(r);
         else if (lexer->token.kind == GANTRY_PTX_DIRECTIVE)
             rewrite_directive(r);
-        else if (!accept_label(lexer))
+        else if (!accept_label(r))
             r->pass->statement(r);
     }
 }
@@ -172,7 +243,7 @@ static void rewrite_function(gantry_ptx_rewriter *r, bool is_external) {
         gantry_ptx_add_name(r, &r->external_functions, name);
         return;
     }
-    gantry_ptx_extend_list(r, r->pass->parameters);
+    add_parameters(r, name, r->pass->parameters);
     gantry_ptx_rewrite_body(r, r->pass->function_prologue);
 }
 
@@ -212,8 +283,11 @@ static void rewrite_next(gantry_ptx_rewriter *r) {
 gantry_status gantry_ptx_rewrite(gantry_ptx_rewriter *r, const gantry_source *ptx) {
     gantry_ptx_lexer_begin(&r->lexer, ptx);
     r->copied = r->lexer.token.text;
+    r->label.text = "";
     while (r->status == GANTRY_OK && !gantry_ptx_at_end(&r->lexer)) rewrite_next(r);
     gantry_ptx_insert(r, "\n");
+    r->out->failed |= r->registers.failed;
+    gantry_buffer_free(&r->registers);
     gantry_arena_free(&r->arena);
     return r->status == GANTRY_OK ? gantry_buffer_check(r->out) : r->status;
 }

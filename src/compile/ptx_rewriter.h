@@ -37,6 +37,10 @@ struct gantry_ptx_rewriter {
 
     const char *copied; /* the end of what has been written or left out */
     gantry_name_index external_functions;
+    gantry_name_index variadic; /* functions, and the labels of prototypes */
+    gantry_ptx_token label;     /* the latest */
+    uint32_t depth;             /* of the blocks that are open in a body */
+    gantry_buffer registers;    /* those in scope whose names a variable might have too */
 };
 
 /* `r` has only its first two members set. */
@@ -68,6 +72,12 @@ void gantry_ptx_take_rest(gantry_ptx_lexer *lexer);
 
 /* Gives the name's number. */
 uint32_t gantry_ptx_add_name(gantry_ptx_rewriter *r, gantry_name_index *index, gantry_ptx_token name);
+
+/* Whether the name is one of `variables` here. Inline assembly may declare a register that hides one. */
+bool gantry_ptx_is_variable(const gantry_ptx_rewriter *r, const gantry_name_index *variables, gantry_ptx_token name);
+
+/* Takes "@p" or "@!p", and gives what follows the "@"; empty if there is none. */
+gantry_ptx_token gantry_ptx_take_guard(gantry_ptx_lexer *lexer);
 
 static inline bool gantry_ptx_has_name(const gantry_name_index *index, gantry_ptx_token token) {
     uint32_t number;

@@ -83,8 +83,10 @@ static void rewrite_index(gantry_ptx_rewriter *r, const char *name) {
 static uint64_t find_variable(gantry_ptx_rewriter *r, const char **place) {
     const variant *self = (variant *)r;
     gantry_ptx_lexer ahead = r->lexer;
+    gantry_ptx_take_guard(&ahead);
+    if (ahead.token.kind == GANTRY_PTX_NAME) gantry_ptx_take(&ahead); /* a variable may have an opcode's name */
     while (!gantry_ptx_at_end(&ahead) && !gantry_ptx_at(&ahead, ";") &&
-           !gantry_ptx_has_name(&self->variables, ahead.token))
+           !gantry_ptx_is_variable(r, &self->variables, ahead.token))
         gantry_ptx_take(&ahead);
     gantry_ptx_token token = ahead.token;
     if (!gantry_ptx_has_name(&self->variables, token) || *token.text == '$' || strncmp(token.text, "__cudart_", 9) == 0)

@@ -187,6 +187,41 @@ TEST(every_name_for_the_scratch_gets_the_widest_alignment) {
     EXPECT_EQUAL(count(last.text.data, ".extern .shared .align 256"), 3);
 }
 
+TEST(a_load_that_the_compiler_widened_is_held_to_the_bytes_that_are_used) {
+    compile("k.cu",
+            "__global__ void k(float *p, float4 *q) {\n"
+            "    p = (float *)__builtin_assume_aligned(p, 16); float x = p[0], y = p[1], z = p[2];\n"
+            "    *q = {x, y, z, 0};\n"
+            "}\n",
+            GANTRY_FORMAT_CUDA);
+    expect_all_checked("a widened load");
+    expect_site("ld.global.v4", 12, "k.cu:2");
+    expect_site("st.global.v4", 16, "k.cu:3");
+    EXPECT(!strstr(last.text.data, "used_bytes_mask"));
+}
+
+TEST(a_variadic_function_is_called_by_name_and_by_pointer) {
+    compile("k.cu",
+            "__device__ __noinline__ int first(int *p, ...) { return *p; }\n"
+            "__device__ int (*pointer)(int *, ...) = first;\n"
+            "__global__ void k(int *p) { *p = first(p) + first(p + 1, 2, 3) + pointer(p, 4); }\n",
+            GANTRY_FORMAT_CUDA);
+    EXPECT_CONTAINS(last.original.data, "_[]");
+    expect_all_checked("a variadic function");
+}
+
+TEST(a_register_may_hide_a_variable) {
+    compile("k.cu",
+            "__device__ int at;\n"
+            "__global__ void k(int *p) {\n"
+            "    asm volatile(\"{ .reg .u64 at; mov.u64 at, %0; st.u32 [at], 1; }\" :: \"l\"(p));\n"
+            "    asm volatile(\"{ .reg .u64 at; mov.u64 at, 1024; st.shared.u32 [at], 1; }\");\n"
+            "    at = 1;\n"
+            "}\n",
+            GANTRY_FORMAT_CUDA);
+    expect_all_checked("a hidden variable");
+}
+
 TEST(an_instruction_that_moves_memory_unseen_is_refused_by_name) {
     compile("k.cu",
             "__global__ void k(int *p) { asm volatile(\"cp.async.ca.shared.global [%0], [%1], 4;\" :: \"r\"(0), "

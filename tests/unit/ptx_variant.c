@@ -96,3 +96,20 @@ TEST(the_variant_passes_the_grid_down_and_shares_variables) {
     EXPECT_CONTAINS(variant.data, "vprintf, (a);");
     gantry_buffer_free(&variant);
 }
+
+static uint64_t find_any(void *unused, const char *name) {
+    (void)unused;
+    return strlen(name);
+}
+
+TEST(an_opcode_or_a_register_with_a_variables_name_is_left_alone) {
+    gantry_source source = source_of(HEAD ".global .u32 bar, p;\n"
+                                          ".entry k { @!%q bar.sync 0; { .reg .pred q, p; { } @p not.pred q, p; } "
+                                          "ld.global.u32 %r, [p]; }\n");
+    gantry_buffer variant = {0};
+    EXPECT_OK(gantry_ptx_variant_make(&source, "k", find_any, NULL, &variant));
+    EXPECT_CONTAINS(variant.data,
+                    "@!%q bar.sync 0; { .reg .pred q, p; { } @p not.pred q, p; } "
+                    "{ .reg .b64 %gantry_variable; mov.u64 %gantry_variable, 1; ld.global.u32 %r, [%gantry");
+    gantry_buffer_free(&variant);
+}
