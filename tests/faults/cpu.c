@@ -11,6 +11,10 @@ TEST(any_call_may_fail_under_guards) {
     sweep_run(&(sweep){"cpu:h100", GANTRY_CHECK_GUARDS, "c", .plan.way = FAIL_ONCE});
 }
 
+TEST(any_call_may_fail_under_full) {
+    sweep_run(&(sweep){"cpu:h100", GANTRY_CHECK_FULL, "c", .plan.way = FAIL_ONCE});
+}
+
 TEST(any_call_may_fail_in_compiling_c) {
     sweep_run(&(sweep){"cpu", GANTRY_CHECK_OFF, "c", .compiles = true, .plan.first = "mkdtemp"});
 }

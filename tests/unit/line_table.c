@@ -45,7 +45,7 @@ TEST(a_damaged_table_names_no_file_that_it_lacks) {
         for (size_t bit = 0; bit < 8 * size; bit++) {
             unsigned char *copy = gantry_heap_allocate(size, 1);
             memcpy(copy, unit, size);
-            copy[bit / 8] ^= 1 << bit % 8;
+            copy[bit / 8] ^= (unsigned char)(1U << bit % 8);
             gantry_arena arena = {0};
             gantry_line_table table = read_table(copy, size, &arena);
             for (uint32_t i = 0; i < table.row_count; i++) EXPECT(table.rows[i].file <= table.file_count);
