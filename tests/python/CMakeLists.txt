@@ -14,14 +14,19 @@ endif()
 
 set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" PYTHONDONTWRITEBYTECODE=1)
 if(GANTRY_SANITIZE MATCHES address)
-  # The interpreter isn't sanitized, and frees little at exit. The sanitizer looks for C++'s functions only as it starts.
+  # The interpreter isn't sanitized, and frees little at exit. The sanitizer looks for C++'s functions only as it
+  # starts, and PyTorch may need the newer C++ library beside its Python. It can't run beside Intel's driver.
   foreach(library asan stdc++)
     execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=lib${library}.so
       OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+    get_filename_component(own "${python}/../../lib/lib${library}.so" ABSOLUTE)
+    if(library STREQUAL "stdc++" AND EXISTS "${own}")
+      set(path "${own}")
+    endif()
     string(APPEND preloaded " ${path}")
   endforeach()
   list(APPEND environment "LD_PRELOAD=${preloaded}" ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
-    PYTHONMALLOC=malloc)
+    PYTHONMALLOC=malloc ZE_ENABLE_ALT_DRIVERS=/dev/null)
 endif()
 
 # add_python_tests(PREFIX FOLDER VARIABLE=VALUE...)
