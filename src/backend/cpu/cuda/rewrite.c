@@ -144,7 +144,7 @@ static void rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *outpu
     rewriter state = {.output = output, .copied = gantry_buffer_text(&tokens->skimmer.text)};
     for (cursor token = tokens->first; token < tokens->end; token++) {
         if (token->is.kind == GANTRY_SKIM_WORD) token = rewrite_word(&state, token);
-        if (token == state.body) name_signature(&state);
+        if (state.body && token == state.body) name_signature(&state);
         if (token == state.body || is(token, ";")) state.bounds = NULL;
         if (token == state.spin_end) {
             insert_after(&state, token, " && ::gantry_cuda::spin())");
