@@ -1,6 +1,7 @@
 #include "event.h"
 
 #include "keeper.h"
+#include "waiting.h"
 
 PyObject *event_adopt(gantry_event *handle) {
     event_object *self = PyObject_New(event_object, &event_type);
@@ -17,7 +18,7 @@ static void event_dealloc(event_object *self) {
 }
 
 static PyObject *event_wait(event_object *self, PyObject *Py_UNUSED(unused)) {
-    if (!succeeded(WITHOUT_GIL(gantry_event_wait(self->handle)))) return NULL;
+    if (!wait_for_event(self->handle)) return NULL;
     keepers_collect();
     Py_RETURN_NONE;
 }
@@ -30,7 +31,8 @@ static PyObject *event_is_complete(event_object *self, PyObject *Py_UNUSED(unuse
 static PyObject *event_seconds_since(event_object *self, PyObject *args) {
     event_object *start;
     int64_t nanoseconds;
-    if (!PyArg_ParseTuple(args, "O!:seconds_since", &event_type, &start) ||
+    if (!PyArg_ParseTuple(args, "O!:seconds_since", &event_type, &start) || !wait_for_event(start->handle) ||
+        !wait_for_event(self->handle) ||
         !succeeded(WITHOUT_GIL(gantry_event_elapsed(start->handle, self->handle, &nanoseconds))))
         return NULL;
     return PyFloat_FromDouble((double)nanoseconds / 1e9);

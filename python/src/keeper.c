@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "waiting.h"
+
 /* A kernel that touches this many bytes outlasts the recording of an event. */
 enum { BATCH_BYTES = 64 << 20, BATCH_ARRAYS = 64 };
 
@@ -118,7 +120,7 @@ static bool hold_back(keeper *self) {
            self->oldest->next != self->newest) {
         gantry_event *event = self->oldest->event;
         gantry_event_retain(event);
-        bool waited = succeeded(WITHOUT_GIL(gantry_event_wait(event)));
+        bool waited = wait_for_event(event);
         gantry_event_release(event);
         if (!waited) return false;
         drop(take_done(self, NULL));

@@ -2,6 +2,7 @@
 
 #include "event.h"
 #include "transfer.h"
+#include "waiting.h"
 
 /* Of the device's memory, how much a queue's arrays may add up to before the host waits for it. */
 enum { KEPT_SHARE = 8 };
@@ -51,7 +52,7 @@ static void queue_dealloc(queue_object *self) {
 }
 
 bool queue_wait(queue_object *self) {
-    if (!keeper_seal(&self->keeper) || !succeeded(WITHOUT_GIL(gantry_queue_wait(self->handle)))) return false;
+    if (!keeper_seal(&self->keeper) || !wait_for_queue(self->handle)) return false;
     keepers_collect();
     return true;
 }

@@ -151,14 +151,29 @@ bool submission_start(submission *self) {
     return order_others(self, true);
 }
 
-/* Making the libraries follow a queue that the caller chose would keep two such queues from ever overlapping. */
-bool submission_finish(submission *self, PyObject *kept) {
+static bool keep_arrays(submission *self, PyObject *kept) {
     queue_object *queue = self->queue;
-    if (self->blocks) return queue_wait(queue);
     for (const array_view *view = self->views; view < self->views + self->view_count; view++) {
         if (!view->owner || (view->on_own_stream && pytorch_keep(&queue->pytorch, view))) continue;
         if (!keeper_add(&queue->keeper, view->owner, view->bytes)) return false;
     }
-    if (kept && !keeper_add(&queue->keeper, kept, 0)) return false;
-    return (self->is_given || order_others(self, false)) && keeper_settle(&queue->keeper);
+    return !kept || keeper_add(&queue->keeper, kept, 0);
+}
+
+/* If the wait is interrupted the work goes on, so its arrays must outlive the call. */
+static bool wait_or_keep(submission *self, PyObject *kept) {
+    if (queue_wait(self->queue)) return true;
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    if (!keep_arrays(self, kept) || !keeper_seal(&self->queue->keeper))
+        (void)WITHOUT_GIL(gantry_queue_wait(self->queue->handle));
+    PyErr_Restore(type, value, traceback);
+    return false;
+}
+
+/* Making the libraries follow a queue that the caller chose would keep two such queues from ever overlapping. */
+bool submission_finish(submission *self, PyObject *kept) {
+    if (self->blocks) return wait_or_keep(self, kept);
+    return keep_arrays(self, kept) && (self->is_given || order_others(self, false)) &&
+           keeper_settle(&self->queue->keeper);
 }

@@ -1,12 +1,14 @@
 /* Waits with a time limit. Not every driver has one, so these poll an event. */
+#include <sched.h>
 #include <time.h>
 
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "core/queue.h"
 
-/* A pause is a share of the time waited so far, which bounds both the delay that it adds and the cost of polling. */
-enum { PAUSE_DIVISOR = 16, SHORTEST_PAUSE = 5000, LONGEST_PAUSE = 1000000 };
+/* A pause is a share of the time waited so far, which bounds both the delay that it adds and the cost of polling.
+ * The system would stretch a shorter pause than the shortest, so the first moments are spent awake. */
+enum { PAUSE_DIVISOR = 16, SHORTEST_PAUSE = 50000, LONGEST_PAUSE = 1000000 };
 
 /* An event takes a moment to pass through even an idle queue, so a shorter limit might never be met. */
 enum { MARKER_NANOSECONDS = 1000000 };
@@ -20,7 +22,10 @@ static gantry_status poll_event(gantry_event *event, uint64_t start, uint64_t na
         if (waited >= nanoseconds)
             return GANTRY_FAIL(TIMEOUT, "the work is not done after %g seconds; it goes on", (double)nanoseconds / 1e9);
         uint64_t pause = gantry_min(gantry_min(waited / PAUSE_DIVISOR, LONGEST_PAUSE), nanoseconds - waited);
-        if (pause >= SHORTEST_PAUSE) nanosleep(&(struct timespec){.tv_nsec = (long)pause}, NULL);
+        if (pause >= SHORTEST_PAUSE)
+            nanosleep(&(struct timespec){.tv_nsec = (long)pause}, NULL);
+        else
+            sched_yield();
     }
 }
 

@@ -176,3 +176,38 @@ for _ in range(50):
 print("queued")
 """
     assert run_python(script, timeout=PATIENCE) == "queued\n"
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "basics.gated_copy(flag, x, x, range=1)",
+        "basics.gated_copy(flag, x, x, range=1, queue=queue); queue.wait()",
+        "basics.gated_copy(flag, x, x, range=1, queue=queue); queue.record_event().wait()",
+    ],
+)
+def test_ctrl_c_interrupts_a_wait_and_the_arrays_are_held(wait):
+    script = f"""
+import os, signal, threading, time, weakref
+signal.signal(signal.SIGINT, signal.default_int_handler)
+queue = gantry.device("cpu").create_queue()
+flag, x = np.zeros(2, np.uint32), np.zeros(1, np.float32)
+held = weakref.ref(flag)
+
+def interrupt():
+    while not held()[1]:
+        time.sleep(0.01)
+    time.sleep(0.1)
+    os.kill(os.getpid(), signal.SIGINT)
+
+thread = threading.Thread(target=interrupt)
+thread.start()
+try:
+    {wait}
+except KeyboardInterrupt:
+    print("interrupted")
+thread.join()
+del flag
+held()[0] = 1
+"""
+    assert run_python(script, timeout=300) == "interrupted\n"
