@@ -58,6 +58,7 @@
     <elf-symbol name='gantry_queue_follow_event' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_get_native' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_queue_is_capturing' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_record_event' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_retain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -99,17 +100,6 @@
       <return type-id='258912e8'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='object.c' language='LANG_C11'>
-    <function-decl name='gantry_version' mangled-name='gantry_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_version'>
-      <return type-id='80f4b756'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='residency.c' language='LANG_C11'>
-    <function-decl name='gantry_resource_name' mangled-name='gantry_resource_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_resource_name'>
-      <parameter type-id='8f92235e' name='resource'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='device.c' language='LANG_C11'>
     <enum-decl name='gantry_status' id='f644cc72'>
       <underlying-type type-id='9cac1fee'/>
@@ -124,7 +114,7 @@
       <enumerator name='GANTRY_ERROR_CHECK' value='8'/>
       <enumerator name='GANTRY_ERROR_TIMEOUT' value='9'/>
     </enum-decl>
-    <class-decl name='gantry_device_info' size-in-bits='832' is-struct='yes' visibility='default' id='1eafbab6'>
+    <class-decl name='gantry_device_info' size-in-bits='896' is-struct='yes' visibility='default' id='1eafbab6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -171,7 +161,13 @@
         <var-decl name='max_cluster_groups' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='800'>
-        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+        <var-decl name='formats' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='vendor_id' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='864'>
+        <var-decl name='sub_group_sizes' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gantry_device_options' size-in-bits='64' is-struct='yes' visibility='default' id='84e74de8'>
@@ -634,6 +630,11 @@
       <return type-id='c746707e'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='object.c' language='LANG_C11'>
+    <function-decl name='gantry_version' mangled-name='gantry_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_version'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='program.c' language='LANG_C11'>
     <class-decl name='gantry_program_info' size-in-bits='192' is-struct='yes' visibility='default' id='41522c8a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -847,6 +848,11 @@
       <parameter type-id='63e171df' name='native'/>
       <return type-id='c746707e'/>
     </function-decl>
+    <function-decl name='gantry_queue_is_capturing' mangled-name='gantry_queue_is_capturing' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_is_capturing'>
+      <parameter type-id='8a8399c4' name='queue'/>
+      <parameter type-id='90421557' name='capturing'/>
+      <return type-id='c746707e'/>
+    </function-decl>
     <function-decl name='gantry_queue_retain' mangled-name='gantry_queue_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_retain'>
       <parameter type-id='8a8399c4' name='queue'/>
       <return type-id='48b5725f'/>
@@ -921,6 +927,12 @@
       <parameter type-id='8a8399c4' name='queue'/>
       <parameter type-id='9c313c2d' name='nanoseconds'/>
       <return type-id='c746707e'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='residency.c' language='LANG_C11'>
+    <function-decl name='gantry_resource_name' mangled-name='gantry_resource_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_resource_name'>
+      <parameter type-id='8f92235e' name='resource'/>
+      <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='tune.c' language='LANG_C11'>

@@ -112,7 +112,10 @@ enum {
     GANTRY_DEVICE_SHARED_MEMORY = 1 << 2, /* allocates GANTRY_MEMORY_SHARED */
     GANTRY_DEVICE_PROFILE = 1 << 3,       /* has a GPU's limits but runs on the CPU */
     GANTRY_DEVICE_CHECK_GUARDS = 1 << 4,  /* this handle has GANTRY_CHECK_GUARDS... */
-    GANTRY_DEVICE_CHECK_FULL = 1 << 5     /* ...or GANTRY_CHECK_FULL */
+    GANTRY_DEVICE_CHECK_FULL = 1 << 5,    /* ...or GANTRY_CHECK_FULL */
+    GANTRY_DEVICE_ON_CPU = 1 << 6,        /* its kernels run on the host's processor */
+    GANTRY_DEVICE_FLOAT64 = 1 << 7,       /* kernels may compute with double */
+    GANTRY_DEVICE_FLOAT16 = 1 << 8        /* native kernels may compute with 16-bit floats */
 };
 
 typedef struct gantry_device_info {
@@ -131,7 +134,9 @@ typedef struct gantry_device_info {
     uint32_t max_group_items;    /* the product of a group's sizes */
     uint32_t max_group_size[3];  /* in each dimension */
     uint32_t max_cluster_groups; /* the product of a cluster's sizes; 0 where there are no clusters */
-    uint32_t reserved;
+    uint32_t formats;            /* 1 << each gantry_format that it runs */
+    uint32_t vendor_id;          /* the PCI id of its maker, or for OpenCL of its driver's; 0 for the CPU */
+    uint32_t sub_group_sizes;    /* the sum of those that a native kernel may require, each a power of two */
 } gantry_device_info;
 
 GANTRY_API gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *info);

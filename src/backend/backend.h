@@ -18,17 +18,24 @@ typedef struct gantry_device_facts {
     char architecture[64];
     char driver[64];
     uint64_t memory_bytes;
-    uint32_t formats; /* 1 << each gantry_format that it runs */
+    uint32_t vendor_id;
+    uint32_t sub_group_sizes; /* their sum, where a native kernel can choose; else 0 */
+    uint32_t formats;         /* 1 << each gantry_format that it runs */
     /* A profile plans, but can't run, what its GPU runs. */
     uint32_t planned_formats;
     const char *planned_architecture;
     bool shared_memory, lacks_pinned_memory;
     bool reaches_host_memory; /* kernels can use what malloc gives */
+    bool lacks_float64, has_float16;
     bool profile;
     bool names_faults; /* a "kernel_fault" tells which kernel it was */
     bool on_cpu;       /* a driver runs it on the host, so it is never the default */
     gantry_limits limits;
 } gantry_device_facts;
+
+static inline bool gantry_device_runs_on_cpu(const gantry_device_facts *facts) {
+    return facts->profile || facts->on_cpu || facts->limits.runs_loops;
+}
 
 /* A loadable program. `data` is not used after the call; the rest lives until the module is unloaded. */
 typedef struct gantry_module_image {

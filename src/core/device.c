@@ -81,6 +81,9 @@ gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *
                  (facts->shared_memory ? GANTRY_DEVICE_SHARED_MEMORY : 0U) |
                  (facts->lacks_pinned_memory ? 0U : GANTRY_DEVICE_PINNED_MEMORY) |
                  (facts->profile ? GANTRY_DEVICE_PROFILE : 0U) |
+                 (gantry_device_runs_on_cpu(facts) ? GANTRY_DEVICE_ON_CPU : 0U) |
+                 (facts->lacks_float64 ? 0U : GANTRY_DEVICE_FLOAT64) |
+                 (facts->has_float16 ? GANTRY_DEVICE_FLOAT16 : 0U) |
                  (device->check == GANTRY_CHECK_GUARDS ? GANTRY_DEVICE_CHECK_GUARDS : 0U) |
                  (device->check == GANTRY_CHECK_FULL ? GANTRY_DEVICE_CHECK_FULL : 0U),
         .name = facts->name,
@@ -95,6 +98,9 @@ gantry_status gantry_device_get_info(gantry_device *device, gantry_device_info *
         .sub_group_size = limits->sub_group_size,
         .max_group_items = limits->max_group_items,
         .max_cluster_groups = limits->max_cluster_groups,
+        .sub_group_sizes = facts->sub_group_sizes ? facts->sub_group_sizes : limits->sub_group_size,
+        .formats = facts->formats,
+        .vendor_id = facts->vendor_id,
     };
     memcpy(result.max_group_size, limits->max_group_size, sizeof result.max_group_size);
     return GANTRY_SIZED_WRITE(gantry_device_info, &result, info);

@@ -70,7 +70,8 @@ typedef struct gantry_kernel_facts {
     uint32_t parameter_count;
     uint32_t argument_bytes; /* the end of the last parameter */
     gantry_fact uses_scratch, uses_grid_barrier;
-    uint32_t uses; /* GANTRY_USES_*, for portable kernels */
+    bool has_device_barrier; /* its grid barrier is SPIR-V's own, which the driver must carry out */
+    uint32_t uses;           /* GANTRY_USES_*, for portable kernels */
     gantry_kernel_traits traits;
     gantry_grid_fact grid;
 

@@ -41,6 +41,7 @@ typedef struct body {
     uint32_t number, marks;
     bool hides_scratch; /* it declares something of the same name */
     bool adds_atomically, has_flip_constant, reads_group_count;
+    bool releases_one, takes_remainder;
     gantry_ptx_token short_indices[4]; /* the latest registers to take a y or z index or count */
     uint32_t short_index_count;
     bool extracts_group_type, compares_with_grid_type;
@@ -49,7 +50,7 @@ typedef struct body {
 /* The parts of an instruction that matter here. */
 typedef struct instruction {
     gantry_ptx_token opcode;
-    bool is_add, is_or, is_uncached, is_within_cluster, has_16_bits;
+    bool is_add, is_or, is_release, is_uncached, is_within_cluster, has_16_bits;
     bool ends_with_integer;
     uint64_t last_integer;
 } instruction;
@@ -124,6 +125,7 @@ static void take_modifiers(gantry_ptx_lexer *lexer, instruction *current) {
         gantry_ptx_token modifier = gantry_ptx_take(lexer);
         current->is_add |= gantry_ptx_is(modifier, ".add");
         current->has_16_bits |= modifier.length == 4 && memcmp(modifier.text + 2, "16", 2) == 0;
+        current->is_release |= gantry_ptx_is(modifier, ".release");
         current->is_or |= gantry_ptx_is(modifier, ".or");
         current->is_uncached |= gantry_ptx_is(modifier, ".acquire") || gantry_ptx_is(modifier, ".volatile") ||
                                 gantry_ptx_is(modifier, ".relaxed") || gantry_ptx_is(modifier, ".cv");
@@ -178,7 +180,9 @@ static void note_instruction(body *found, const instruction *current) {
         bool only_reads = (current->is_add || current->is_or) && matches(current, "atom", 0);
         if (only_reads || (current->is_uncached && gantry_ptx_is(current->opcode, "ld"))) found->marks |= POLLS;
         found->adds_atomically |= current->is_add && gantry_ptx_is(current->opcode, "atom");
+        found->releases_one |= current->is_add && current->is_release && matches(current, "atom", 1);
     }
+    found->takes_remainder |= gantry_ptx_is(current->opcode, "rem");
     /* thread_group::sync() switches on bits 1 to 7 of any kind of group, where 3 stands for the grid. */
     found->extracts_group_type |=
         matches(current, "and", 127) || matches(current, "shr", 25) || matches(current, "bfe", 7);
@@ -244,6 +248,8 @@ static uint32_t conclude(const body *found) {
     if (found->hides_scratch && marks & NAMES_SCRATCH) marks ^= NAMES_SCRATCH | MAY_NAME_SCRATCH;
     if (found->adds_atomically && found->has_flip_constant && found->reads_group_count)
         marks |= found->extracts_group_type && found->compares_with_grid_type ? MAY_ARRIVE : ARRIVES;
+    /* DPC++'s root groups count arrivals, and wait for a multiple of their number. */
+    if (found->releases_one && found->takes_remainder && found->reads_group_count) marks |= ARRIVES;
     return marks;
 }
 

@@ -197,7 +197,8 @@ static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *fun
     }
     kernel->static_local_bytes = sizes_known ? local_bytes : 0;
     kernel->barriers = flags & GANTRY_SPIRV_GROUP_BARRIER ? 1 : 0;
-    if (flags & GANTRY_SPIRV_GRID_BARRIER)
+    kernel->has_device_barrier = flags & GANTRY_SPIRV_GRID_BARRIER;
+    if (kernel->has_device_barrier)
         kernel->uses_grid_barrier = GANTRY_FACT_YES;
     else if (!(flags & GANTRY_SPIRV_MAY_WAIT))
         kernel->uses_grid_barrier = GANTRY_FACT_NO;

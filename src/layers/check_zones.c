@@ -32,7 +32,7 @@ gantry_status gantry_check_inspector_open(gantry_checked_device *device) {
     GANTRY_TRY(load_inspector(device));
     const gantry_device_facts *facts = device->facts;
     const gantry_kernel_facts *kernel = device->inspector.build.facts.kernels;
-    bool on_cpu = facts->profile || facts->on_cpu || facts->limits.runs_loops;
+    bool on_cpu = gantry_device_runs_on_cpu(facts);
     uint32_t items = on_cpu ? 1 : (uint32_t)gantry_min(INSPECTOR_ITEMS, gantry_max_group_items(&facts->limits, kernel));
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1), .group_size = {items});
     gantry_plan_context context = {&facts->limits, kernel, .compute_units = facts->limits.compute_units};

@@ -46,11 +46,12 @@ typedef struct gantry_limits {
     uint64_t max_native_id;            /* where a native kernel can take an offset; else 0 */
 
     bool cooperative;
-    bool moves_native_grids; /* a native kernel can be folded and offset, if its facts allow */
-    bool driver_pools_units; /* its count of resident groups lets a group span units */
-    bool overlaps_launches;  /* a portable kernel can start, and wait, while the one before it ends */
-    bool runs_loops;         /* a range kernel is a loop on a CPU, whose groups are only batches */
-    bool vectorizes_groups;  /* the driver makes a group one vectorised loop, unless a thread loops itself */
+    bool runs_device_barriers; /* SPIR-V's barrier of device scope, which other drivers take for one of the group */
+    bool moves_native_grids;   /* a native kernel can be folded and offset, if its facts allow */
+    bool driver_pools_units;   /* its count of resident groups lets a group span units */
+    bool overlaps_launches;    /* a portable kernel can start, and wait, while the one before it ends */
+    bool runs_loops;           /* a range kernel is a loop on a CPU, whose groups are only batches */
+    bool vectorizes_groups;    /* the driver makes a group one vectorised loop, unless a thread loops itself */
     gantry_unit_limits unit;
 
     uint32_t max_cluster_groups;        /* 0 where there are no clusters */

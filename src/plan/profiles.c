@@ -45,6 +45,7 @@ const gantry_profile gantry_profiles[GANTRY_PROFILE_COUNT] = {
       .max_local_bytes = 131072,
       .max_argument_bytes = 2048,
       .cooperative = true,
+      .runs_device_barriers = true,
       .unit = {.threads = 64,
                .barriers = 32,
                .register_files = 8,

@@ -140,6 +140,11 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
                                 .padded = checks_bounds || facts->kind == GANTRY_KERNEL_RANGE};
     if (request->cooperative && !context->limits->cooperative)
         return GANTRY_FAIL(UNSUPPORTED, "this device has no cooperative launch");
+    if (request->cooperative && facts->has_device_barrier && facts->uses_grid_barrier == GANTRY_FACT_YES &&
+        !context->limits->runs_device_barriers)
+        return GANTRY_FAIL(UNSUPPORTED,
+                           "kernel '%s' has a barrier of device scope, at which this driver stops only a group",
+                           facts->name);
 
     GANTRY_TRY(read_extent(launch, request));
     GANTRY_TRY(read_local_arguments(context, launch, request));

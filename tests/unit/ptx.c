@@ -142,6 +142,12 @@ TEST(a_grid_barrier_needs_all_its_signs) {
                 "n?");
 }
 
+TEST(the_root_group_barrier_of_sycl) {
+#define COUNT(order) "mov.u32 %r2, %nctaid.x; atom.add" order ".u32 %r1, [%rd1], 1; rem.u32 %r3, %r1, %r2;"
+    EXPECT_TEXT(uses(HEADER ".entry a() {" WORKSPACE TRAP COUNT(".release.gpu") POLL "}"), "ny");
+    EXPECT_TEXT(uses(HEADER ".entry b() {" WORKSPACE TRAP COUNT("") POLL "}"), "n?");
+}
+
 TEST(polling_across_groups_may_be_a_barrier) {
     EXPECT_TEXT(uses(HEADER ".entry a() { ld.volatile.global.u32 %r1, [%rd1]; }"
                             ".entry b() { atom.global.add.u32 %r1, [%rd1], 0; }"

@@ -95,6 +95,8 @@ gantry_status gantry_cuda_device_describe(uint32_t index, gantry_device_facts *f
     snprintf(facts->architecture, sizeof facts->architecture, "sm_%" PRIu32, architecture);
     snprintf(facts->driver, sizeof facts->driver, "CUDA %d.%d", version / 1000, version % 1000 / 10);
     facts->memory_bytes = memory_bytes;
+    facts->vendor_id = 0x10DE;
+    facts->has_float16 = true;
     facts->formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_CUDA | 1 << GANTRY_FORMAT_PTX |
                      1 << GANTRY_FORMAT_CUBIN | 1 << GANTRY_FORMAT_FATBIN;
     return GANTRY_OK;

@@ -80,6 +80,8 @@ gantry_status gantry_hip_device_describe(uint32_t index, gantry_device_facts *fa
     facts->memory_bytes = given.totalGlobalMem;
     facts->shared_memory = given.managedMemory;
     facts->reaches_host_memory = given.pageableMemoryAccess;
+    facts->vendor_id = 0x1002;
+    facts->has_float16 = true;
     facts->formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_HIP | 1 << GANTRY_FORMAT_CODE_OBJECT;
     return GANTRY_OK;
 }

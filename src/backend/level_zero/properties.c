@@ -48,6 +48,7 @@ static ze_result_t read_device(ze_device_handle_t device, ze_api_version_t api,
     GANTRY_ZE_TRY(GANTRY_ZE(zeDeviceGetProperties, device, &found));
     snprintf(facts->description, sizeof facts->description, "%.255s", found.name);
     snprintf(facts->architecture, sizeof facts->architecture, "0x%04" PRIx32, found.deviceId);
+    facts->vendor_id = found.vendorId;
     facts->limits.compute_units = count.numTotalEUs && found.numEUsPerSubslice
                                       ? count.numTotalEUs / found.numEUsPerSubslice
                                       : found.numSlices * found.numSubslicesPerSlice;
@@ -73,7 +74,8 @@ static void complete_unit(gantry_limits *limits) {
     limits->local_argument_alignment = 16;
 }
 
-static ze_result_t read_limits(ze_device_handle_t device, gantry_limits *limits) {
+static ze_result_t read_limits(ze_device_handle_t device, gantry_device_facts *facts) {
+    gantry_limits *limits = &facts->limits;
     ze_device_compute_properties_t found = {.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
     GANTRY_ZE_TRY(GANTRY_ZE(zeDeviceGetComputeProperties, device, &found));
     limits->max_group_items = found.maxTotalGroupSize;
@@ -84,6 +86,7 @@ static ze_result_t read_limits(ze_device_handle_t device, gantry_limits *limits)
     limits->max_local_bytes = found.maxSharedLocalMemory;
     for (uint32_t i = 0; i < gantry_min(found.numSubGroupSizes, GANTRY_COUNT_OF(found.subGroupSizes)); i++) {
         uint32_t size = found.subGroupSizes[i];
+        facts->sub_group_sizes |= size;
         if (size > limits->sub_group_size) limits->sub_group_size = size;
         if (i == 0 || size < limits->min_sub_group_size) limits->min_sub_group_size = size;
     }
@@ -98,6 +101,9 @@ static ze_result_t read_formats(ze_device_handle_t device, gantry_level_zero_pro
     properties->facts.formats = 1 << GANTRY_FORMAT_ZEBIN;
     if (found.spirvVersionSupported)
         properties->facts.formats |= 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_OPENCL | 1 << GANTRY_FORMAT_SPIRV;
+    properties->facts.limits.runs_device_barriers = true;
+    properties->facts.lacks_float64 = !found.fp64flags;
+    properties->facts.has_float16 = found.fp16flags;
     properties->rounds_division = found.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT;
     memcpy(properties->binary_kind, found.nativeKernelSupported, sizeof properties->binary_kind);
     return ZE_RESULT_SUCCESS;
@@ -139,7 +145,7 @@ static ze_result_t read_all(gantry_level_zero_gpu gpu, gantry_level_zero_propert
     ze_api_version_t api = 0;
     GANTRY_ZE_TRY(read_driver(gpu.driver, properties, &api));
     GANTRY_ZE_TRY(read_device(gpu.handle, api, properties));
-    GANTRY_ZE_TRY(read_limits(gpu.handle, &properties->facts.limits));
+    GANTRY_ZE_TRY(read_limits(gpu.handle, &properties->facts));
     GANTRY_ZE_TRY(read_formats(gpu.handle, properties));
     GANTRY_ZE_TRY(read_memory(gpu.handle, &properties->facts));
     return choose_queue_group(gpu.handle, properties, computes);

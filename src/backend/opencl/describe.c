@@ -73,7 +73,10 @@ static void read_common_limits(reader *from, gantry_limits *limits) {
                               .max_local_bytes = READ(cl_ulong, LOCAL_MEM_SIZE),
                               .max_argument_bytes = READ(size_t, MAX_PARAMETER_SIZE),
                               .max_native_id = UINT32_MAX};
-    for (int d = 0; d < 3; d++) limits->max_group_size[d] = (uint32_t)gantry_min(sizes[d], limits->max_group_items);
+    for (int d = 0; d < 3; d++) {
+        limits->max_group_size[d] = (uint32_t)gantry_min(sizes[d], limits->max_group_items);
+        if (from->entry->facts.on_cpu) limits->max_groups[d] = INT32_MAX; /* its grid is only a loop */
+    }
 }
 
 /* PoCL's own pool has a thread for each unit, and gives each thread one group of a launch that has no more than that.
@@ -116,20 +119,24 @@ static void add_intel_units(const reader *from, gantry_limits *limits) {
     limits->unit.barriers = 32;
     limits->unit.local_bytes = gantry_saturate_32(limits->max_local_bytes);
     const gantry_opencl_extensions *extensions = &from->entry->extensions;
+    limits->runs_device_barriers = true;
     limits->cooperative =
         extensions->clGetKernelMaxConcurrentWorkGroupCountINTEL && extensions->clEnqueueNDCountKernelINTEL;
 }
 
-static void add_intel_limits(reader *from, gantry_limits *limits) {
-    size_t sizes[8] = {0};
-    if (!from->result)
+static uint32_t read_sub_group_sizes(reader *from) {
+    size_t sizes[8] = {0}, sum = 0;
+    if (!from->result && has_extension(from, "cl_intel_required_subgroup_size"))
         from->result =
             gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
-    limits->min_sub_group_size = UINT32_MAX;
-    for (size_t i = 0; i < GANTRY_COUNT_OF(sizes) && sizes[i]; i++) {
-        limits->sub_group_size = (uint32_t)gantry_max(limits->sub_group_size, sizes[i]);
-        limits->min_sub_group_size = (uint32_t)gantry_min(limits->min_sub_group_size, sizes[i]);
-    }
+    for (size_t i = 0; i < GANTRY_COUNT_OF(sizes); i++) sum |= sizes[i];
+    return (uint32_t)sum;
+}
+
+static void add_intel_limits(reader *from, gantry_limits *limits) {
+    uint32_t sizes = from->entry->facts.sub_group_sizes;
+    limits->min_sub_group_size = sizes & -sizes;
+    for (; sizes; sizes &= sizes - 1) limits->sub_group_size = sizes & -sizes;
     for (int d = 0; d < 3; d++) limits->max_groups[d] = UINT32_MAX;
     from->entry->dialect.intel = true;
     add_intel_units(from, limits);
@@ -161,6 +168,8 @@ static void read_compiler(reader *from) {
     entry->has_compiler = READ(cl_uint, COMPILER_AVAILABLE) && !from->result;
     entry->dialect.max_group_items = entry->facts.limits.max_group_items;
     entry->dialect.rounds_division = READ(cl_bitfield, SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    entry->facts.lacks_float64 = !has_extension(from, "cl_khr_fp64");
+    entry->facts.has_float16 = has_extension(from, "cl_khr_fp16");
     if (entry->has_compiler) entry->facts.formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_OPENCL;
     if (gantry_cl.clCreateProgramWithIL && strstr(gantry_buffer_text(&from->languages), "SPIR-V"))
         entry->facts.formats |= 1 << GANTRY_FORMAT_SPIRV;
@@ -190,7 +199,9 @@ static gantry_status read_device(reader *from) {
     read_texts(from);
     entry->type = READ(cl_bitfield, TYPE);
     entry->family = find_family(from);
+    facts->vendor_id = READ_OPTIONAL(cl_uint, VENDOR_ID);
     facts->on_cpu = entry->type & CL_DEVICE_TYPE_CPU;
+    facts->sub_group_sizes = read_sub_group_sizes(from);
     read_common_limits(from, &facts->limits);
     if (entry->family == GANTRY_OPENCL_POCL_CPU) add_pocl_limits(from, &facts->limits);
     if (entry->family == GANTRY_OPENCL_NVIDIA) add_nvidia_limits(from, &facts->limits);

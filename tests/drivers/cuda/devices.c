@@ -18,7 +18,10 @@ DRIVER_TEST(limits_come_from_the_attributes) {
     const gantry_device_info *info = &fixture.info;
     EXPECT_TEXT(info->backend, "cuda");
     EXPECT_TEXT(info->architecture, "sm_86");
-    EXPECT_EQUAL(info->flags, GANTRY_DEVICE_COOPERATIVE | GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_SHARED_MEMORY);
+    EXPECT_EQUAL(info->flags, GANTRY_DEVICE_COOPERATIVE | GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_SHARED_MEMORY |
+                                  GANTRY_DEVICE_FLOAT64 | GANTRY_DEVICE_FLOAT16);
+    EXPECT(info->formats >> GANTRY_FORMAT_FATBIN & 1 && !(info->formats >> GANTRY_FORMAT_SPIRV & 1));
+    EXPECT(info->vendor_id == 0x10DE && info->sub_group_sizes == 32);
     EXPECT_EQUAL(info->memory_bytes, 5ull << 32);
     EXPECT_EQUAL(info->max_local_bytes, 101376);
     EXPECT_EQUAL(info->max_argument_bytes, 32764);
@@ -59,7 +62,7 @@ DRIVER_TEST(the_residency_model_comes_from_the_attributes) {
 DRIVER_TEST(features_that_the_device_lacks_are_unsupported) {
     ATTRIBUTE(COOPERATIVE_LAUNCH) = ATTRIBUTE(CLUSTER_LAUNCH) = ATTRIBUTE(MANAGED_MEMORY) = 0;
     fixture_open();
-    EXPECT_EQUAL(fixture.info.flags, GANTRY_DEVICE_PINNED_MEMORY);
+    EXPECT_EQUAL(fixture.info.flags, GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_FLOAT64 | GANTRY_DEVICE_FLOAT16);
     EXPECT_EQUAL(fixture.info.max_cluster_groups, 0);
 
     void *pointer = NULL;

@@ -63,7 +63,7 @@ TEST(gpus_come_first_and_the_unusable_say_why) {
 TEST(each_device_offers_the_memory_that_it_can_honour) {
     static const char *const names[] = {COARSE, USM, FINE};
     static const uint32_t flags[] = {0, GANTRY_DEVICE_PINNED_MEMORY,
-                                     GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_SHARED_MEMORY};
+                                     GANTRY_DEVICE_PINNED_MEMORY | GANTRY_DEVICE_SHARED_MEMORY | GANTRY_DEVICE_ON_CPU};
     for (uint32_t i = 0; i < 3; i++) {
         session own = begin(names[i]);
         EXPECT_EQUAL(own.info.flags, flags[i]);

@@ -89,6 +89,15 @@ TEST(the_native_kernel_has_arguments_of_its_own) {
     session_close(&own);
 }
 
+/* The groups would be resident together, but PoCL wouldn't make them wait. */
+static void expect_no_device_barrier(const session *own, gantry_program *program) {
+    gantry_kernel *meet;
+    EXPECT_OK(gantry_program_get_kernel(program, "meet", &meet));
+    EXPECT_ERROR(gantry_launch(own->queue, meet, LAUNCH(GANTRY_GROUPS(1), .flags = GANTRY_LAUNCH_COOPERATIVE)),
+                 "unsupported", "device scope");
+    gantry_kernel_release(meet);
+}
+
 TEST(spirv_runs_where_the_device_takes_it) {
     session own = begin(CONFORMANCE_KERNELS "basics.c", "add");
     gantry_program *program;
@@ -106,6 +115,7 @@ TEST(spirv_runs_where_the_device_takes_it) {
                           LAUNCH(GANTRY_GROUPS(1), .group_size = {8}, .scratch_bytes = 32, GANTRY_ARGS(own.words))));
         EXPECT_EQUAL(read_word(&own, 7), 5);
         gantry_kernel_release(reverse);
+        expect_no_device_barrier(&own, program);
     }
     gantry_program_release(program);
     session_close(&own);
