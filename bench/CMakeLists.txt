@@ -8,10 +8,17 @@ if(GANTRY_SANITIZE)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c)
+add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c suites/sycl.c)
 target_link_libraries(bench PRIVATE bench_common bench_loops)
 
 gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)
+
+if(GANTRY_RUNS_SYCL)
+  gantry_add_sycl_program(bench_sycl_submit sycl/submit.cpp)
+  add_dependencies(bench bench_sycl_submit)
+  target_compile_definitions(bench PRIVATE "BENCH_DPCPP_DIR=\"${GANTRY_DPCPP_DIR}\""
+    "BENCH_UR_ADAPTER=\"$<TARGET_FILE:ur_adapter_gantry>\"")
+endif()
 
 # Strict C11 would forbid fused multiply-adds, which the compiler's default, Gantry and PoCL all allow.
 add_library(bench_loops STATIC cpu/loops.c)

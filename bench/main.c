@@ -39,6 +39,7 @@ static const struct suite {
     {"load", "loading a program from the compile cache", load_suite},
     {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
     {"opencl", "the host's cost of a launch on each OpenCL device", opencl_suite},
+    {"sycl", "the host's cost of a SYCL kernel, through Gantry's adapter and Intel's", sycl_suite},
 };
 
 typedef struct request {

@@ -40,6 +40,16 @@ function(gantry_skip_uninstalled name part)
   gantry_skip_test(${name} "needs ${part}")
 endfunction()
 
+# gantry_add_sycl_program(TARGET SOURCE OPTION...) builds a program with DPC++, named for its source.
+function(gantry_add_sycl_program target source)
+  get_filename_component(name "${source}" NAME_WE)
+  add_custom_command(OUTPUT ${name} DEPENDS "${source}" VERBATIM
+    COMMAND "${GANTRY_DPCPP_DIR}/bin/icpx" -fsycl -O2 -Wall -Wextra $<$<BOOL:${GANTRY_WERROR}>:-Werror> ${ARGN}
+      "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${name} "-Wl,-rpath,${GANTRY_DPCPP_DIR}/lib" COMMAND_EXPAND_LISTS)
+  add_custom_target(${target} ALL DEPENDS ${name})
+  add_dependencies(${target} ur_adapter_gantry)
+endfunction()
+
 # gantry_add_test_program(TARGET SOURCE...) builds a program with tests/support and the library's internal headers.
 function(gantry_add_test_program target)
   add_executable(${target} ${ARGN})

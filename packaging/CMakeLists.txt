@@ -26,7 +26,7 @@ file(RELATIVE_PATH prefix_to_includedir "${CMAKE_INSTALL_PREFIX}" "${includedir}
 configure_file(gantry.pc.in gantry.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/gantry.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-foreach(target gantry_cli gantry_lower gantry_lower_plugin)
+foreach(target gantry_cli gantry_lower gantry_lower_plugin ur_adapter_gantry)
   if(TARGET ${target})
     install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
     add_dependencies(gantry_installed ${target})

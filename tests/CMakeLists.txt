@@ -13,6 +13,6 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 target_link_options(unit_plan_memo PRIVATE LINKER:--wrap=gantry_plan_make)
 
-foreach(folder cli compilers cuda drivers faults fuzz install interface lower manual nvcc python vendor_abi)
+foreach(folder cli compilers cuda drivers faults fuzz install interface lower manual nvcc python sycl vendor_abi)
   add_subdirectory(${folder})
 endforeach()

@@ -16,6 +16,7 @@ void checks_suite(void);
 void load_suite(void);
 void cpu_suite(void);
 void opencl_suite(void);
+void sycl_suite(void);
 void scaling_suite(void);
 
 /* What the checks suite runs this program with, under compute-sanitizer. The option's value is a file for the times. */
