@@ -51,3 +51,17 @@ add_driver_sweep(hip hip:1 hip_test_driver_6 "GANTRY_HIPRTC=${GANTRY_HIPRTC_6}" 
 get_directory_property(sanitized DIRECTORY ../drivers/level_zero DEFINITION sanitized)
 add_driver_sweep(level_zero level-zero:0 level_zero_test_driver
   ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:level_zero_test_front> ${sanitized})
+
+# Each vendor's compiler has an environment of its own.
+gantry_add_test_program(faults_awkward_input awkward_input.c)
+target_link_libraries(faults_awkward_input PRIVATE cli_test_support)
+add_dependencies(faults_awkward_input gantry_cli)
+gantry_add_test(faults.input faults_awkward_input host_ nvrtc_ hip_)
+gantry_add_test(faults.input.ocloc faults_awkward_input opencl_c_with_no_device)
+set_property(TEST faults.input.ocloc APPEND PROPERTY ENVIRONMENT ${sanitized})
+if(GANTRY_POCL_ICD)
+  gantry_add_test(faults.input.pocl faults_awkward_input opencl_c_on_a_device)
+  gantry_use_opencl_driver(faults.input.pocl "${GANTRY_POCL_ICD}")
+else()
+  gantry_skip_uninstalled(faults.input.pocl "PoCL")
+endif()

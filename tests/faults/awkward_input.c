@@ -74,15 +74,15 @@ static void expect_read(const char *extension, const char *head, const char *dev
 
 static const char cuda_head[] = "__global__ void k(T *out)", opencl_head[] = "__kernel void k(__global T *out)";
 
-TEST(portable_source) {
+TEST(host_portable_source) {
     expect_read("C", "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL T *out)", "cpu");
 }
 
-TEST(cuda_source_on_the_cpu) {
+TEST(host_cuda_source) {
     expect_read("CU", cuda_head, "cpu");
 }
 
-TEST(cuda_source_through_nvrtc) {
+TEST(nvrtc_source) {
     expect_read("CU", cuda_head, NULL);
 }
 
@@ -98,14 +98,14 @@ TEST(opencl_c_on_a_device) {
     expect_read("CL", opencl_head, "opencl:0");
 }
 
-TEST(ndebug_reaches_the_compilers_own_assert) {
+TEST(nvrtc_and_the_cpu_heed_ndebug) {
     test_write_file("k.cu", "__global__ void k() { assert(undeclared); }");
     EXPECT_RUNS("run k.cu k --range 1 -DNDEBUG");
     if (strstr(spawn_gantry("inspect k.cu").errors, "compiler_not_found")) test_skip("needs NVRTC");
     EXPECT_RUNS("inspect k.cu -DNDEBUG");
 }
 
-TEST(files_past_the_limits_are_refused) {
+TEST(host_files_past_the_limits_are_refused) {
     static const struct {
         const char *name, *start;
         off_t bytes;
