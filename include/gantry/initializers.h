@@ -33,7 +33,12 @@
 #define GANTRY_INIT(type) [] { type gantry_value_{}; gantry_value_.struct_size = sizeof(type); return gantry_value_; }()
 
 /* The argument that a variable holds when the launch is made. */
-#define GANTRY_ARG(variable) {&(variable), sizeof(variable), GANTRY_TYPE_UNKNOWN}
+#define GANTRY_ARG(variable) {&(variable), sizeof(variable), gantry_type_at_(&(variable))}
+
+extern "C++" {
+template <typename T> constexpr uint32_t gantry_type_at_(T *const *) { return GANTRY_TYPE_POINTER; }
+constexpr uint32_t gantry_type_at_(const volatile void *) { return GANTRY_TYPE_UNKNOWN; }
+}
 
 #else
 
@@ -58,7 +63,14 @@
     long: GANTRY_TYPE_SIGNED, long long: GANTRY_TYPE_SIGNED, \
     unsigned char: GANTRY_TYPE_UNSIGNED, unsigned short: GANTRY_TYPE_UNSIGNED, unsigned: GANTRY_TYPE_UNSIGNED, \
     unsigned long: GANTRY_TYPE_UNSIGNED, unsigned long long: GANTRY_TYPE_UNSIGNED, \
-    default: GANTRY_TYPE_UNKNOWN)
+    default: GANTRY_IS_POINTER_(value) ? GANTRY_TYPE_POINTER : GANTRY_TYPE_UNKNOWN)
+
+/* PTX doesn't say which of a kernel's parameters are pointers, so the sanitizer needs the caller to. */
+#if defined(__GNUC__)
+#define GANTRY_IS_POINTER_(value) (__builtin_classify_type((value)) == __builtin_classify_type((void *)0))
+#else
+#define GANTRY_IS_POINTER_(value) 0
+#endif
 
 #define GANTRY_COUNT_(...) GANTRY_SEVENTEENTH_(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 #define GANTRY_SEVENTEENTH_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q

@@ -13,3 +13,8 @@ gantry_status use_initializers(gantry_queue *queue, gantry_kernel *kernel, const
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     return gantry_plan_launch(queue, kernel, &launch, &plan);
 }
+
+extern const float *pointer;
+extern char array[sizeof(void *)];
+static_assert(gantry_arg GANTRY_ARG(pointer).type == GANTRY_TYPE_POINTER);
+static_assert(gantry_arg GANTRY_ARG(array).type == GANTRY_TYPE_UNKNOWN);
