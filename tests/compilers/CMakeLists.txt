@@ -11,6 +11,10 @@ function(sample file)
   target_sources(compiler_samples PRIVATE ${file})
 endfunction()
 
+# Only a seed, for the reader of line tables.
+sample(host/lines.so "${CMAKE_C_COMPILER}" -O1 -gdwarf-4 -g1 -ffunction-sections -fPIC -shared -nostdlib
+  "-I${PROJECT_SOURCE_DIR}/examples" "${PROJECT_SOURCE_DIR}/examples/sparse/matrix.c")
+
 foreach(name fatbins profiles truth)
   gantry_add_test_program(compilers_${name} ${name}.c ../drivers/hip/support/sanitizer.c)
   add_dependencies(compilers_${name} compiler_samples)

@@ -23,6 +23,7 @@ seed(spirv "${SAMPLES}/*/*.spv" "${LOWERED}/*.spv")
 seed(zebin "${SAMPLES}/*/*.zebin")
 seed(code_object "${SAMPLES}/*/*.hsaco" "${LOWERED}/*.hsaco" "${LOWERED}/*.o")
 seed(bundle "${SAMPLES}/*/*.bundle")
+seed(line_table "${SAMPLES}/host/*.so")
 seed(portable "${ROOT}/tests/conformance/kernels/*.c" "${ROOT}/examples/kernels/*.c")
 seed(format "${ROOT}/tests/conformance/kernels/*" "${SAMPLES}/fatbins/only_ptx.fatbin" "${ROOT}/bench/baselines/*")
 
