@@ -144,9 +144,10 @@ static void rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *outpu
     rewriter state = {.output = output, .copied = gantry_buffer_text(&tokens->skimmer.text)};
     for (cursor token = tokens->first; token < tokens->end; token++) {
         if (token->is.kind == GANTRY_SKIM_WORD) token = rewrite_word(&state, token);
-        if (state.body && token == state.body) name_signature(&state);
-        if (token == state.body || is(token, ";")) state.bounds = NULL;
-        if (token == state.spin_end) {
+        bool opens_body = state.body && token == state.body;
+        if (opens_body) name_signature(&state);
+        if (opens_body || is(token, ";")) state.bounds = NULL;
+        if (state.spin_end && token == state.spin_end) {
             insert_after(&state, token, " && ::gantry_cuda::spin())");
             state.spin_end = NULL;
         }
