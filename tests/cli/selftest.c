@@ -22,7 +22,7 @@ TEST(filters_choose_the_checks) {
 }
 
 TEST(a_skip_has_its_reason) {
-    const char *output = EXPECT_PRINTS("selftest cuda_launches. --json", "\"outcome\": \"skipped\", \"message\": \"",
+    const char *output = EXPECT_PRINTS("selftest opencl_kernels. --json", "\"outcome\": \"skipped\", \"message\": \"",
                                        "\"passed\": 0, \"failed\": 0");
     EXPECT(number_after(output, "\"skipped\":") > 0);
 }
