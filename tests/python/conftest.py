@@ -1,9 +1,11 @@
 """Fixtures, and skips in the form that CTest and scripts/report-skips read."""
 
+import gc
+
 import pytest
 
 import gantry
-from support import KERNELS
+from support import KERNELS, Gate
 
 SKIPPED_STATUS = 77
 
@@ -21,6 +23,20 @@ def basics(cpu):
 @pytest.fixture(scope="session")
 def types(cpu):
     return gantry.load(KERNELS / "types.c", cpu)
+
+
+@pytest.fixture
+def queue(cpu):
+    return cpu.create_queue()
+
+
+@pytest.fixture
+def gate(queue):
+    # Dropping an earlier test's program or array would wait for the kernel that the gate holds up.
+    gc.collect()
+    gate = Gate()
+    yield gate
+    gate.open()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -3,8 +3,10 @@
 import contextlib
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import gantry
@@ -37,3 +39,19 @@ class OnlyDLPack:
     def __init__(self, array):
         self.__dlpack__ = array.__dlpack__
         self.__dlpack_device__ = array.__dlpack_device__
+
+
+class Gate:
+    """Holds up gated_copy."""
+
+    def __init__(self):
+        self.flags = np.zeros(2, np.uint32)
+
+    def open(self):
+        self.flags[0] = 1
+
+    def open_once_reached(self):
+        while not self.flags[1]:
+            time.sleep(0.001)
+        time.sleep(0.05)
+        self.open()

@@ -60,15 +60,15 @@ def test_tensors_that_are_empty_or_scalars(basics):
     assert y.item() == 3
 
 
-def test_a_queue_keeps_a_tensor(basics, cpu):
-    flags, x, y, queue = np.zeros(2, np.uint32), torch.ones(1), torch.zeros(1), cpu.create_queue()
+def test_a_queue_keeps_a_tensor(basics, queue, gate):
+    x, y = torch.ones(1), torch.zeros(1)
     alive = weakref.ref(x)
-    basics.gated_copy(flags, x, y, range=1, queue=queue)
+    basics.gated_copy(gate.flags, x, y, range=1, queue=queue)
     del x
-    was_alive = alive() is not None
-    flags[0] = 1
+    assert alive() is not None
+    gate.open()
     queue.wait()
-    assert (was_alive, alive(), y.item()) == (True, None, 1)
+    assert (alive(), y.item()) == (None, 1)
 
 
 def test_pytorch_borrows_an_array(cpu):

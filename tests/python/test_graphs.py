@@ -25,18 +25,18 @@ def test_a_replay_does_all_in_order(basics, cpu):
     assert result.tolist() == [4] * 4
 
 
-def test_a_replaced_array_lives_until_its_replay_is_done(basics, cpu):
-    flags, x, y = np.zeros(2, np.uint32), np.ones(1, np.float32), np.zeros(1, np.float32)
-    alive, graph, queue = weakref.ref(x), cpu.create_graph(), cpu.create_queue()
-    node = graph.add_launch(basics.gated_copy, flags, x, y, range=1)
+def test_a_replaced_array_lives_until_its_replay_is_done(basics, cpu, queue, gate):
+    x, y = np.ones(1, np.float32), np.zeros(1, np.float32)
+    alive, graph = weakref.ref(x), cpu.create_graph()
+    node = graph.add_launch(basics.gated_copy, gate.flags, x, y, range=1)
     del x
     graph.replay(queue)
     graph.set_argument(node, "from", np.zeros(1, np.float32))
     gc.collect()
-    was_alive = alive() is not None
-    flags[0] = 1
+    assert alive() is not None
+    gate.open()
     queue.wait()
-    assert (was_alive, alive(), y[0]) == (True, None, 1)
+    assert (alive(), y[0]) == (None, 1)
 
 
 def test_a_graph_refuses_what_a_queue_does(basics, cpu):

@@ -13,34 +13,6 @@ from support import OnlyDLPack, mismatch, run_python
 PATIENCE = 60
 
 
-class Gate:
-    """Holds up gated_copy."""
-
-    def __init__(self):
-        self.flags = np.zeros(2, np.uint32)
-
-    def open(self):
-        self.flags[0] = 1
-
-    def open_once_reached(self):
-        while not self.flags[1]:
-            time.sleep(0.001)
-        time.sleep(0.05)
-        self.open()
-
-
-@pytest.fixture
-def queue(cpu):
-    return cpu.create_queue()
-
-
-@pytest.fixture
-def gate(queue):
-    gate = Gate()
-    yield gate
-    gate.open()
-
-
 @pytest.mark.parametrize("wrap", [np.asarray, OnlyDLPack])
 @pytest.mark.parametrize("wait", ["queue", "event"])
 def test_arrays_live_until_their_work_is_done(basics, queue, gate, wrap, wait):
