@@ -16,6 +16,8 @@ function(gantry_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
     "GANTRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;GANTRY_TUNING_DIR=${PROJECT_BINARY_DIR}/test-tuning")
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${GANTRY_NO_OPENCL_DRIVERS}")
+  # Listing devices starts Intel's Level Zero driver, whose way of opening libraries AddressSanitizer won't have.
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT NEOReadDebugKeys=1 DisableDeepBind=1)
 endfunction()
 
 # gantry_use_opencl_driver(TEST ICD_FILE [NAME=VALUE...]) gives a test that one driver, and these settings.
