@@ -124,11 +124,11 @@ static void add_intel_units(const reader *from, gantry_limits *limits) {
         extensions->clGetKernelMaxConcurrentWorkGroupCountINTEL && extensions->clEnqueueNDCountKernelINTEL;
 }
 
-static uint32_t read_sub_group_sizes(reader *from) {
-    size_t sizes[8] = {0}, sum = 0;
-    if (!from->result && has_extension(from, "cl_intel_required_subgroup_size"))
-        from->result =
-            gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+static uint32_t read_sub_group_sizes(const reader *from) {
+    size_t sizes[32] = {0}, sum = 0;
+    if (!has_extension(from, "cl_intel_required_subgroup_size") ||
+        gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL))
+        return 0;
     for (size_t i = 0; i < GANTRY_COUNT_OF(sizes); i++) sum |= sizes[i];
     return (uint32_t)sum;
 }
