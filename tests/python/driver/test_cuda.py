@@ -189,8 +189,10 @@ def test_arrays_with_no_current_stream(saxpy, stream):
     assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, 0], True)
 
 
-def test_pytorchs_allocator_is_told_once_of_each_tensor(saxpy, stream):
-    current["torch", 0], y = stream, Tensor()
+def test_pytorchs_allocator_is_told_once_of_each_tensor(saxpy):
+    # A new stream has no earlier arrays to record an event for.
+    queue, y = saxpy.device.create_queue(), Tensor()
+    current["torch", 0] = stream = queue.native
     for _ in range(3):
         x = Tensor()
         alive = weakref.ref(x)
