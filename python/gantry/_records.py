@@ -38,6 +38,7 @@ class DeviceInfo:
     driver: str
     check: Literal["off", "guards", "full"]
     cooperative: bool
+    pinned_memory: bool
     shared_memory: bool
     profile: bool
     memory_bytes: int

@@ -36,12 +36,13 @@ PyObject *record_of_device(const gantry_device_info *info) {
     const char *check = flags & GANTRY_DEVICE_CHECK_FULL     ? "full"
                         : flags & GANTRY_DEVICE_CHECK_GUARDS ? "guards"
                                                              : "off";
-    return RECORD("DeviceInfo", "{sN sN sN sN sN sK sK sK sK sK sK sK sN sO sO sO ss}", TEXT(info, name),
+    return RECORD("DeviceInfo", "{sN sN sN sN sN sK sK sK sK sK sK sK sN sO sO sO sO ss}", TEXT(info, name),
                   TEXT(info, backend), TEXT(info, description), TEXT(info, architecture), TEXT(info, driver),
                   COUNT(info, memory_bytes), COUNT(info, max_local_bytes), COUNT(info, max_argument_bytes),
                   COUNT(info, compute_units), COUNT(info, sub_group_size), COUNT(info, max_group_items),
                   COUNT(info, max_cluster_groups), "max_group_size", tuple_of_small_sizes(info->max_group_size, 3),
                   TRUTH("cooperative", flags & GANTRY_DEVICE_COOPERATIVE),
+                  TRUTH("pinned_memory", flags & GANTRY_DEVICE_PINNED_MEMORY),
                   TRUTH("shared_memory", flags & GANTRY_DEVICE_SHARED_MEMORY),
                   TRUTH("profile", flags & GANTRY_DEVICE_PROFILE), "check", check);
 }
