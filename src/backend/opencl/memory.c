@@ -118,7 +118,8 @@ gantry_status gantry_opencl_memory_free(void *device, gantry_memory_kind kind, v
 static bool may_be_callers(const gantry_opencl_device *device, const void *pointer) {
     const gantry_opencl_entry *entry = device->entry;
     size_t bytes = 0;
-    if (!entry->uses_usm || !entry->extensions.clGetMemAllocInfoINTEL) return device->is_exposed;
+    if (!entry->uses_usm || !entry->extensions.clGetMemAllocInfoINTEL)
+        return device->is_exposed && !entry->facts.reaches_host_memory;
     return entry->extensions.clGetMemAllocInfoINTEL(device->context, pointer, CL_MEM_ALLOC_SIZE_INTEL, sizeof bytes,
                                                     &bytes, NULL) != CL_SUCCESS ||
            bytes;

@@ -56,8 +56,17 @@ static void copy_from_freed_memory(void) {
     EXPECT_MENTION("a copy's source");
 }
 
+/* A GPU's SVM can't be told from other memory, once an earlier check has taken the native context. */
+static void require_known_pointers(void) {
+    enum { INTEL = 0x8086 };
+    const gantry_device_info *info = check_device_info();
+    if (check_backend_is("opencl") && !(info->flags & GANTRY_DEVICE_ON_CPU) && info->vendor_id != INTEL)
+        check_skip("the driver can't be asked about a pointer");
+}
+
 /* Some devices reach all the host's memory, and then it is no fault. */
 static void plain_host_memory(void) {
+    require_known_pointers();
     uint32_t *host = check_host_memory(BYTES);
     gantry_status status = write_first_word(host);
     if (status == GANTRY_OK && !(check_device_info()->flags & GANTRY_DEVICE_PROFILE)) {
@@ -72,6 +81,7 @@ static void plain_host_memory(void) {
 
 /* No item of this shape writes, in case it runs. */
 static void pointer_to_nothing(void) {
+    require_known_pointers();
     void *nothing = (void *)0x2000;
     EXPECT_ERROR(
         gantry_launch(check_queue(), fault_kernel("write_word"), LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(nothing, 0))),
