@@ -1,7 +1,9 @@
+find_program(GANTRY_CXX NAMES c++ g++ clang++)
 add_library(gantry_test_support STATIC support/test.c)
 target_include_directories(gantry_test_support PUBLIC . ../src)
 target_compile_definitions(gantry_test_support PUBLIC
   "TEST_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TEST_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+target_compile_definitions(gantry_test_support PRIVATE TEST_HAS_CXX=$<BOOL:${GANTRY_CXX}>)
 target_link_libraries(gantry_test_support PUBLIC gantry_static Threads::Threads m)
 
 # Each file in unit/ is one program and one test.

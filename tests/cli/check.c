@@ -37,6 +37,7 @@ TEST(the_option_overrides_the_variable) {
 }
 
 TEST(cuda_variables_and_library_calls_are_checked) {
+    test_require_cxx();
     test_write_file("own.cu", "__device__ int table[4];\n"
                               "__constant__ int steps[4] = {1, 2, 3, 4};\n"
                               "struct pair { int a, b; __device__ pair() {} };\n"

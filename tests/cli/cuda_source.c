@@ -34,6 +34,7 @@ static const char reverse[] =
     "__global__ void neighbour(int *out) { out[threadIdx.x] = __shfl_xor_sync(15, threadIdx.x, 1); }\n";
 
 TEST(scratch_is_needed_and_limited) {
+    test_require_cxx();
     write_source(reverse);
     EXPECT_FAILS("run k.cu k<1>" ON_H100 " out=out.npy:i32:4", "missing_scratch", "k<1>");
     EXPECT_FAILS("run k.cu k<1>" ON_H100 " --scratch 227K out=out.npy:i32:4", "scratch_too_large", "232444");
@@ -59,6 +60,7 @@ TEST(a_missing_compiler_is_named) {
 }
 
 TEST(a_grid_barrier_needs_residency) {
+    test_require_cxx();
     write_source("#include <cooperative_groups.h>\n"
                  "__global__ void k(int *out) {\n"
                  "    atomicAdd(out, 1);\n"
@@ -73,6 +75,7 @@ TEST(a_grid_barrier_needs_residency) {
 }
 
 TEST(what_is_not_covered_is_refused_by_name) {
+    test_require_cxx();
     static const char *const cases[][3] = {
         {"", "asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(*out));", "inline PTX"},
         {"", "*out = tex1Dfetch<int>(0, 0);", "textures"},
@@ -95,6 +98,7 @@ TEST(what_is_not_covered_is_refused_by_name) {
 }
 
 TEST(headers_alone_are_harmless) {
+    test_require_cxx();
     write_source("#include <algorithm>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n#include <cuda.h>\n"
                  "#include <cuda_fp16.h>\n#include <mma.h>\n#include \"own.cuh\"\n"
                  "extern \"C\" __global__ void k(int32_t *out) {\n"
@@ -109,6 +113,7 @@ TEST(headers_alone_are_harmless) {
 }
 
 TEST(faults_name_the_item) {
+    test_require_cxx();
     write_source("#include <cassert>\n__global__ void k(int *out) {\n    assert(threadIdx.x != 2);\n}\n");
     EXPECT_FAILS(RUN_K, "kernel_fault",
                  "kernel 'k', group (0, 0, 0): item 2 failed assert(threadIdx.x != 2) at k.cu:3");
@@ -116,6 +121,7 @@ TEST(faults_name_the_item) {
 }
 
 TEST(static_shared_memory_has_cudas_limit) {
+    test_require_cxx();
     write_source("__global__ void k(int *out) { __shared__ volatile int s[12289]; s[*out] = 1; }\n");
     EXPECT_FAILS(RUN_K, "invalid_program", "49156 bytes of __shared__");
 }

@@ -99,6 +99,7 @@ TEST(opencl_c_on_a_device) {
 }
 
 TEST(nvrtc_and_the_cpu_heed_ndebug) {
+    test_require_cxx();
     test_write_file("k.cu", "__global__ void k() { assert(undeclared); }");
     EXPECT_RUNS("run k.cu k --range 1 -DNDEBUG");
     if (strstr(spawn_gantry("inspect k.cu").errors, "compiler_not_found")) test_skip("needs NVRTC");

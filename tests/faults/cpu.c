@@ -20,10 +20,12 @@ TEST(any_call_may_fail_in_compiling_c) {
 }
 
 TEST(any_call_may_fail_for_cached_cuda_source) {
+    test_require_cxx();
     sweep_run(&(sweep){"cpu", GANTRY_CHECK_OFF, "cu", .plan.way = FAIL_ONCE});
 }
 
 TEST(any_allocation_may_fail_in_compiling_cuda_source) {
+    test_require_cxx();
     sweep_run(&(sweep){"cpu", GANTRY_CHECK_OFF, "cu", .compiles = true, .plan = {FAIL_ONCE, ENOMEM, "mkdtemp"}});
 }
 

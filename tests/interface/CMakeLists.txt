@@ -3,7 +3,6 @@ set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Werror "-I${PROJ
 
 gantry_add_test(interface.c11 "${CMAKE_C_COMPILER}" -std=c11 ${strict} "${CMAKE_CURRENT_SOURCE_DIR}/user.c")
 
-find_program(GANTRY_CXX NAMES c++ g++ clang++)
 if(GANTRY_CXX)
   gantry_add_test(interface.cxx17 "${GANTRY_CXX}" -std=c++17 ${strict} "${CMAKE_CURRENT_SOURCE_DIR}/user.cpp")
 else()

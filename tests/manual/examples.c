@@ -71,6 +71,7 @@ static void expect_reverses(const char *path) {
 
 TEST(kernels_with_scratch) {
     expect_reverses(BLOCKS "kernel-language-2.c");
+    test_require_cxx();
     expect_reverses(BLOCKS "cuda-on-the-cpu-1.cu");
 }
 
@@ -119,6 +120,7 @@ TEST(graphs) {
 }
 
 TEST(templates) {
+    test_require_cxx();
     gantry_program *program;
     gantry_kernel *scale;
     begin();

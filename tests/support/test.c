@@ -60,6 +60,10 @@ void test_contains(const char *file, int line, const char *actual, const char *p
         test_fail(file, line, "\"%s\" lacks \"%s\"", actual ? actual : "(null)", part);
 }
 
+void test_require_cxx(void) {
+    if (!TEST_HAS_CXX) test_skip("needs a C++ compiler");
+}
+
 void test_error(const char *file, int line, gantry_status status, const char *const *reason_and_parts) {
     const gantry_error *error = gantry_last_error();
     if (status == GANTRY_OK) test_fail(file, line, "succeeded instead of failing with %s", reason_and_parts[0]);

@@ -30,6 +30,9 @@
 /* Ends the test as skipped. The program exits with 77 if all its tests are. */
 _Noreturn void test_skip(const char *reason);
 
+/* Skips the test unless there is the C++ compiler that CUDA source needs on the CPU. */
+void test_require_cxx(void);
+
 /* A folder that is empty when the test starts and is removed when it ends. */
 const char *test_directory(void);
 

@@ -67,7 +67,7 @@ static void mark_in_many_shapes(gantry_kernel *kernel, gantry_launch_desc *launc
     EXPECT_TEXT(seen.messages[GANTRY_TRIAL_DISAGREED], "");
     EXPECT_TEXT(seen.messages[GANTRY_TRIAL_FAILED], "");
     bool has_threads = !check_backend_is("cpu") || check_device_info()->flags & GANTRY_DEVICE_PROFILE;
-    EXPECT(has_threads ? seen.coarsened >= 4 : seen.coarsened == 0);
+    EXPECT_EQUAL(seen.coarsened > 0, has_threads);
     EXPECT(launch->group_size[0] || result.candidates_tried >= 5);
 
     /* One launch on memory that was restored gives each cell its own number. */

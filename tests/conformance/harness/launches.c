@@ -47,7 +47,15 @@ void check_require_clusters(void) {
 
 void check_require_cuda_source(void) {
     const char *name = check_device_info()->name;
-    if (strcmp(name, "cpu") != 0 && strcmp(name, "cpu:h100") != 0) check_require_cuda();
+    if (strcmp(name, "cpu") != 0 && strcmp(name, "cpu:h100") != 0) {
+        check_require_cuda();
+        return;
+    }
+    static const char text[] = "__global__ void k() {}";
+    gantry_program *program;
+    gantry_status status = gantry_program_create(check_device(), "k.cu", text, strlen(text), NULL, &program);
+    gantry_program_release(program);
+    if (status == GANTRY_ERROR_NOT_FOUND) check_skip("CUDA source on the CPU needs a C++ compiler");
 }
 
 void check_require_cuda(void) {
