@@ -10,6 +10,10 @@ find_file(GANTRY_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors NO_DEFAULT_PATH)
 set(GANTRY_NO_OPENCL_DRIVERS "${PROJECT_BINARY_DIR}/no-opencl-drivers")
 file(MAKE_DIRECTORY "${GANTRY_NO_OPENCL_DRIVERS}")
 
+# Intel's compiler needs a library preloaded and deletes with a wrong size, and PoCL's threads crash the leak checker's
+# record of their storage.
+set(GANTRY_ASAN_FOR_VENDORS ASAN_OPTIONS=verify_asan_link_order=0:new_delete_type_mismatch=0:intercept_tls_get_addr=0)
+
 # gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder.
 function(gantry_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
@@ -27,6 +31,11 @@ function(gantry_use_opencl_driver name icd_file)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${folder}"
     "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-pocl-cache"
     "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/drivers/opencl/leaks.txt:print_suppressions=0" ${ARGN})
+  if(GANTRY_SANITIZE)
+    set(shallow level_zero_shallow_binding)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${GANTRY_ASAN_FOR_VENDORS}
+      LD_PRELOAD=$<$<TARGET_EXISTS:${shallow}>:$<TARGET_FILE:${shallow}>>)
+  endif()
 endfunction()
 
 # gantry_skip_test(NAME REASON) stands for a test that can't be built, for want of hardware or data.

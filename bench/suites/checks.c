@@ -107,7 +107,8 @@ void checks_suite(void) {
         programs[mode] = workspace_load(spaces[mode], KERNEL_PATH("shapes.c"));
 
     figure off = {.median = 1}, full = off, watched = off;
-    const double share = 1.0 / (double)COUNT_OF(nine_workloads);
+    const size_t count = COUNT_OF(nine_workloads);
+    const double share = 1.0 / (double)count;
     for (size_t i = 0; i < COUNT_OF(nine_workloads); i++) {
         runner runners[MODE_COUNT];
         contender field[MODE_COUNT];

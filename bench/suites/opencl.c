@@ -86,8 +86,8 @@ static launcher make_raw_launcher(workspace *space, gantry_kernel *native) {
 static void compare_on(workspace *space) {
     gantry_program *portable = workspace_load(space, TALLY_PATH);
     gantry_program *native = workspace_load(space, BENCH_SOURCE_DIR "/baselines/launch.cl");
-    launcher launchers[LAUNCHER_COUNT] = {[PORTABLE] = {workspace_kernel(space, portable, TALLY_KERNEL)},
-                                          [NATIVE] = {workspace_kernel(space, native, TALLY_KERNEL)}};
+    launcher launchers[LAUNCHER_COUNT] = {[PORTABLE] = {.kernel = workspace_kernel(space, portable, TALLY_KERNEL)},
+                                          [NATIVE] = {.kernel = workspace_kernel(space, native, TALLY_KERNEL)}};
     launchers[RAW] = make_raw_launcher(space, launchers[NATIVE].kernel);
     contender field[LAUNCHER_COUNT];
     for (int i = 0; i < LAUNCHER_COUNT; i++) {

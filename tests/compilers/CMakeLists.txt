@@ -88,8 +88,9 @@ endif()
 # Two versions of hiprtc can't share a process.
 function(add_hiprtc_test name library program filter)
   if(library)
-    gantry_add_test(compilers.${name}
-      "${CMAKE_COMMAND}" -E env "GANTRY_HIPRTC=${library}" $<TARGET_FILE:compilers_${program}> ${filter})
+    get_filename_component(folder "${library}" DIRECTORY)
+    gantry_add_test(compilers.${name} "${CMAKE_COMMAND}" -E env "GANTRY_HIPRTC=${library}" "LD_LIBRARY_PATH=${folder}"
+      $<TARGET_FILE:compilers_${program}> ${filter})
   else()
     gantry_skip_uninstalled(compilers.${name} "that version of hiprtc")
   endif()

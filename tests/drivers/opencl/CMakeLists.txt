@@ -37,10 +37,10 @@ endforeach()
 
 find_file(GANTRY_INTEL_ICD intel.icd PATHS /etc/OpenCL/vendors NO_DEFAULT_PATH)
 if(GANTRY_INTEL_ICD)
-  # A simulated device with an Arc Pro B60's shape. The sanitizers can't run beside RTLD_DEEPBIND.
+  # A simulated device with an Arc Pro B60's shape.
   gantry_add_test(drivers.opencl.intel drivers_opencl_intel)
   gantry_use_opencl_driver(drivers.opencl.intel "${GANTRY_INTEL_ICD}" NEOReadDebugKeys=1 SetCommandStreamReceiver=1
-    AUBDumpCaptureFileName=/dev/null ProductFamilyOverride=pvc HardwareInfoOverride=5x4x8 DisableDeepBind=1)
+    AUBDumpCaptureFileName=/dev/null ProductFamilyOverride=pvc HardwareInfoOverride=5x4x8)
 else()
   gantry_skip_uninstalled(drivers.opencl.intel "Intel's OpenCL driver")
 endif()
