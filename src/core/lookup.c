@@ -92,7 +92,7 @@ static gantry_status open_kernel(gantry_program *program, const char *name, cons
     GANTRY_TRY(find_kernel(program, name, &module, &index));
     gantry_kernel_facts *found = &module->build.facts.kernels[index];
     if (program->device) GANTRY_TRY(check_parameters(found));
-    if (program->is_runnable && !module->functions[index]) {
+    if (program->device && program->is_runnable && !module->functions[index]) {
         void *opened;
         GANTRY_TRY(program->device->backend->function_open(module->backend_module, found, &opened));
         module->functions[index] = opened;

@@ -114,7 +114,7 @@ gantry_preference gantry_prefer_group(const gantry_plan_context *context, const 
     if (best.width < lanes || items == 1 || request->size[coarsened_dimension(request)] < items) return best;
     if (count_waves(context, request) > 2 * (uint64_t)items) best.group_items = STREAMING_GROUP_ITEMS;
     /* A thread's items are then in consecutive rows, which it finds in the cache if it reads their neighbours. */
-    while (best.width < best.group_items && 2 * best.width <= request->size[0] / 4) best.width *= 2;
+    while (best.width < best.group_items && 2 * (uint64_t)best.width <= request->size[0] / 4) best.width *= 2;
     return best;
 }
 

@@ -71,8 +71,9 @@ static gantry_status read_module(void) {
 
 static void make_parameters(void) {
     begin_module();
-    OP_TEXT(STRING, "kernel_arg_type.k.a,b,c,float3,int,float*,int*,void*,", next_id++);
-    OP_TEXT(STRING, "kernel_arg_type_qual.k.,,,,,const,,,", next_id++);
+    OP_TEXT(STRING, "kernel_arg_type.k.a,b,c,float3,int,float*,int*,void*,", next_id);
+    OP_TEXT(STRING, "kernel_arg_type_qual.k.,,,,,const,,,", next_id + 1);
+    next_id += 2;
     OP(EXECUTION_MODE, KERNEL, 17, 8, 4, 1), OP(EXECUTION_MODE, KERNEL, 35, 16);
     OP(EXECUTION_MODE, KERNEL, 5893, 16, 4, 2);
     uint32_t bytes = TYPE(ARRAY, BYTE, THREE), triple = TYPE(VECTOR, REAL, 3), group = next_id++;

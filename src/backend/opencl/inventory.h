@@ -35,7 +35,7 @@ typedef struct gantry_opencl_entry {
 } gantry_opencl_entry;
 
 /* GPUs come first. Fails with "device_not_found" and the reason where there is none at all. */
-gantry_status gantry_opencl_inventory(const gantry_opencl_entry **entries, uint32_t *count);
+gantry_status gantry_opencl_inventory(const gantry_opencl_entry **all, uint32_t *count);
 
 /* Fills an entry from its first two fields, and fails with the reason why the device can't be used. */
 gantry_status gantry_opencl_describe(gantry_opencl_entry *entry);

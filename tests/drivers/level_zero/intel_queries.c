@@ -119,7 +119,8 @@ static void expect_facts(gantry_device *device, const char *path) {
     EXPECT_OK(load(device, path, NULL, "with_static", &kernel));
     EXPECT_OK(gantry_kernel_get_info(kernel, &info));
     EXPECT(info.static_local_bytes == (device ? KIB : 400) && info.barriers == 1);
-    if (device) EXPECT_EQUAL(count_resident(kernel, LAUNCH(.group_size = {256}, .scratch_bytes = 32 * KIB)), 40);
+    if (device)
+        EXPECT_EQUAL(count_resident(kernel, LAUNCH(.group_size = {256}, .scratch_bytes = UINT64_C(32) * KIB)), 40);
     gantry_kernel_release(kernel);
 }
 

@@ -137,7 +137,7 @@ DRIVER_TEST(threads_share_a_kernel_and_queues) {
     worker workers[4] = {{.kernel = native_kernel("k"), .data = allocate_memory(GANTRY_MEMORY_DEVICE, 4)}};
     pthread_t threads[4];
     for (uint32_t i = 0; i < 4; i++)
-        workers[i] = (worker){queues[i % 2], workers[0].kernel, workers[0].data, 32 << i, GANTRY_OK};
+        workers[i] = (worker){queues[i % 2], workers[0].kernel, workers[0].data, 32U << i, GANTRY_OK};
     for (int i = 0; i < 4; i++) EXPECT(pthread_create(&threads[i], NULL, launch_often, &workers[i]) == 0);
     for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
     EXPECT_EQUAL(test_driver.launch_count, TEST_MAX_LAUNCHES);

@@ -97,7 +97,7 @@ TEST(usm_kernels_may_follow_any_pointer) {
     int calls = test_opencl.usm_calls;
     session own = begin(USM);
     uint32_t word = 7;
-    EXPECT_OK(gantry_queue_fill(own.queue, own.words, &(uint32_t){9}, 4, 4 * SESSION_WORDS));
+    EXPECT_OK(gantry_queue_fill(own.queue, own.words, &(uint32_t){9}, 4, sizeof(uint32_t) * SESSION_WORDS));
     EXPECT_OK(gantry_queue_copy(own.queue, &word, own.words + SESSION_WORDS - 1, sizeof word));
     EXPECT_OK(add(&own, 1));
     EXPECT(word == 9 && test_opencl.usm_calls > calls);

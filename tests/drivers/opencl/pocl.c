@@ -7,7 +7,7 @@
 static session begin(const char *path, const char *kernel) {
     session own;
     EXPECT_OK(session_open(&own, "opencl:0", path, kernel));
-    EXPECT_OK(gantry_queue_fill(own.queue, own.words, &(uint32_t){0}, 4, 4 * SESSION_WORDS));
+    EXPECT_OK(gantry_queue_fill(own.queue, own.words, &(uint32_t){0}, 4, sizeof(uint32_t) * SESSION_WORDS));
     EXPECT_OK(gantry_queue_wait(own.queue));
     return own;
 }

@@ -52,9 +52,9 @@ const char *test_driver_audit(void);
 
 /* A list of the caller's own, whose commands may overlap. */
 ze_command_list_handle_t test_driver_create_list(ze_context_handle_t context);
-void test_driver_destroy_list(ze_command_list_handle_t list);
+void test_driver_destroy_list(ze_command_list_handle_t handle);
 
 /* Appends a fill of bytes, as a caller who shares the list would. */
-void test_driver_fill(ze_command_list_handle_t list, void *pointer, unsigned char value, size_t bytes);
+void test_driver_fill(ze_command_list_handle_t handle, void *pointer, unsigned char value, size_t bytes);
 
 #endif
