@@ -57,7 +57,7 @@ static gantry_status take_name(gantry_ptx_lexer *lexer, gantry_ptx_token *name) 
 static gantry_status skip_list(gantry_ptx_lexer *lexer, const char *open, const char *close) {
     if (!gantry_ptx_accept(lexer, open)) return GANTRY_OK;
     for (size_t depth = 1; depth > 0; gantry_ptx_take(lexer)) {
-        if (lexer->token.kind == GANTRY_PTX_END) return GANTRY_PTX_EXPECTED(lexer, "a closing bracket");
+        if (gantry_ptx_at_end(lexer)) return GANTRY_PTX_EXPECTED(lexer, "a closing bracket");
         if (gantry_ptx_at(lexer, open)) depth++;
         if (gantry_ptx_at(lexer, close)) depth--;
     }
@@ -249,7 +249,7 @@ static bool may_assume_grid_limits(const gantry_source *source, const gantry_pro
 static gantry_status read_module(ptx_reader *reader) {
     gantry_program_facts *facts = reader->facts;
     GANTRY_TRY(read_module_header(&reader->lexer, facts));
-    while (reader->lexer.token.kind != GANTRY_PTX_END) GANTRY_TRY(read_next(reader));
+    while (!gantry_ptx_at_end(&reader->lexer)) GANTRY_TRY(read_next(reader));
     GANTRY_TRY(gantry_ptx_uses_resolve(&reader->uses));
     bool assumes_limits = may_assume_grid_limits(reader->lexer.source, facts);
     for (uint32_t i = 0; i < facts->kernel_count; i++) {

@@ -174,7 +174,7 @@ static void weigh_accesses(const walk *state) {
 }
 
 gantry_status gantry_ptx_flow_read(gantry_ptx_lexer *lexer, gantry_kernel_traits *traits) {
-    while (lexer->token.kind != GANTRY_PTX_END && !gantry_ptx_at(lexer, ";") && !gantry_ptx_at(lexer, "{"))
+    while (!gantry_ptx_at_end(lexer) && !gantry_ptx_at(lexer, ";") && !gantry_ptx_at(lexer, "{"))
         gantry_ptx_take(lexer);
     if (!gantry_ptx_accept(lexer, "{")) return GANTRY_OK;
     walk state = {.traits = traits};

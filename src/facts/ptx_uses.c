@@ -117,7 +117,7 @@ gantry_status gantry_ptx_uses_read_extern(gantry_ptx_uses *uses, gantry_ptx_lexe
 }
 
 static bool at_statement_end(const gantry_ptx_lexer *lexer) {
-    return lexer->token.kind == GANTRY_PTX_END || gantry_ptx_at(lexer, ";");
+    return gantry_ptx_at_end(lexer) || gantry_ptx_at(lexer, ";");
 }
 
 static void take_modifiers(gantry_ptx_lexer *lexer, instruction *current) {
@@ -262,7 +262,7 @@ gantry_status gantry_ptx_uses_read_body(gantry_ptx_uses *uses, gantry_ptx_token 
 
     size_t depth = 0;
     do {
-        if (lexer->token.kind == GANTRY_PTX_END) return GANTRY_PTX_EXPECTED(lexer, "'}'");
+        if (gantry_ptx_at_end(lexer)) return GANTRY_PTX_EXPECTED(lexer, "'}'");
         if (gantry_ptx_accept(lexer, "{"))
             depth++;
         else if (gantry_ptx_accept(lexer, "}"))
