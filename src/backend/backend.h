@@ -25,7 +25,8 @@ typedef struct gantry_device_facts {
     uint32_t planned_formats;
     const char *planned_architecture;
     bool shared_memory, lacks_pinned_memory;
-    bool reaches_host_memory; /* kernels can use what malloc gives */
+    bool lacks_pinned_atomics; /* a kernel's atomics on pinned memory fault */
+    bool reaches_host_memory;  /* kernels can use what malloc gives */
     bool lacks_float64, has_float16;
     bool profile;
     bool names_faults; /* a "kernel_fault" tells which kernel it was */

@@ -33,6 +33,7 @@ typedef struct gantry_unit_limits {
 
 typedef struct gantry_limits {
     uint32_t compute_units;
+    uint32_t cooperative_units;  /* that a cooperative launch can count on, where that is not all of them; else 0 */
     uint32_t sub_group_size;     /* unless the kernel has its own */
     uint32_t min_sub_group_size; /* where kernels can choose; else 0 */
     uint32_t max_group_items;

@@ -69,6 +69,11 @@ static gantry_resource scarcest(const uint32_t groups[GANTRY_RESOURCE_COUNT]) {
     return result;
 }
 
+static uint32_t reliable_units(const gantry_plan_context *context) {
+    uint32_t reliable = context->limits->cooperative_units;
+    return reliable && reliable < context->compute_units ? reliable : context->compute_units;
+}
+
 gantry_residency gantry_residency_model(const gantry_plan_context *context, const gantry_request *request,
                                         const uint32_t group_size[3]) {
     uint32_t per_unit[GANTRY_RESOURCE_COUNT];
@@ -76,7 +81,7 @@ gantry_residency gantry_residency_model(const gantry_plan_context *context, cons
 
     gantry_residency residency;
     for (int resource = 0; resource < GANTRY_RESOURCE_COUNT; resource++)
-        residency.by_resource[resource] = gantry_saturate_32((uint64_t)per_unit[resource] * context->compute_units);
+        residency.by_resource[resource] = gantry_saturate_32((uint64_t)per_unit[resource] * reliable_units(context));
     if (request->clustered)
         residency.by_resource[GANTRY_RESOURCE_CLUSTERS] =
             groups_in_whole_clusters(context, gantry_volume_32(request->cluster_size), per_unit[scarcest(per_unit)]);
