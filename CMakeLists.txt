@@ -33,6 +33,10 @@ if(GANTRY_SANITIZE)
   add_link_options(-fsanitize=${GANTRY_SANITIZE})
 endif()
 
+if(GANTRY_BUILD_TESTS)
+  include(cmake/Ccache.cmake)
+endif()
+
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 include(cmake/Embed.cmake)

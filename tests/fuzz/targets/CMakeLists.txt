@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.20)
 project(gantry_fuzzers LANGUAGES C)
 set(CMAKE_C_STANDARD 11)
-set(root "${PROJECT_SOURCE_DIR}/../../..")
+get_filename_component(root ../../.. ABSOLUTE)
+include("${root}/cmake/Ccache.cmake")
 
 add_compile_definitions(_GNU_SOURCE GANTRY_WORK_UNIT=32768)
 add_compile_options(-O2 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
