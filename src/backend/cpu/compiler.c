@@ -1,8 +1,6 @@
 #include "backend/cpu/compiler.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +16,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "base/process.h"
+#include "base/work_folder.h"
 
 extern const char gantry_embedded_cpu_prelude[], gantry_embedded_cpu_entry[];
 
@@ -113,52 +112,32 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     return gantry_buffer_check(identity);
 }
 
-enum { FILE_NAME_BYTES = 48 };
-
 typedef struct build_state {
     const gantry_compile_request *request;
     gantry_compiled *compiled;
     char compiler[PATH_MAX];
-    char folder[PATH_MAX - FILE_NAME_BYTES];
+    gantry_work_folder folder;
     char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
-    char included[PATH_MAX], preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
-    char callbacks[PATH_MAX];                                          /* under `full`, as is the next */
+    char preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
+    char callbacks[PATH_MAX];                      /* under `full`, as is the next */
     const char *const *check_options;
     size_t word_count;
     const char *words[]; /* the next command */
 } build_state;
 
 static gantry_status make_folder(build_state *build) {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent) parent = "/tmp";
-    snprintf(build->folder, sizeof build->folder, "%s%s/gantry-XXXXXX", *parent == '/' ? "" : "./", parent);
-    if (!mkdtemp(build->folder))
-        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot make a folder in %s to compile in: %s", parent,
-                                     strerror(errno));
-    snprintf(build->source, PATH_MAX, "%s/program.c", build->folder);
-    snprintf(build->object, PATH_MAX, "%s/program.o", build->folder);
-    snprintf(build->frames, PATH_MAX, "%s/program.su", build->folder);
-    snprintf(build->library, PATH_MAX, "%s/program.so", build->folder);
-    snprintf(build->log, PATH_MAX, "%s/log", build->folder);
+    GANTRY_TRY(gantry_work_folder_make(&build->folder));
+    gantry_work_folder_name(&build->folder, "program.o", build->object);
+    gantry_work_folder_name(&build->folder, "program.su", build->frames);
+    gantry_work_folder_name(&build->folder, "program.so", build->library);
+    gantry_work_folder_name(&build->folder, "log", build->log);
     return GANTRY_OK;
 }
 
-/* The user's options may have made files besides ours. */
-static void remove_folder(const char *path) {
-    DIR *folder = opendir(path);
-    if (folder) {
-        for (const struct dirent *entry; (entry = readdir(folder));) unlinkat(dirfd(folder), entry->d_name, 0);
-        closedir(folder);
-    }
-    rmdir(path);
-}
-
-static gantry_status write_file(const char *path, const char *data, size_t size) {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool written = descriptor >= 0 && gantry_file_write_descriptor(descriptor, data, size);
-    if (descriptor >= 0 && close(descriptor) != 0) written = false;
-    if (written) return GANTRY_OK;
-    return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot write %s: %s", path, strerror(errno));
+static gantry_status write_file(build_state *build, const char *name, const char *data, size_t size,
+                                char path[PATH_MAX]) {
+    gantry_work_folder_name(&build->folder, name, path);
+    return gantry_work_folder_write(&build->folder, name, data, size);
 }
 
 static void add_word(build_state *build, const char *word) {
@@ -221,8 +200,8 @@ static void start_compiling(build_state *build, const char *input, const char *o
 
 /* A compiler's name doesn't tell which it is. */
 static gantry_status prepare_checks(build_state *build) {
-    snprintf(build->callbacks, PATH_MAX, "%s/callbacks.c", build->folder);
-    GANTRY_TRY(write_file(build->callbacks, gantry_embedded_cpu_callbacks, strlen(gantry_embedded_cpu_callbacks)));
+    const char *callbacks = gantry_embedded_cpu_callbacks;
+    GANTRY_TRY(write_file(build, "callbacks.c", callbacks, strlen(callbacks), build->callbacks));
     add_words(build, (const char *const[]){build->compiler, "--version", NULL});
     GANTRY_TRY(run_command(build, build->log));
     unlink(build->log);
@@ -233,7 +212,7 @@ static gantry_status prepare_checks(build_state *build) {
 
 static gantry_status compile_object(build_state *build) {
     const gantry_source *source = build->request->source;
-    GANTRY_TRY(write_file(build->source, source->data, source->size));
+    GANTRY_TRY(write_file(build, "program.c", source->data, source->size, build->source));
     start_compiling(build, build->source, build->object);
     add_user_options(build, false);
     return run_command(build, build->object);
@@ -242,13 +221,9 @@ static gantry_status compile_object(build_state *build) {
 /* ---- CUDA source is preprocessed, rewritten, and then compiled --------------------------------------------------- */
 
 static gantry_status write_cuda_headers(build_state *build) {
-    char path[PATH_MAX];
-    snprintf(build->included, PATH_MAX, "%s/" GANTRY_CPU_CUDA_HEADER_FOLDER, build->folder);
-    mkdir(build->included, 0700); /* writing into it tells if this failed */
-    for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++) {
-        snprintf(path, sizeof path, "%s/%.40s", build->folder, header->name);
-        GANTRY_TRY(write_file(path, header->text, strlen(header->text)));
-    }
+    mkdirat(build->folder.descriptor, GANTRY_CPU_CUDA_HEADER_FOLDER, 0700); /* writing into it tells if this failed */
+    for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++)
+        GANTRY_TRY(gantry_work_folder_write(&build->folder, header->name, header->text, strlen(header->text)));
     return GANTRY_OK;
 }
 
@@ -256,16 +231,15 @@ static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
     const gantry_source *source = build->request->source;
     char own_folder[PATH_MAX];
     snprintf(own_folder, sizeof own_folder, "-I%.*s.", (int)gantry_path_directory_length(source->path), source->path);
-    snprintf(build->source, PATH_MAX, "%s/unit.cpp", build->folder);
-    snprintf(build->preprocessed, PATH_MAX, "%s/unit.ii", build->folder);
+    gantry_work_folder_name(&build->folder, "unit.ii", build->preprocessed);
     GANTRY_TRY(write_cuda_headers(build));
     GANTRY_TRY(gantry_cpu_cuda_unit_make(build->request, text));
-    GANTRY_TRY(write_file(build->source, text->data, text->size));
+    GANTRY_TRY(write_file(build, "unit.cpp", text->data, text->size, build->source));
 
     start_compiling(build, build->source, build->preprocessed);
     add_word(build, "-E");
     add_word(build, "-I");
-    add_word(build, build->folder);
+    add_word(build, build->folder.path);
     add_word(build, own_folder);
     for (const char *const *folder = source->include_directories; *folder; folder++) {
         add_word(build, "-I");
@@ -278,11 +252,9 @@ static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
 }
 
 static gantry_status compile_cuda_with(build_state *build, gantry_buffer *preprocessed, gantry_buffer *text) {
-    snprintf(build->ending, PATH_MAX, "%s/ending.s", build->folder);
     GANTRY_TRY(preprocess_cuda(build, preprocessed));
     GANTRY_TRY(gantry_cpu_cuda_rewrite(preprocessed, text));
-    snprintf(build->source, PATH_MAX, "%s/program.ii", build->folder);
-    GANTRY_TRY(write_file(build->source, text->data, text->size));
+    GANTRY_TRY(write_file(build, "program.ii", text->data, text->size, build->source));
 
     start_compiling(build, build->source, build->object);
     add_word(build, "-c");
@@ -297,7 +269,7 @@ static gantry_status compile_cuda_with(build_state *build, gantry_buffer *prepro
     gantry_buffer_truncate(text, 0);
     GANTRY_TRY(gantry_file_read(build->object, GANTRY_MAX_BINARY_BYTES, &build->compiled->parts[GANTRY_PART_ASSEMBLY]));
     GANTRY_TRY(gantry_cpu_cuda_unit_finish(build->request, build->compiled, text));
-    return write_file(build->ending, text->data, text->size);
+    return write_file(build, "ending.s", text->data, text->size, build->ending);
 }
 
 static gantry_status compile_cuda(build_state *build) {
@@ -373,11 +345,8 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 
     gantry_status status = find_compiler(find_language(request), build->compiler);
     if (status == GANTRY_OK) status = make_folder(build);
-    if (status == GANTRY_OK) {
-        status = build_in_folder(build);
-        if (*build->included) remove_folder(build->included);
-        remove_folder(build->folder);
-    }
+    if (status == GANTRY_OK) status = build_in_folder(build);
+    gantry_work_folder_remove(&build->folder);
     gantry_heap_free(build);
     return status;
 }
