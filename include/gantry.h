@@ -269,6 +269,10 @@ GANTRY_API gantry_status gantry_program_load(gantry_device *device, const char *
 GANTRY_API gantry_status gantry_program_create(gantry_device *device, const char *name, const void *data,
                                                uint64_t bytes, const gantry_program_options *options,
                                                gantry_program **program);
+
+/* Builds a program for another device, or for none, from the text, headers and options that `program` was made from,
+ * whatever has become of the files. Blocks as a load does. */
+GANTRY_API gantry_status gantry_program_copy(gantry_program *program, gantry_device *device, gantry_program **copy);
 GANTRY_API void gantry_program_retain(gantry_program *program);
 
 /* The last release of a program and its kernels may block until the device's queued work is done. */

@@ -6,13 +6,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 
 enum { FOLDER_MODE = 0700, FILE_MODE = 0600, TEMPORARY_NAME_BYTES = 80 };
+
+static const char partial_prefix[] = "partial-";
 
 bool gantry_private_folder_find(const gantry_folder_place *place, gantry_buffer *path) {
     const char *own = secure_getenv(place->variable);
@@ -79,8 +83,8 @@ static void name_temporary(char name[TEMPORARY_NAME_BYTES]) {
     static atomic_uint serial;
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
-    snprintf(name, TEMPORARY_NAME_BYTES, "partial-%ld-%u-%lld-%ld", (long)getpid(), atomic_fetch_add(&serial, 1),
-             (long long)now.tv_sec, now.tv_nsec);
+    snprintf(name, TEMPORARY_NAME_BYTES, "%s%ld-%u-%lld-%ld", partial_prefix, (long)getpid(),
+             atomic_fetch_add(&serial, 1), (long long)now.tv_sec, now.tv_nsec);
 }
 
 static bool replace_file(int folder, const char *name, const void *data, size_t size) {
@@ -88,6 +92,7 @@ static bool replace_file(int folder, const char *name, const void *data, size_t 
     name_temporary(temporary);
     int file = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
     if (file < 0) return false;
+    flock(file, LOCK_EX | LOCK_NB);
     bool written = gantry_file_write_descriptor(file, data, size);
     bool closed = close(file) == 0; /* NFS reports a full disk only now */
     if (written && closed && renameat(folder, temporary, folder, name) == 0) return true;
@@ -127,4 +132,37 @@ DIR *gantry_private_folder_list(const gantry_folder_place *place) {
     DIR *listing = folder < 0 ? NULL : fdopendir(folder);
     if (folder >= 0 && !listing) close(folder);
     return listing;
+}
+
+bool gantry_private_folder_is_named(const char *name, const char *suffix) {
+    size_t digits = strspn(name, "0123456789abcdef");
+    return digits == GANTRY_DIGEST_TEXT_BYTES - 1 && strcmp(name + digits, suffix) == 0;
+}
+
+bool gantry_private_folder_begins_with(int folder, const char *name, const char *magic, struct stat *status) {
+    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return false;
+    char start[32];
+    size_t length = strlen(magic);
+    bool found = fstat(file, status) == 0 && S_ISREG(status->st_mode) &&
+                 read(file, start, sizeof start) >= (ssize_t)length && memcmp(start, magic, length) == 0;
+    close(file);
+    return found;
+}
+
+bool gantry_private_folder_is_partial(const char *name) {
+    if (strncmp(name, partial_prefix, strlen(partial_prefix)) != 0) return false;
+    int dashes = 0;
+    for (name += strlen(partial_prefix); *name == '-' || (*name >= '0' && *name <= '9'); name++) dashes += *name == '-';
+    return !*name && dashes == 3;
+}
+
+void gantry_private_folder_touch(const gantry_folder_place *place, const char *name) {
+    int folder = open_folder(place, false);
+    if (folder < 0) return;
+    /* The system's own stamps are too coarse to order quick uses. */
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW);
+    close(folder);
 }

@@ -5,6 +5,7 @@
 #define GANTRY_BASE_PRIVATE_FOLDER_H
 
 #include <dirent.h>
+#include <sys/stat.h>
 
 #include "base/buffer.h"
 
@@ -35,5 +36,16 @@ int gantry_private_folder_open(const gantry_folder_place *place);
 
 /* Opens the folder to list it, or gives NULL with errno set: EPERM if another user owns it or can write to it. */
 DIR *gantry_private_folder_list(const gantry_folder_place *place);
+
+/* A folder may be shared with other programs, so these tell Gantry's own files. The first is for a name that is a
+ * digest in hexadecimal and then `suffix`, the second for a plain file's content. */
+bool gantry_private_folder_is_named(const char *name, const char *suffix);
+bool gantry_private_folder_begins_with(int folder, const char *name, const char *magic, struct stat *status);
+
+/* Whether a name is that of a file on its way to another name. Its writer holds a lock on it. */
+bool gantry_private_folder_is_partial(const char *name);
+
+/* Sets a file's time of modification to now. */
+void gantry_private_folder_touch(const gantry_folder_place *place, const char *name);
 
 #endif

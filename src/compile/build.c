@@ -37,7 +37,8 @@ static gantry_status build_portable(const gantry_compiler *compiler, uint32_t su
                                     const gantry_compile_request *request, gantry_build *build) {
     const char *const predefined[] = {compiler ? compiler->target_macro : NULL, NULL};
     gantry_buffer expanded = {0};
-    gantry_status status = gantry_portable_read(request->source, predefined, &build->arena, &expanded, &build->facts);
+    gantry_status status =
+        gantry_portable_read(request->source, request->files, predefined, &build->arena, &expanded, &build->facts);
     if (status == GANTRY_OK && compiler) status = compile_unit(compiler, sub_group_size, request, &expanded, build);
     gantry_buffer_free(&expanded);
     GANTRY_TRY(status);

@@ -27,7 +27,7 @@ static void name_claim(const gantry_digest *key, gantry_claim *claim) {
     gantry_hash_add_text(&hash, host.nodename);
     gantry_digest digest = gantry_hash_finish(&hash);
     gantry_digest_format(&digest, claim->name);
-    memcpy(claim->name + GANTRY_DIGEST_TEXT_BYTES - 1, ".claim", sizeof ".claim");
+    memcpy(claim->name + GANTRY_DIGEST_TEXT_BYTES - 1, GANTRY_CLAIM_SUFFIX, sizeof GANTRY_CLAIM_SUFFIX);
 }
 
 static bool is_in_folder(const gantry_claim *claim) {

@@ -5,9 +5,11 @@
 
 #include "base/hash.h"
 
+#define GANTRY_CLAIM_SUFFIX ".claim"
+
 typedef struct gantry_claim {
     int folder, file; /* descriptors, or -1 */
-    char name[GANTRY_DIGEST_TEXT_BYTES + sizeof ".claim" - 1];
+    char name[GANTRY_DIGEST_TEXT_BYTES + sizeof GANTRY_CLAIM_SUFFIX - 1];
 } gantry_claim;
 
 /* Blocks while another holds the claim on `key`. It returns with the claim if that is free or its holder dies, and

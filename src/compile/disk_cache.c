@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "compile/cache_trim.h"
 
 enum { FORMAT_VERSION = 1, MAX_ENTRY_BYTES = GANTRY_MAX_BINARY_BYTES };
 
@@ -52,7 +53,7 @@ static bool pack(const gantry_compiled *compiled, const gantry_digest *key, gant
         gantry_buffer_append(entry, compiled->parts[i].data, compiled->parts[i].size);
     gantry_digest checksum = gantry_digest_of(entry->data, entry->size);
     gantry_buffer_append(entry, &checksum, sizeof checksum);
-    return !entry->failed && entry->size <= MAX_ENTRY_BYTES;
+    return !entry->failed && entry->size <= gantry_min(MAX_ENTRY_BYTES, gantry_cache_max_bytes());
 }
 
 bool gantry_disk_cache_load(const gantry_digest *key, gantry_compiled *compiled) {
@@ -62,6 +63,7 @@ bool gantry_disk_cache_load(const gantry_digest *key, gantry_compiled *compiled)
     bool found =
         gantry_private_folder_read(&gantry_cache_place, name, MAX_ENTRY_BYTES, &entry) && unpack(&entry, key, compiled);
     gantry_buffer_free(&entry);
+    if (found) gantry_private_folder_touch(&gantry_cache_place, name);
     return found;
 }
 
@@ -69,6 +71,8 @@ void gantry_disk_cache_store(const gantry_digest *key, const gantry_compiled *co
     char name[GANTRY_DIGEST_TEXT_BYTES];
     gantry_digest_format(key, name);
     gantry_buffer entry = {0};
-    if (pack(compiled, key, &entry)) gantry_private_folder_write(&gantry_cache_place, name, entry.data, entry.size);
+    if (pack(compiled, key, &entry) && gantry_private_folder_write(&gantry_cache_place, name, entry.data, entry.size))
+        gantry_private_folder_touch(&gantry_cache_place, name);
     gantry_buffer_free(&entry);
+    gantry_cache_trim();
 }

@@ -14,7 +14,7 @@ extern const gantry_folder_place gantry_cache_place;
 /* Fills the empty parts of `compiled`. On false, which an absent, damaged or untrusted entry gives, free them. */
 bool gantry_disk_cache_load(const gantry_digest *key, gantry_compiled *compiled);
 
-/* Does nothing where it can't. */
+/* Does nothing where it can't. Older entries may go to make room. */
 void gantry_disk_cache_store(const gantry_digest *key, const gantry_compiled *compiled);
 
 #endif

@@ -1,15 +1,12 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "compile/disk_cache.h"
 #include "core/sized.h"
 #include "core/tuning_store.h"
 
-/* A folder may be shared with other programs, and they too name files by digests. */
 typedef struct entry_kind {
     const gantry_folder_place *place;
     const char *suffix; /* of the name, after a digest */
@@ -19,22 +16,12 @@ typedef struct entry_kind {
 static const entry_kind compiled = {&gantry_cache_place, "", GANTRY_CACHE_MAGIC};
 static const entry_kind tuned = {&gantry_tuning_place, GANTRY_TUNING_SUFFIX, GANTRY_TUNING_HEADING};
 
-static bool is_entry(const entry_kind *kind, int folder, const char *name, struct stat *status) {
-    size_t digits = strspn(name, "0123456789abcdef"), length = strlen(kind->magic);
-    if (digits != GANTRY_DIGEST_TEXT_BYTES - 1 || strcmp(name + digits, kind->suffix) != 0) return false;
-    int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0) return false;
-    char start[32];
-    bool found = fstat(file, status) == 0 && S_ISREG(status->st_mode) &&
-                 read(file, start, sizeof start) >= (ssize_t)length && memcmp(start, kind->magic, length) == 0;
-    close(file);
-    return found;
-}
-
 static gantry_status visit_entries(const entry_kind *kind, DIR *listing, bool remove, gantry_folder_info *info) {
     for (const struct dirent *file; (file = readdir(listing));) {
         struct stat status;
-        if (!is_entry(kind, dirfd(listing), file->d_name, &status)) continue;
+        if (!gantry_private_folder_is_named(file->d_name, kind->suffix) ||
+            !gantry_private_folder_begins_with(dirfd(listing), file->d_name, kind->magic, &status))
+            continue;
         if (remove && unlinkat(dirfd(listing), file->d_name, 0) != 0 && errno != ENOENT)
             return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot delete %s/%s: %s", info->path, file->d_name,
                                          strerror(errno));

@@ -42,7 +42,7 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
     GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function));
     GANTRY_TRY(make_kernel(program->device, program, function, facts, kernel));
     if (!program->device) return GANTRY_OK;
-    gantry_tuning_key key = {&program->device->facts, &program->identity, facts->symbol};
+    gantry_tuning_key key = gantry_program_tuning_key(program, facts->symbol);
     return keep_unless_failed(gantry_tuning_load(&key, &(*kernel)->tunings), kernel);
 }
 

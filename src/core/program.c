@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/heap.h"
+#include "compile/includes.h"
 #include "core/registry.h"
 #include "core/sized.h"
 #include "core/tuning_store.h"
@@ -198,9 +199,24 @@ static gantry_status load_first_module(gantry_program *program) {
                                               : GANTRY_FAIL(COMPILER_NOT_FOUND, "%s", program->obstacle);
 }
 
-/* Takes `content`, whether or not it succeeds. */
+/* Tuning results must not outlive an edit to a header. Where those can't all be known, the code stands for them, if it
+ * is code: some OpenCL drivers are given the source again. */
+static gantry_status identify(gantry_program *program) {
+    const gantry_compile_request *request = &program->request;
+    const gantry_compiled *compiled = &program->first.build.compiled;
+    if (request->format == GANTRY_FORMAT_PORTABLE) GANTRY_TRY(gantry_survey_portable(request));
+    if (!program->device) return GANTRY_OK;
+    const gantry_buffer *assembly = &compiled->parts[GANTRY_PART_ASSEMBLY];
+    const gantry_buffer *code = assembly->size ? assembly : &compiled->parts[GANTRY_PART_BINARY];
+    program->identity = gantry_tuning_identify_program(request, compiled->has_unknown_headers ? code : NULL);
+    program->is_identified = !compiled->has_unknown_headers || request->format != GANTRY_FORMAT_OPENCL;
+    return GANTRY_OK;
+}
+
+/* Takes `content`, whether or not it succeeds. `files` is NULL unless the program comes from another. */
 static gantry_status make_program(gantry_device *device, const char *path, gantry_buffer *content,
-                                  const gantry_program_options *options, gantry_program **program) {
+                                  gantry_snapshot *files, const gantry_program_options *options,
+                                  gantry_program **program) {
     gantry_program *made = gantry_object_create(sizeof *made);
     if (!made) {
         gantry_buffer_free(content);
@@ -213,9 +229,10 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
 
     gantry_status status = gantry_buffer_check(&made->content);
     if (status == GANTRY_OK) status = take_options(made, path, options);
-    if (status == GANTRY_OK) status = settle_format(made);
+    made->request.files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create();
+    if (status == GANTRY_OK) status = made->request.files ? settle_format(made) : GANTRY_FAIL_MEMORY();
     if (status == GANTRY_OK) status = load_first_module(made);
-    if (status == GANTRY_OK && device) made->identity = gantry_tuning_identify_program(&made->request);
+    if (status == GANTRY_OK) status = identify(made);
     if (status == GANTRY_OK)
         *program = made;
     else
@@ -230,7 +247,7 @@ gantry_status gantry_program_load(gantry_device *device, const char *path, const
     GANTRY_REQUIRE(path);
     gantry_buffer content = {0};
     gantry_status status = gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &content);
-    if (status == GANTRY_OK) return make_program(device, path, &content, options, program);
+    if (status == GANTRY_OK) return make_program(device, path, &content, NULL, options, program);
     gantry_buffer_free(&content);
     return status;
 }
@@ -245,7 +262,7 @@ gantry_status gantry_program_create(gantry_device *device, const char *name, con
         return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes", name, GANTRY_MAX_BINARY_BYTES);
     gantry_buffer content = {0};
     gantry_buffer_append(&content, data, bytes);
-    return make_program(device, name, &content, options, program);
+    return make_program(device, name, &content, NULL, options, program);
 }
 
 static bool names_match(const char *define, const char *other) {
@@ -268,18 +285,31 @@ static const char **merge_defines(gantry_arena *arena, const char *const *own, c
     return merged;
 }
 
-gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant) {
+static gantry_status derive(const gantry_program *program, gantry_device *device, const char *const *defines,
+                            gantry_program **derived) {
     const gantry_source *source = &program->source;
-    gantry_arena arena = {0};
     gantry_program_options options = {.struct_size = sizeof options,
                                       .flags = program->request.flags,
                                       .format = program->request.format,
-                                      .defines = merge_defines(&arena, source->defines, defines),
+                                      .defines = defines,
                                       .include_directories = source->include_directories,
                                       .compiler_options = program->request.options};
-    gantry_status status = options.defines ? gantry_program_create(program->device, source->path, source->data,
-                                                                   source->size, &options, variant)
-                                           : GANTRY_FAIL_MEMORY();
+    gantry_buffer content = {0};
+    gantry_buffer_append(&content, source->data, source->size);
+    return make_program(device, source->path, &content, program->request.files, &options, derived);
+}
+
+gantry_status gantry_program_copy(gantry_program *program, gantry_device *device, gantry_program **copy) {
+    GANTRY_REQUIRE_OUTPUT(copy);
+    GANTRY_REQUIRE_HANDLE(program);
+    if (device) GANTRY_REQUIRE_HANDLE(device);
+    return derive(program, device, program->source.defines, copy);
+}
+
+gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant) {
+    gantry_arena arena = {0};
+    const char **merged = merge_defines(&arena, program->source.defines, defines);
+    gantry_status status = merged ? derive(program, program->device, merged, variant) : GANTRY_FAIL_MEMORY();
     gantry_arena_free(&arena);
     GANTRY_TRY(status);
     (*variant)->varied = gantry_arena_copy(&(*variant)->arena, defines, strlen(defines));
@@ -300,6 +330,7 @@ void gantry_program_release(gantry_program *program) {
         gantry_heap_free(module);
     }
     unload_module(program, &program->first);
+    gantry_snapshot_release(program->request.files);
     gantry_buffer_free(&program->content);
     gantry_arena_free(&program->arena);
     pthread_mutex_destroy(&program->lock);

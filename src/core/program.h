@@ -5,6 +5,7 @@
 #include "compile/build.h"
 #include "core/device.h"
 #include "core/kernel_index.h"
+#include "core/tuning_store.h"
 
 /* One build of a program, loaded on its device. */
 typedef struct gantry_module {
@@ -27,12 +28,17 @@ struct gantry_program {
     gantry_buffer content;
     gantry_source source;
     gantry_compile_request request;
-    gantry_digest identity; /* by which tuning results know it */
+    gantry_digest identity; /* by which tuning results know it... */
+    bool is_identified;     /* ...unless a change to its headers could go unseen */
     const char *varied;     /* the defines that gantry_program_vary made it with, or NULL */
 
     pthread_mutex_t lock; /* guards all that follows, and `arena` */
     gantry_module first;  /* the program as it stands; one for each instance follows */
 };
+
+static inline gantry_tuning_key gantry_program_tuning_key(const gantry_program *program, const char *symbol) {
+    return (gantry_tuning_key){&program->device->facts, program->is_identified ? &program->identity : NULL, symbol};
+}
 
 /* Builds the program again with one more instance of a template. The caller holds the lock. */
 gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module);

@@ -33,7 +33,7 @@ static void add_set(gantry_hash *hash, const char *const *list) {
     } while (last);
 }
 
-gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request) {
+gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_buffer *code) {
     gantry_hash hash;
     gantry_hash_begin(&hash);
     gantry_hash_add_field(&hash, request->source->data, request->source->size);
@@ -41,6 +41,8 @@ gantry_digest gantry_tuning_identify_program(const gantry_compile_request *reque
     gantry_hash_add_number(&hash, request->flags & ~(uint32_t)GANTRY_PROGRAM_NO_CACHE);
     add_list(&hash, request->options);
     if (request->check) gantry_hash_add_number(&hash, request->check); /* checked code has a speed of its own */
+    if (request->files) gantry_snapshot_hash(request->files, &hash);
+    if (code) gantry_hash_add_field(&hash, code->data, code->size);
     return gantry_hash_finish(&hash);
 }
 
@@ -162,6 +164,7 @@ static bool next_record(gantry_buffer *content, size_t *offset, gantry_tuning_re
 
 /* False, with nothing read, for a file of a later version. One whose heading is damaged still has good lines. */
 static bool read_file(const gantry_tuning_key *key, gantry_buffer *content) {
+    if (!key->program) return false;
     char name[NAME_BYTES];
     name_file(key, name);
     bool readable = gantry_private_folder_read(&gantry_tuning_place, name, MAX_FILE_BYTES, content);
@@ -200,6 +203,7 @@ bool gantry_tuning_recall(const gantry_tuning_key *key, gantry_tuning_record *re
 }
 
 bool gantry_tuning_store(const gantry_tuning_key *key, const gantry_tuning_record *record) {
+    if (!key->program) return false;
     char name[NAME_BYTES];
     name_file(key, name);
     /* Making the file first tells one that is new from one that can't be read, which must be left alone. */

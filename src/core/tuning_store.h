@@ -18,7 +18,7 @@ extern const gantry_folder_place gantry_tuning_place;
 
 typedef struct gantry_tuning_key {
     const gantry_device_facts *device;
-    const gantry_digest *program;
+    const gantry_digest *program; /* NULL if nothing can be stored for it */
     const char *symbol;
 } gantry_tuning_key;
 
@@ -31,8 +31,9 @@ typedef struct gantry_tuning_record {
     char defines[GANTRY_TUNING_DEFINES_BYTES];
 } gantry_tuning_record;
 
-/* A digest of the user's own source and options, and of nothing that a move or a new release of Gantry changes. */
-gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request);
+/* A digest of the user's own source, headers and options, and of nothing that a move or a new release of Gantry changes
+ * but `code`, which may be NULL. */
+gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_buffer *code);
 
 /* A record's `search`. */
 uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const gantry_tune_options *options);

@@ -11,13 +11,15 @@
 #include "facts/source/emitter.h"
 #include "facts/source/scanner.h"
 
-gantry_status gantry_portable_read(const gantry_source *source, const char *const *predefined, gantry_arena *arena,
-                                   gantry_buffer *expanded, gantry_program_facts *facts) {
+gantry_status gantry_portable_read(const gantry_source *source, gantry_snapshot *files, const char *const *predefined,
+                                   gantry_arena *arena, gantry_buffer *expanded, gantry_program_facts *facts) {
     gantry_reader reader;
     gantry_preprocessed program = {0};
     size_t start = expanded->size;
     *facts = (gantry_program_facts){0};
-    bool ok = gantry_reader_start(&reader) && gantry_preprocess(&reader, source, predefined, &program) &&
+    files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create();
+    if (!files) return GANTRY_FAIL_MEMORY();
+    bool ok = gantry_reader_start(&reader) && gantry_preprocess(&reader, source, files, predefined, &program) &&
               gantry_scan(&reader, gantry_tokens(&program.tokens), arena, facts) &&
               gantry_emit(&reader, &program, expanded);
     if (!ok) {
@@ -27,5 +29,6 @@ gantry_status gantry_portable_read(const gantry_source *source, const char *cons
     gantry_buffer_free(&program.tokens);
     gantry_buffer_free(&program.pragmas);
     gantry_reader_free(&reader);
+    gantry_snapshot_release(files);
     return reader.status;
 }

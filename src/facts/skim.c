@@ -4,6 +4,11 @@
 
 enum { MAX_RAW_DELIMITER_BYTES = 16 };
 
+/* From here on, the text lacks this many bytes of the data. */
+typedef struct join {
+    size_t place, dropped;
+} join;
+
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -28,8 +33,10 @@ gantry_status gantry_skimmer_begin(gantry_skimmer *skimmer, const char *data, si
     *skimmer = (gantry_skimmer){.at_line_start = true};
     char *copy = gantry_buffer_extend(&skimmer->text, size);
     if (!copy) return GANTRY_FAIL_MEMORY();
-    size_t length = 0;
+    size_t length = 0, dropped = 0;
     for (size_t i = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size;) {
+        if (i - length != dropped) gantry_buffer_append(&skimmer->joins, &(join){length, i - length}, sizeof(join));
+        dropped = i - length;
         size_t step = (size_t)gantry_min(strcspn(data + i, "\\\r"), size - i);
         memcpy(copy + length, data + i, step);
         length += step;
@@ -39,7 +46,20 @@ gantry_status gantry_skimmer_begin(gantry_skimmer *skimmer, const char *data, si
     }
     gantry_buffer_truncate(&skimmer->text, length);
     skimmer->cursor = copy;
-    return GANTRY_OK;
+    return gantry_buffer_check(&skimmer->joins);
+}
+
+size_t gantry_skimmer_offset(const gantry_skimmer *skimmer, const char *at) {
+    const join *joins = (const join *)(const void *)skimmer->joins.data;
+    size_t place = (size_t)(at - skimmer->text.data), before = 0;
+    for (size_t end = skimmer->joins.size / sizeof *joins; before < end;) {
+        size_t middle = before + (end - before) / 2;
+        if (joins[middle].place <= place)
+            before = middle + 1;
+        else
+            end = middle;
+    }
+    return place + (before ? joins[before - 1].dropped : 0);
 }
 
 /* Just past the first `mark`, or the end of the text. */
@@ -105,8 +125,9 @@ static gantry_skim_token take_directive(gantry_skimmer *skimmer, const char *aft
     const char *start = skip_blanks(after_hash), *end = start;
     while (is_word_part(*end)) end++;
     gantry_skim_token name = take(skimmer, GANTRY_SKIM_DIRECTIVE, start, end);
-    skimmer->expects_header = gantry_skim_is(name, "include") || gantry_skim_is(name, "include_next") ||
-                              gantry_skim_is(name, "import") || gantry_skim_is(name, "embed");
+    skimmer->includes_plainly = gantry_skim_is(name, "include") || gantry_skim_is(name, "import");
+    skimmer->expects_header =
+        skimmer->includes_plainly || gantry_skim_is(name, "include_next") || gantry_skim_is(name, "embed");
     return name;
 }
 
@@ -122,6 +143,7 @@ static gantry_skim_token take_word(gantry_skimmer *skimmer, const char *start) {
     if (*end == '"' && is_raw_prefix(word)) return take(skimmer, GANTRY_SKIM_OTHER, start, skip_raw_literal(end));
 
     if (gantry_skim_is(word, "__has_include") || gantry_skim_is(word, "__has_include_next")) {
+        skimmer->includes_plainly = gantry_skim_is(word, "__has_include");
         skimmer->cursor = skip_blanks(end);
         skimmer->expects_header = *skimmer->cursor == '('; /* not so in #ifdef __has_include */
         if (skimmer->expects_header) skimmer->cursor++;
@@ -164,4 +186,5 @@ gantry_skim_token gantry_skimmer_next_header(gantry_skimmer *skimmer) {
 
 void gantry_skimmer_free(gantry_skimmer *skimmer) {
     gantry_buffer_free(&skimmer->text);
+    gantry_buffer_free(&skimmer->joins);
 }

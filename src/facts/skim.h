@@ -23,8 +23,10 @@ typedef struct gantry_skim_token {
 
 typedef struct gantry_skimmer {
     gantry_buffer text; /* with continued lines joined */
+    gantry_buffer joins;
     const char *cursor;
     bool at_line_start, expects_header;
+    bool includes_plainly; /* the latest header was not that of #embed or of a _next form */
 } gantry_skimmer;
 
 /* A NUL must follow `data`, at `size` or later. Free the skimmer whether or not this succeeds. */
@@ -36,6 +38,9 @@ gantry_skim_token gantry_skimmer_next(gantry_skimmer *skimmer);
 
 /* The next header or computed token, or the end. Much quicker than taking every token. */
 gantry_skim_token gantry_skimmer_next_header(gantry_skimmer *skimmer);
+
+/* Where a character of the skimmer's text is in the data. */
+size_t gantry_skimmer_offset(const gantry_skimmer *skimmer, const char *at);
 
 void gantry_skimmer_free(gantry_skimmer *skimmer);
 

@@ -37,7 +37,7 @@ static gantry_status read_options(const gantry_kernel *kernel, const gantry_tune
 }
 
 static gantry_tuning_key key_of(const gantry_kernel *kernel) {
-    return (gantry_tuning_key){&kernel->device->facts, &kernel->program->identity, kernel->facts.symbol};
+    return gantry_program_tuning_key(kernel->program, kernel->facts.symbol);
 }
 
 static gantry_status apply(const gantry_planning *asked, const gantry_kernel *winner, gantry_launch_shape shape,

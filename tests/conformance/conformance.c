@@ -5,7 +5,7 @@
 /* Each is a file in checks/. What the others rest on comes first, so the first failure is the one to read. */
 /* clang-format off */
 #define TOPICS(X) \
-    X(devices) X(memory) X(queues) X(pool) X(structs) X(programs) X(arguments) \
+    X(devices) X(memory) X(queues) X(pool) X(structs) X(programs) X(headers) X(arguments) \
     X(ids) X(limits) X(group_sizes) X(scratch) X(maths) X(atomics) \
     X(cooperative) X(collectives) X(clusters) X(graphs) X(tuning) X(process) \
     X(language) X(opencl_kernels) \

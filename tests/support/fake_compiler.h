@@ -26,11 +26,11 @@ static inline gantry_status fake_identify(const gantry_compile_request *request,
     return GANTRY_OK;
 }
 
-/* The binary is the source. */
+/* The binary is the source as it was asked for. */
 static inline gantry_status fake_compile(const gantry_compile_request *request, gantry_compiled *compiled) {
     fake.runs++;
     if (fake.meanwhile) fake.meanwhile();
-    gantry_buffer_append(&compiled->parts[GANTRY_PART_BINARY], request->source->data, request->source->size);
+    gantry_buffer_append(&compiled->parts[GANTRY_PART_BINARY], fake.source.data, fake.source.size);
     gantry_buffer_append_text(&compiled->parts[GANTRY_PART_LOG], "a warning");
     return strstr(request->source->data, "#error") ? GANTRY_FAIL(INVALID_PROGRAM, "it has an error") : GANTRY_OK;
 }

@@ -33,6 +33,7 @@ int flock(int descriptor, int operation) { // NOLINT(readability-inconsistent-*)
     errno = ENOSYS;
     if (has_no_locks) return -1;
     if (syscall(SYS_flock, descriptor, operation) == 0) return 0;
+    if (operation & LOCK_SH) return -1;
     if (!has_waited) post(waiting);
     has_waited = true;
     return -1;

@@ -6,6 +6,9 @@
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The library is linked statically, so this stands in for the digest of its sources. */
+char gantry_source_digest[] = "a";
+
 /* Tests name their folders by relative paths. */
 static void begin(const char *text) {
     fake_begin(text);
@@ -156,8 +159,9 @@ static void restore_header(void) {
     EXPECT(rename(test_write_file("source/new.h", "int a;"), "source/a.h") == 0);
 }
 
+/* With a copy of the header, the compiler could not have seen an edit that was undone. */
 TEST(a_header_that_changes_during_the_compile_stores_nothing) {
-    begin("#include \"a.h\"");
+    begin("#include_next \"a.h\"");
     restore_header();
     fake.meanwhile = edit_header;
     EXPECT(!fake_hits());
@@ -165,5 +169,12 @@ TEST(a_header_that_changes_during_the_compile_stores_nothing) {
     fake.meanwhile = restore_header;
     EXPECT_UNCACHED();
     fake.meanwhile = NULL;
+    EXPECT_MISS_THEN_HIT();
+}
+
+TEST(any_change_to_the_library_is_part_of_the_key) {
+    begin("int a;");
+    EXPECT_MISS_THEN_HIT();
+    gantry_source_digest[0]++;
     EXPECT_MISS_THEN_HIT();
 }

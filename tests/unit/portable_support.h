@@ -28,7 +28,7 @@ static inline gantry_status read_source(gantry_source source) {
     if (!source.include_directories) source.include_directories = none;
     gantry_arena_free(&last.arena);
     gantry_buffer_free(&last.text);
-    return gantry_portable_read(&source, LIST("GANTRY_TARGET_TEST"), &last.arena, &last.text, &last.facts);
+    return gantry_portable_read(&source, NULL, LIST("GANTRY_TARGET_TEST"), &last.arena, &last.text, &last.facts);
 }
 
 static inline gantry_status read_text(const char *text) {

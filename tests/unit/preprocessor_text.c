@@ -71,7 +71,8 @@ TEST(text_is_appended_and_only_on_success) {
     gantry_source good = {"a.c", "a", 1, none, none}, bad = {"b.c", "{", 1, none, none};
     EXPECT_OK(read_text(""));
     gantry_buffer_append_text(&last.text, "before");
-    EXPECT_OK(gantry_portable_read(&good, none, &last.arena, &last.text, &last.facts));
-    EXPECT_ERROR(gantry_portable_read(&bad, none, &last.arena, &last.text, &last.facts), "invalid_program", "b.c:1: ");
+    EXPECT_OK(gantry_portable_read(&good, NULL, none, &last.arena, &last.text, &last.facts));
+    EXPECT_ERROR(gantry_portable_read(&bad, NULL, none, &last.arena, &last.text, &last.facts), "invalid_program",
+                 "b.c:1: ");
     EXPECT_TEXT(last.text.data, "before\n#line 1 \"a.c\"\na\n");
 }

@@ -24,7 +24,8 @@ static void begin(void) {
     gantry_source source = {"anywhere.c", "the source", strlen("the source"), (const char *[]){"B", "A=1", NULL}, NULL};
     program = gantry_tuning_identify_program(
         &(gantry_compile_request){&source, .flags = GANTRY_PROGRAM_FAST_MATH | GANTRY_PROGRAM_NO_CACHE,
-                                  .options = (const char *[]){"-O2", NULL}});
+                                  .options = (const char *[]){"-O2", NULL}},
+        NULL);
     EXPECT(setenv("GANTRY_TUNING_DIR", test_directory(), 1) == 0);
 }
 

@@ -17,6 +17,8 @@
 #include "base/numbers.h"
 #include "base/process.h"
 #include "base/work_folder.h"
+#include "compile/dependencies.h"
+#include "compile/header_copies.h"
 
 extern const char gantry_embedded_cpu_prelude[], gantry_embedded_cpu_entry[];
 
@@ -82,10 +84,6 @@ static gantry_status find_compiler(const host_language *language, char path[PATH
                        language->name, programs[0], programs[1], programs[2], language->variable);
 }
 
-static void append_options(gantry_buffer *identity, const char *const *options) {
-    while (*options) gantry_buffer_format(identity, "%s ", *options++);
-}
-
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     const host_language *language = find_language(request);
     char path[PATH_MAX], target[PATH_MAX];
@@ -97,18 +95,6 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     /* Both names count, since a wrapper such as ccache acts on the one that it is called by. */
     gantry_buffer_format(identity, "%s\n%s\n%jd bytes, changed at %jd.%09ld\n%s", path, target, (intmax_t)file.st_size,
                          (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec, gantry_cpu_host_get()->identity);
-    append_options(identity, language->compile_options);
-    append_options(identity, language->link_options);
-    if (request->check == GANTRY_CHECK_FULL) {
-        append_options(identity, gantry_cpu_check_options);
-        append_options(identity, gantry_cpu_check_gcc_options);
-        append_options(identity, gantry_cpu_check_clang_options);
-        append_options(identity, gantry_cpu_check_link_options);
-        gantry_buffer_append_text(identity, gantry_embedded_cpu_callbacks);
-    }
-    if (request->format == GANTRY_FORMAT_CUDA)
-        for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++)
-            gantry_buffer_format(identity, "%s\n%s", header->name, header->text);
     return gantry_buffer_check(identity);
 }
 
@@ -117,7 +103,7 @@ typedef struct build_state {
     gantry_compiled *compiled;
     char compiler[PATH_MAX];
     gantry_work_folder folder;
-    char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX];
+    char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX], rule[PATH_MAX];
     char preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
     char callbacks[PATH_MAX];                      /* under `full`, as is the next */
     const char *const *check_options;
@@ -131,6 +117,7 @@ static gantry_status make_folder(build_state *build) {
     gantry_work_folder_name(&build->folder, "program.su", build->frames);
     gantry_work_folder_name(&build->folder, "program.so", build->library);
     gantry_work_folder_name(&build->folder, "log", build->log);
+    gantry_work_folder_name(&build->folder, "program.d", build->rule);
     return GANTRY_OK;
 }
 
@@ -210,10 +197,28 @@ static gantry_status prepare_checks(build_state *build) {
     return GANTRY_OK;
 }
 
+static void add_dependency_options(build_state *build) {
+    add_words(build, (const char *const[]){"-MD", "-MT", "program", "-MF", build->rule, NULL});
+}
+
+/* A compiler leaves out a path's leading "./". */
+static gantry_status read_dependencies(const build_state *build) {
+    if (is_absent(build->rule)) return GANTRY_OK; /* the user's options sent it elsewhere */
+    const char *folder = build->folder.path;
+    while (strncmp(folder, "./", 2) == 0) folder += 1 + strspn(folder + 1, "/");
+    gantry_buffer rule = {0};
+    gantry_status status = gantry_file_read(build->rule, GANTRY_MAX_SOURCE_BYTES, &rule);
+    if (status == GANTRY_OK)
+        gantry_dependencies_parse(rule.data, folder, &build->compiled->parts[GANTRY_PART_DEPENDENCIES]);
+    gantry_buffer_free(&rule);
+    return status;
+}
+
 static gantry_status compile_object(build_state *build) {
     const gantry_source *source = build->request->source;
     GANTRY_TRY(write_file(build, "program.c", source->data, source->size, build->source));
     start_compiling(build, build->source, build->object);
+    add_dependency_options(build);
     add_user_options(build, false);
     return run_command(build, build->object);
 }
@@ -224,7 +229,13 @@ static gantry_status write_cuda_headers(build_state *build) {
     mkdirat(build->folder.descriptor, GANTRY_CPU_CUDA_HEADER_FOLDER, 0700); /* writing into it tells if this failed */
     for (const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers; header->name; header++)
         GANTRY_TRY(gantry_work_folder_write(&build->folder, header->name, header->text, strlen(header->text)));
-    return GANTRY_OK;
+    return gantry_header_copies_write(build->request->headers, &build->folder);
+}
+
+static bool has_stand_in(const char *name) {
+    const gantry_cpu_cuda_header *header = gantry_cpu_cuda_headers;
+    while (header->name && strcmp(header->name, name) != 0) header++;
+    return header->name;
 }
 
 static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
@@ -238,6 +249,7 @@ static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
 
     start_compiling(build, build->source, build->preprocessed);
     add_word(build, "-E");
+    add_dependency_options(build);
     add_word(build, "-I");
     add_word(build, build->folder.path);
     add_word(build, own_folder);
@@ -326,6 +338,7 @@ static gantry_status build_in_folder(build_state *build) {
     gantry_cpu_trailer trailer = {0};
     if (build->request->check == GANTRY_CHECK_FULL) GANTRY_TRY(prepare_checks(build));
     GANTRY_TRY(build->request->format == GANTRY_FORMAT_CUDA ? compile_cuda(build) : compile_object(build));
+    GANTRY_TRY(read_dependencies(build));
     GANTRY_TRY(measure_frames(build, &trailer.frame_bytes));
     GANTRY_TRY(link_library(build));
     GANTRY_TRY(gantry_file_read(build->library, GANTRY_MAX_BINARY_BYTES, binary));
@@ -334,7 +347,7 @@ static gantry_status build_in_folder(build_state *build) {
 }
 
 static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
-    enum { OTHER_WORDS = 16 + GANTRY_CPU_MAX_CHECK_OPTIONS };
+    enum { OTHER_WORDS = 24 + GANTRY_CPU_MAX_CHECK_OPTIONS };
     size_t max_words = GANTRY_COUNT_OF(compile_options) + GANTRY_COUNT_OF(cuda_options) + OTHER_WORDS;
     for (const char *const *option = request->options; *option; option++) max_words++;
     for (const char *const *folder = request->source->include_directories; *folder; folder++) max_words += 2;
@@ -354,6 +367,8 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 const gantry_compiler gantry_cpu_compiler = {
     .identify = identify,
     .compile = compile,
+    .has_stand_in = has_stand_in,
+    .searches_cpath = true,
     .read_facts = gantry_cpu_cuda_read_facts,
     .prelude = gantry_embedded_cpu_prelude,
     .entry = gantry_embedded_cpu_entry,

@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
+#include "compile/header_copies.h"
 #include "compile/source_text.h"
 
 extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_c_library[];
@@ -19,11 +20,15 @@ enum { DEFAULT_ARCHITECTURE = 90, MAX_ARCHITECTURES = 128 };
  * helpers need no mark. Gantry's own unused helpers would each draw warning 177. */
 static const char portable_options[] = "--std=c++20\0--device-as-default-execution-space\0--diag-suppress=177";
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 /* NVRTC has no C library, but has built in what kernels use of these. One text stands in for them all. */
 static const char *const stand_in_headers[] = {GANTRY_CUDA_CXX_HEADERS, "cuda.h", "cuda_runtime.h",
-                                               "device_launch_parameters.h"};
+                                               "device_launch_parameters.h", NULL};
+
+static bool has_stand_in(const char *name) {
+    const char *const *header = stand_in_headers;
+    while (*header && strcmp(*header, name) != 0) header++;
+    return *header;
+}
 
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     (void)request;
@@ -31,11 +36,8 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     GANTRY_TRY(gantry_nvrtc_find(&files));
     struct stat status = {0};
     stat(files->library, &status);
-    gantry_buffer_format(identity, "gantry %s nvrtc %s %jd %jd.%ld %s\n", gantry_version(), files->library,
-                         (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                         files->headers);
-    gantry_buffer_append(identity, portable_options, sizeof portable_options);
-    gantry_buffer_append_text(identity, gantry_embedded_cuda_c_library);
+    gantry_buffer_format(identity, "nvrtc %s %jd %jd.%ld %s\n", files->library, (intmax_t)status.st_size,
+                         (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, files->headers);
     return gantry_buffer_check(identity);
 }
 
@@ -141,21 +143,23 @@ static nvrtcResult compile_program(const gantry_nvrtc_functions *nvrtc, nvrtcPro
 static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
                                   const char *text, const gantry_buffer *options, gantry_compiled *compiled) {
     const gantry_source *source = request->source;
-    const char *headers[GANTRY_COUNT_OF(stand_in_headers)];
-    for (size_t i = 0; i < GANTRY_COUNT_OF(headers); i++) headers[i] = gantry_embedded_cuda_c_library;
-
+    gantry_arena arena = {0};
+    gantry_header_arrays headers;
     nvrtcProgram program;
     nvrtcResult result =
-        nvrtc->nvrtcCreateProgram(&program, text, source->path, GANTRY_COUNT_OF(headers), headers, stand_in_headers);
+        gantry_header_copies_list(request->headers, stand_in_headers, gantry_embedded_cuda_c_library, &arena, &headers)
+            ? NVRTC_ERROR_OUT_OF_MEMORY
+            : nvrtc->nvrtcCreateProgram(&program, text, source->path, headers.count, headers.texts, headers.names);
     if (!result) {
         result = compile_program(nvrtc, program, request->instance, options, compiled->parts);
         nvrtc->nvrtcDestroyProgram(&program);
     }
+    gantry_arena_free(&arena);
     if (result == NVRTC_SUCCESS) return GANTRY_OK;
     if (result == NVRTC_ERROR_OUT_OF_MEMORY) return GANTRY_FAIL_MEMORY();
-    /* NVRTC reads headers itself, so a byte-order mark in one can only be explained. */
+    /* A header that only NVRTC could find, as through a macro, is not Gantry's copy. */
     const gantry_buffer *log = &compiled->parts[GANTRY_PART_LOG];
-    const char *advice = strstr(gantry_buffer_text(log), BYTE_ORDER_MARK)
+    const char *advice = strstr(gantry_buffer_text(log), "\xEF\xBB\xBF")
                              ? " NVRTC refuses a header's byte-order mark; save it as UTF-8 without one"
                              : "";
     return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s doesn't compile:%s\n%s", source->path, advice,
@@ -177,6 +181,7 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 
 const gantry_compiler gantry_cuda_compiler = {.identify = identify,
                                               .compile = compile,
+                                              .has_stand_in = has_stand_in,
                                               .prelude = gantry_embedded_cuda_prelude,
                                               .entry = gantry_embedded_cuda_cxx_entry,
                                               .epilogue = GANTRY_CUDA_CXX_EPILOGUE,

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
+#include "compile/header_copies.h"
 #include "compile/source_text.h"
 
 extern const char gantry_embedded_hip_prelude[], gantry_embedded_hip_c_library[];
@@ -21,11 +22,17 @@ static const char *const portable_options[] = {"-std=c++17",    "-Wno-c99-design
 
 /* hiprtc has no headers, but has built in what kernels use of these. */
 static const char *const stand_in_headers[] = {GANTRY_CUDA_CXX_HEADERS, "hip/hip_runtime.h",
-                                               "hip/hip_cooperative_groups.h", "hip/hip_fp16.h"};
+                                               "hip/hip_cooperative_groups.h", "hip/hip_fp16.h", NULL};
 
 /* What hiprtc itself reads. */
 static const char *const variables[] = {"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
                                         "GPU_ENABLE_WGP_MODE"};
+
+static bool has_stand_in(const char *name) {
+    const char *const *header = stand_in_headers;
+    while (*header && strcmp(*header, name) != 0) header++;
+    return *header;
+}
 
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     (void)request;
@@ -33,9 +40,7 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     GANTRY_TRY(gantry_hiprtc_load(&hiprtc));
     struct stat file = {0};
     stat(hiprtc->path, &file);
-    gantry_buffer_format(identity, "hiprtc %s %jd %jd\n%s", hiprtc->path, (intmax_t)file.st_size,
-                         (intmax_t)file.st_mtime, gantry_embedded_hip_c_library);
-    for (const char *const *option = portable_options; *option; option++) gantry_buffer_append_text(identity, *option);
+    gantry_buffer_format(identity, "hiprtc %s %jd %jd", hiprtc->path, (intmax_t)file.st_size, (intmax_t)file.st_mtime);
     for (size_t i = 0; i < GANTRY_COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         if (value) gantry_buffer_format(identity, "\n%s=%s", variables[i], value);
@@ -47,6 +52,7 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
 typedef struct job {
     gantry_arena arena;
     gantry_buffer text;
+    gantry_header_arrays headers;
     const char *target;
     const char **options;
     size_t option_count;
@@ -123,12 +129,10 @@ static hiprtcResult run(const gantry_hiprtc *hiprtc, hiprtcProgram program, cons
 
 static gantry_status compile_job(const gantry_hiprtc *hiprtc, const gantry_compile_request *request, const job *given,
                                  gantry_compiled *compiled) {
-    enum { HEADERS = GANTRY_COUNT_OF(stand_in_headers) };
-    const char *headers[HEADERS];
-    for (size_t i = 0; i < HEADERS; i++) headers[i] = gantry_embedded_hip_c_library;
+    const gantry_header_arrays *headers = &given->headers;
     hiprtcProgram program;
-    hiprtcResult result = hiprtc->hiprtcCreateProgram(&program, given->text.data, "gantry_source.hip", HEADERS, headers,
-                                                      (const char **)stand_in_headers);
+    hiprtcResult result = hiprtc->hiprtcCreateProgram(&program, given->text.data, "gantry_source.hip", headers->count,
+                                                      headers->texts, headers->names);
     if (!result) {
         gantry_status status = gantry_hiprtc_check_target(given->target);
         if (status == GANTRY_OK) result = run(hiprtc, program, request->instance, given, compiled->parts);
@@ -150,6 +154,9 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     gantry_source_text_add_defines(source, &made.text);
     gantry_status status = gantry_source_text_add_body(source, &made.text);
     if (status == GANTRY_OK)
+        status = gantry_header_copies_list(request->headers, stand_in_headers, gantry_embedded_hip_c_library,
+                                           &made.arena, &made.headers);
+    if (status == GANTRY_OK)
         status = made.failed ? GANTRY_FAIL_MEMORY() : compile_job(hiprtc, request, &made, compiled);
     gantry_buffer_free(&made.text);
     gantry_arena_free(&made.arena);
@@ -158,6 +165,8 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
 
 const gantry_compiler gantry_hip_compiler = {.identify = identify,
                                              .compile = compile,
+                                             .has_stand_in = has_stand_in,
+                                             .searches_cpath = true,
                                              .prelude = gantry_embedded_hip_prelude,
                                              .entry = gantry_embedded_cuda_cxx_entry,
                                              .epilogue = GANTRY_CUDA_CXX_EPILOGUE,

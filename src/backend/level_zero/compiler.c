@@ -67,7 +67,7 @@ static gantry_status compile_with(const gantry_compile_request *request, gantry_
     GANTRY_TRY(gantry_opencl_c_write_options(&dialect, request, options));
     GANTRY_TRY(gantry_ocloc_compile(request->source->path, text,
                                     request->architecture ? request->architecture : default_architecture, options->data,
-                                    &parts[GANTRY_PART_ASSEMBLY], &parts[GANTRY_PART_LOG]));
+                                    request->headers, &parts[GANTRY_PART_ASSEMBLY], &parts[GANTRY_PART_LOG]));
     return request->device ? finish(request, options, parts) : GANTRY_OK;
 }
 

@@ -101,12 +101,12 @@ static int run(const gantry_buffer *text, const char *device, const char *option
 }
 
 gantry_status gantry_ocloc_compile(const char *path, const gantry_buffer *text, const char *device, const char *options,
-                                   gantry_buffer *spirv, gantry_buffer *log) {
+                                   const char *headers, gantry_buffer *spirv, gantry_buffer *log) {
     const char *library;
     GANTRY_TRY(gantry_ocloc_find(&library));
     outputs out = {0};
     gantry_opencl_c_opened opened;
-    gantry_status status = gantry_opencl_c_open_folders(options, &opened);
+    gantry_status status = gantry_opencl_c_open_folders(options, headers, &opened);
     int result = status == GANTRY_OK ? run(text, device, gantry_buffer_text(&opened.options), &out) : 0;
     gantry_opencl_c_close_folders(&opened);
     GANTRY_TRY(status);

@@ -11,6 +11,6 @@ gantry_status gantry_ocloc_find(const char **path);
 /* Appends the SPIR-V of `text` for a device, such as "0x0bd5", and the compiler's log. Fails with "invalid_program" and
  * the log, where `path` names the text. */
 gantry_status gantry_ocloc_compile(const char *path, const gantry_buffer *text, const char *device, const char *options,
-                                   gantry_buffer *spirv, gantry_buffer *log);
+                                   const char *headers, gantry_buffer *spirv, gantry_buffer *log);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "backend/opencl/objects.h"
 #include "backend/opencl/signatures.h"
+#include "compile/header_copies.h"
 
 /* With no device, any driver that has a compiler serves, even one that Gantry can't run kernels on. */
 static gantry_status find_entry(const gantry_compile_request *request, const gantry_opencl_entry **entry) {
@@ -32,9 +33,11 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
 static gantry_status keep_program(const gantry_opencl_input *source, cl_program program, gantry_buffer *kept) {
     gantry_buffer_append(kept, source->options, strlen(source->options) + 1);
     if (gantry_opencl_kept_form(source->entry) == GANTRY_OPENCL_SOURCE) {
+        gantry_buffer_append(kept, source->headers, gantry_header_copies_size(source->headers));
         gantry_buffer_append(kept, source->data, source->size);
         return gantry_buffer_check(kept);
     }
+    gantry_buffer_append(kept, "", 1);
     size_t size = 0;
     cl_int result = gantry_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     GANTRY_TRY(gantry_opencl_check(result, "get a program's binary"));
@@ -61,8 +64,9 @@ static gantry_status compile_in(const gantry_opencl_entry *entry, cl_context con
     if (is_native) gantry_buffer_append_text(&options, "-cl-kernel-arg-info ");
     gantry_status status = gantry_opencl_c_write_text(&entry->dialect, request, &text);
     if (status == GANTRY_OK) status = gantry_opencl_c_write_options(&entry->dialect, request, &options);
-    gantry_opencl_input source = {entry,     context,  request->source->path, options.data, GANTRY_OPENCL_SOURCE,
-                                  text.data, text.size};
+    gantry_opencl_input source = {entry,        context,          request->source->path,
+                                  options.data, request->headers, GANTRY_OPENCL_SOURCE,
+                                  text.data,    text.size};
     if (status == GANTRY_OK) status = build(&source, is_native, compiled->parts);
     gantry_buffer_free(&options);
     gantry_buffer_free(&text);

@@ -4,18 +4,20 @@
 #include "backend/opencl/program.h"
 #include "base/heap.h"
 #include "base/numbers.h"
+#include "compile/header_copies.h"
 
 enum { SCRATCH_ALIGNMENT = 16 };
 
 gantry_status gantry_opencl_module_load(void *device, const gantry_module_image *image, void **module) {
     gantry_opencl_device *on = device;
-    gantry_opencl_input input = {on->entry,           on->context, image->path, "",
-                                 GANTRY_OPENCL_SPIRV, image->data, image->size};
+    gantry_opencl_input input = {on->entry, on->context,         image->path, "",
+                                 "",        GANTRY_OPENCL_SPIRV, image->data, image->size};
     if (image->format != GANTRY_FORMAT_SPIRV) {
         input.form = gantry_opencl_kept_form(on->entry);
         input.options = image->data;
-        input.data += strlen(input.options) + 1;
-        input.size -= strlen(input.options) + 1;
+        input.headers = input.options + strlen(input.options) + 1;
+        input.data = input.headers + gantry_header_copies_size(input.headers);
+        input.size -= (size_t)(input.data - input.options);
     }
     gantry_opencl_module *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();

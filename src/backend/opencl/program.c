@@ -50,7 +50,7 @@ static gantry_status build(const gantry_opencl_input *input, const char *options
 gantry_status gantry_opencl_program_build(const gantry_opencl_input *input, gantry_buffer *log, cl_program *program) {
     gantry_opencl_c_opened opened;
     *program = NULL;
-    gantry_status status = gantry_opencl_c_open_folders(input->options, &opened);
+    gantry_status status = gantry_opencl_c_open_folders(input->options, input->headers, &opened);
     if (status == GANTRY_OK) status = build(input, gantry_buffer_text(&opened.options), log, program);
     gantry_opencl_c_close_folders(&opened);
     return status;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "compile/header_copies.h"
 
 static const char encoded_option[] = "-I gantry-folder:";
 
@@ -33,8 +34,16 @@ static gantry_status open_folder(const gantry_buffer *name, gantry_opencl_c_open
     return gantry_buffer_check(&opened->descriptors);
 }
 
-gantry_status gantry_opencl_c_open_folders(const char *options, gantry_opencl_c_opened *opened) {
+/* The options are part of the key of PoCL's own cache, so they must not hold the folder's name, which is random. */
+static gantry_status open_copies(const char *headers, gantry_opencl_c_opened *opened) {
+    GANTRY_TRY(gantry_work_folder_make(&opened->copies));
+    gantry_buffer_format(&opened->options, "-I /proc/self/fd/%d ", opened->copies.descriptor);
+    return gantry_header_copies_write(headers, &opened->copies);
+}
+
+gantry_status gantry_opencl_c_open_folders(const char *options, const char *headers, gantry_opencl_c_opened *opened) {
     *opened = (gantry_opencl_c_opened){0};
+    if (*headers) GANTRY_TRY(open_copies(headers, opened));
     for (const char *found; (found = strstr(options, encoded_option));) {
         gantry_buffer_append(&opened->options, options, (size_t)(found - options));
         gantry_buffer name = {0};
@@ -54,6 +63,7 @@ gantry_status gantry_opencl_c_open_folders(const char *options, gantry_opencl_c_
 void gantry_opencl_c_close_folders(gantry_opencl_c_opened *opened) {
     const int *descriptors = (const int *)(void *)opened->descriptors.data;
     for (size_t i = 0; i < opened->descriptors.size / sizeof *descriptors; i++) close(descriptors[i]);
+    gantry_work_folder_remove(&opened->copies);
     gantry_buffer_free(&opened->descriptors);
     gantry_buffer_free(&opened->options);
 }

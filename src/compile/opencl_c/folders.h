@@ -4,6 +4,7 @@
 #define GANTRY_COMPILE_OPENCL_C_FOLDERS_H
 
 #include "base/buffer.h"
+#include "base/work_folder.h"
 
 /* Appends the option and a space. An empty name is the working folder. */
 void gantry_opencl_c_write_folder(const char *name, size_t length, gantry_buffer *options);
@@ -11,10 +12,12 @@ void gantry_opencl_c_write_folder(const char *name, size_t length, gantry_buffer
 typedef struct gantry_opencl_c_opened {
     gantry_buffer options; /* for the driver */
     gantry_buffer descriptors;
+    gantry_work_folder copies;
 } gantry_opencl_c_opened;
 
-/* The caller closes `opened` once it has compiled, whatever the outcome. */
-gantry_status gantry_opencl_c_open_folders(const char *options, gantry_opencl_c_opened *opened);
+/* `headers` are the request's copies, which get a folder too. The caller closes `opened` once it has compiled, whatever
+ * the outcome. */
+gantry_status gantry_opencl_c_open_folders(const char *options, const char *headers, gantry_opencl_c_opened *opened);
 void gantry_opencl_c_close_folders(gantry_opencl_c_opened *opened);
 
 #endif

@@ -1,8 +1,5 @@
 #include "facts/source/includes.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "base/file.h"
 #include "base/heap.h"
 #include "facts/source/built_in.h"
@@ -15,35 +12,31 @@ typedef struct header {
     gantry_buffer spelling, path;
     const char *name; /* within `spelling` */
     bool is_angled, is_built_in;
+    const gantry_seen_file *file;
     gantry_word *identity; /* NULL unless a file was found */
 } header;
 
 /* Gives the same word for every path to one file, and NULL for anything but a plain file: reading a pipe or a device
  * might never end. */
-static bool identify(gantry_reader *reader, const char *path, gantry_word **identity) {
-    struct stat status;
-    *identity = NULL;
-    bool found = stat(path, &status) == 0;
-    /* Going on could find another header of the same name. */
-    if (!found && gantry_file_error_is_systems(errno)) {
-        reader->status = GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot examine %s: %s", path, strerror(errno));
-        return false;
-    }
-    if (!found || !S_ISREG(status.st_mode)) return true;
-    uint64_t key[] = {status.st_dev, status.st_ino};
-    *identity = gantry_reader_intern(reader, (const char *)key, sizeof key);
-    return *identity != NULL;
+static bool identify(gantry_includes *includes, const char *path, header *found) {
+    gantry_reader *reader = includes->reader;
+    gantry_status status = gantry_snapshot_look(includes->files, path, &found->file);
+    if (status != GANTRY_OK) reader->status = status;
+    if (status != GANTRY_OK || found->file->kind != GANTRY_FILE_PLAIN) return status == GANTRY_OK;
+    found->identity = gantry_reader_intern(reader, (const char *)found->file->stamp, sizeof found->file->stamp);
+    return found->identity != NULL;
 }
 
-static bool look_in(gantry_reader *reader, const gantry_token *at, const char *directory, size_t length,
+static bool look_in(gantry_includes *includes, const gantry_token *at, const char *directory, size_t length,
                     header *wanted) {
+    gantry_reader *reader = includes->reader;
     gantry_buffer *path = &wanted->path;
     gantry_buffer_truncate(path, 0);
     gantry_buffer_append(path, directory, length);
     if (length && directory[length - 1] != '/') gantry_buffer_append_text(path, "/");
     gantry_buffer_append_text(path, wanted->name);
     return gantry_reader_check(reader, path) && gantry_reader_spend(reader, at, STEPS_PER_LOOK_UP, path->size) &&
-           identify(reader, path->data, &wanted->identity);
+           identify(includes, path->data, wanted);
 }
 
 static bool read_name(gantry_reader *reader, const gantry_token *name, header *wanted) {
@@ -65,13 +58,13 @@ static bool find_header(gantry_includes *includes, const gantry_token *name, hea
     /* In quotes, a name such as "math.h" may well be the user's own file. */
     wanted->is_built_in = gantry_built_in_has_header(wanted->name);
     if (wanted->is_built_in && (wanted->is_angled || strcmp(wanted->name, GANTRY_KERNEL_HEADER) == 0)) return true;
-    if (wanted->name[0] == '/') return look_in(reader, name, "", 0, wanted);
+    if (wanted->name[0] == '/') return look_in(includes, name, "", 0, wanted);
 
     const char *includer = includes->file->path->text;
-    if (!look_in(reader, name, includer, gantry_path_directory_length(includer), wanted)) return false;
+    if (!look_in(includes, name, includer, gantry_path_directory_length(includer), wanted)) return false;
     for (const char *const *directory = includes->source->include_directories; *directory && !wanted->identity;
          directory++)
-        if (!look_in(reader, name, *directory, strlen(*directory), wanted)) return false;
+        if (!look_in(includes, name, *directory, strlen(*directory), wanted)) return false;
     return true;
 }
 
@@ -125,15 +118,13 @@ static bool open_header(gantry_includes *includes, const gantry_token *at, const
                              GANTRY_MAX_INCLUDE_DEPTH, wanted->name);
     if (!gantry_reader_spend(reader, at, STEPS_PER_LOOK_UP, 0)) return false;
 
-    gantry_buffer content = {0};
-    gantry_status status = gantry_file_read(wanted->path.data, GANTRY_MAX_SOURCE_BYTES, &content);
+    const gantry_seen_file *file = wanted->file;
+    gantry_status status = gantry_snapshot_read(includes->files, wanted->path.data, GANTRY_MAX_SOURCE_BYTES, file);
     if (status == GANTRY_ERROR_MEMORY || status == GANTRY_ERROR_DEVICE)
         reader->status = status;
     else if (status != GANTRY_OK)
         gantry_reader_record(reader, at, "%s", gantry_last_error()->message);
-    bool ok = status == GANTRY_OK && push_file(includes, wanted->path.data, content.data, content.size);
-    gantry_buffer_free(&content);
-    return ok;
+    return status == GANTRY_OK && push_file(includes, wanted->path.data, file->data, file->size);
 }
 
 bool gantry_includes_open(gantry_includes *includes, const gantry_token *name) {
@@ -152,9 +143,9 @@ bool gantry_includes_exists(gantry_includes *includes, const gantry_token *name,
 }
 
 bool gantry_includes_mark_once(gantry_includes *includes) {
-    gantry_word *identity;
+    header self = {0};
     includes->reader->steps += STEPS_PER_LOOK_UP;
-    if (!identify(includes->reader, includes->file->path->text, &identity)) return false;
-    if (identity) identity->is_included_once = true;
+    if (!identify(includes, includes->file->path->text, &self)) return false;
+    if (self.identity) self.identity->is_included_once = true;
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef GANTRY_FACTS_SOURCE_INCLUDES_H
 #define GANTRY_FACTS_SOURCE_INCLUDES_H
 
+#include "base/snapshot.h"
 #include "facts/facts.h"
 #include "facts/source/lexer.h"
 
@@ -14,10 +15,11 @@ typedef struct gantry_open_file {
     gantry_buffer conditionals; /* the preprocessor's; none spans two files */
 } gantry_open_file;
 
-/* Set `reader` and `source`, and zero the rest. */
+/* Set `reader`, `source` and `files`, and zero the rest. */
 typedef struct gantry_includes {
     gantry_reader *reader;
     const gantry_source *source;
+    gantry_snapshot *files;
     gantry_open_file *file; /* the innermost */
 } gantry_includes;
 

@@ -102,9 +102,10 @@ static bool collect_tokens(preprocessor *state) {
     return true;
 }
 
-bool gantry_preprocess(gantry_reader *reader, const gantry_source *source, const char *const *predefined,
-                       gantry_preprocessed *program) {
-    preprocessor state = {.reader = reader, .includes = {.reader = reader, .source = source}, .program = program};
+bool gantry_preprocess(gantry_reader *reader, const gantry_source *source, gantry_snapshot *files,
+                       const char *const *predefined, gantry_preprocessed *program) {
+    preprocessor state = {
+        .reader = reader, .includes = {.reader = reader, .source = source, .files = files}, .program = program};
     state.expander = (gantry_expander){.reader = reader, .read = read_live_token, .context = &state.includes};
     bool ok = gantry_built_in_define_macros(reader) && gantry_macro_define_options(reader, predefined) &&
               gantry_macro_define_options(reader, source->defines) && gantry_includes_start(&state.includes) &&

@@ -2,6 +2,7 @@
 #ifndef GANTRY_FACTS_SOURCE_PREPROCESSOR_H
 #define GANTRY_FACTS_SOURCE_PREPROCESSOR_H
 
+#include "base/snapshot.h"
 #include "facts/facts.h"
 #include "facts/source/reader.h"
 
@@ -17,7 +18,7 @@ typedef struct gantry_preprocessed {
 } gantry_preprocessed;
 
 /* The caller zeroes `program` first, and frees its buffers whether or not this succeeds. */
-bool gantry_preprocess(gantry_reader *reader, const gantry_source *source, const char *const *predefined,
-                       gantry_preprocessed *program);
+bool gantry_preprocess(gantry_reader *reader, const gantry_source *source, gantry_snapshot *files,
+                       const char *const *predefined, gantry_preprocessed *program);
 
 #endif

@@ -1,7 +1,6 @@
 /* Loading programs, their options and logs, and the facts read from them. */
 #include "harness/check.h"
 
-#include <gantry/cache.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,77 +109,16 @@ static void build_log_names_the_line(void) {
                   2, "absent_header.h");
 }
 
-static void remove_path(void *path) {
-    remove(path);
-}
-
-static char *temporary_directory(void) {
-    const char *parent = getenv("TMPDIR");
-    char *path = check_format("%s/gantry-conformance-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(path)) FAIL("cannot make %s", path);
-    return check_own(path, remove_path);
-}
-
-static const char *write_file(const char *directory, const char *name, const char *text) {
-    char *path = check_own(check_format("%s/%s", directory, name), remove_path);
-    FILE *file = fopen(path, "w");
-    if (!file) FAIL("cannot create %s", path);
-    bool written = fputs(text, file) >= 0;
-    if (fclose(file) != 0 || !written) FAIL("cannot write %s", path);
-    return path;
-}
-
-static gantry_program *load_file(const char *path, const gantry_program_options *options) {
-    gantry_program *program;
-    EXPECT_OK(gantry_program_load(check_device(), path, options, &program));
-    return check_own_program(program);
-}
-
-static uint64_t count_cache_entries(void) {
-    gantry_folder_info cache = GANTRY_INIT(gantry_folder_info);
-    EXPECT_OK(gantry_cache_get_info(&cache));
-    return cache.entries;
-}
-
-static void included_files(void) {
-    const char *own = temporary_directory(), *searched = temporary_directory();
-    const char *path = write_file(own, "main.c",
-                                  "#include <gantry/kernel.h>\n"
-                                  "#include \"tens.h\"\n"
-                                  "#include \"units.h\"\n"
-                                  "GANTRY_KERNEL void answer(gantry_item item, GANTRY_GLOBAL uint32_t *result) {\n"
-                                  "    result[item.id[0]] = 10 * TENS + UNITS;\n"
-                                  "}\n");
-    write_file(own, "tens.h", "#define TENS 4\n");
-    write_file(searched, "tens.h", "#define TENS 9\n");
-    write_file(searched, "units.h", "#define UNITS 2\n");
-    gantry_program_options options = GANTRY_INIT(gantry_program_options);
-    options.include_directories = (const char *const[]){searched, NULL};
-    uint64_t entries = count_cache_entries();
-    EXPECT_EQUAL(run_answer(load_file(path, &options)), 42);
-
-    /* The cache's folder may be one that can't be written. */
-    check_case("a second time");
-    gantry_program *again = load_file(path, &options);
-    EXPECT_EQUAL(run_answer(again), 42);
-    if (count_cache_entries() > entries) EXPECT_EQUAL(program_info(again).from_cache, 1);
-
-    check_case("after an edit to an included file");
-    write_file(searched, "units.h", "#define UNITS 3\n");
-    gantry_program *edited = load_file(path, &options);
-    EXPECT_EQUAL(program_info(edited).from_cache, 0);
-    EXPECT_EQUAL(run_answer(edited), 43);
-}
-
 static void missing_file(void) {
     gantry_program *program;
-    const char *path = check_format("%s/absent.c", temporary_directory());
+    const char *path = "an absent folder/absent.c";
     EXPECT_ERROR(gantry_program_load(check_device(), path, NULL, &program), "file_not_found");
     EXPECT_MENTION(path);
 }
 
 const check_entry conformance_programs_checks[] = {
-    CHECK(programs, kernel_names),   CHECK(programs, parameters),        CHECK(programs, read_without_a_device),
-    CHECK(programs, defines),        CHECK(programs, without_the_cache), CHECK(programs, build_log_names_the_line),
-    CHECK(programs, included_files), CHECK(programs, missing_file),      {0},
+    CHECK(programs, kernel_names),          CHECK(programs, parameters),
+    CHECK(programs, read_without_a_device), CHECK(programs, defines),
+    CHECK(programs, without_the_cache),     CHECK(programs, build_log_names_the_line),
+    CHECK(programs, missing_file),          {0},
 };

@@ -145,7 +145,7 @@ TEST(compiling_without_a_device_leaves_the_driver_unstarted) {
     static const char text[] = "__global__ void empty() {}", *const none[] = {NULL};
     begin();
     gantry_source source = {"empty.cu", text, strlen(text), none, none};
-    gantry_compile_request request = {&source, GANTRY_FORMAT_CUDA, .options = none};
+    gantry_compile_request request = {&source, GANTRY_FORMAT_CUDA, .options = none, .headers = ""};
     gantry_compiled compiled = {0};
     EXPECT_OK(gantry_cuda_compiler.compile(&request, &compiled));
     EXPECT(compiled.parts[GANTRY_PART_BINARY].size > 0);

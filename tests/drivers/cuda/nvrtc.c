@@ -77,11 +77,13 @@ DRIVER_TEST(a_byte_order_mark) {
                                                 "GANTRY_KERNEL void empty(gantry_item item) {}"));
 }
 
-DRIVER_TEST(a_headers_byte_order_mark_is_named) {
+DRIVER_TEST(a_header_may_have_a_byte_order_mark) {
     fixture_open();
+    test_write_file("marked.cuh", "\xEF\xBB\xBF#pragma once\nstruct once {};");
+    expect_compiles(test_write_file("plain.cu", "#include \"marked.cuh\"\n#include <marked.cuh>\n"
+                                                "__global__ void empty(once) {}"));
     gantry_program *program;
-    test_write_file("marked.cuh", "\xEF\xBB\xBF#pragma once\n");
-    const char *path = test_write_file("plain.cu", "#include \"marked.cuh\"\n__global__ void empty() {}");
+    const char *path = test_write_file("computed.cu", "#define NAME \"marked.cuh\"\n#include NAME");
     EXPECT_ERROR(gantry_program_load(fixture.device, path, NULL, &program), "invalid_program", "byte-order mark",
                  "marked.cuh(1)");
 }

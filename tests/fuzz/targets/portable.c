@@ -15,7 +15,7 @@ gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry
     gantry_buffer expanded = {0};
     is_reading = true;
     gantry_status status =
-        gantry_portable_read(source, (const char *const[]){"GANTRY_TARGET_CPU", NULL}, arena, &expanded, facts);
+        gantry_portable_read(source, NULL, (const char *const[]){"GANTRY_TARGET_CPU", NULL}, arena, &expanded, facts);
     is_reading = false;
     gantry_buffer_free(&expanded);
     return status;

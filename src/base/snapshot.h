@@ -1,0 +1,47 @@
+/* Files as they were when first seen. A program looks at its headers through one, so every later build of it, for any
+ * device, gets the same text. Threads may share a snapshot, and what it gives lasts as long as it does. */
+#ifndef GANTRY_BASE_SNAPSHOT_H
+#define GANTRY_BASE_SNAPSHOT_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+
+enum { GANTRY_MAX_SNAPSHOT_BYTES = 256 << 20 };
+
+typedef struct gantry_snapshot gantry_snapshot;
+
+typedef enum gantry_file_kind {
+    GANTRY_FILE_ABSENT,
+    GANTRY_FILE_PLAIN,
+    GANTRY_FILE_FOLDER,
+    GANTRY_FILE_OTHER /* a pipe, a device, or something that can't be examined */
+} gantry_file_kind;
+
+/* All paths to one file give the same one. */
+typedef struct gantry_seen_file {
+    gantry_file_kind kind;
+    uint32_t number;
+    uint64_t stamp[4]; /* its device, inode and change time, which also show an edit that was undone */
+    const char *data;  /* followed by a NUL; NULL until it is read */
+    size_t size;
+    gantry_digest digest;
+} gantry_seen_file;
+
+/* NULL if memory runs out. */
+gantry_snapshot *gantry_snapshot_create(void);
+gantry_snapshot *gantry_snapshot_retain(gantry_snapshot *snapshot);
+void gantry_snapshot_release(gantry_snapshot *snapshot);
+
+/* Fails only for the system's own trouble. */
+gantry_status gantry_snapshot_look(gantry_snapshot *snapshot, const char *path, const gantry_seen_file **file);
+
+/* Fills in the content of the plain file that `path` gave, or fails as gantry_file_read does. */
+gantry_status gantry_snapshot_read(gantry_snapshot *snapshot, const char *path, size_t max_bytes,
+                                   const gantry_seen_file *file);
+
+/* Adds the content of each file that was read, in order; so nothing if there was none. */
+void gantry_snapshot_hash(gantry_snapshot *snapshot, gantry_hash *hash);
+
+#endif
