@@ -16,6 +16,7 @@ const abi_measure ABI_LAYOUT[] = {
     ABI_TYPE(hipMemcpyKind),
     ABI_TYPE(hipStreamCaptureMode),
     ABI_TYPE(hipStreamCaptureStatus),
+    ABI_TYPE(hipDeviceAttribute_t),
     ABI_TYPE(hiprtcResult),
     ABI_TYPE(amd_comgr_status_t),
     ABI_TYPE(hipStream_t),

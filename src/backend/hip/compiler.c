@@ -12,6 +12,7 @@
 #include "compile/source_text.h"
 
 extern const char gantry_embedded_hip_prelude[], gantry_embedded_hip_c_library[];
+extern const char gantry_embedded_hip_native_prelude[];
 
 /* Every release since 5.2 knows it. */
 static const char default_target[] = "gfx90a";
@@ -150,6 +151,9 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     const gantry_hiprtc *hiprtc;
     GANTRY_TRY(gantry_hiprtc_load(&hiprtc));
     job made = {0};
+    /* Before the user's macros, which would reach into it. */
+    if (request->format != GANTRY_FORMAT_PORTABLE)
+        gantry_buffer_append_text(&made.text, gantry_embedded_hip_native_prelude);
     list_options(request, &made);
     gantry_source_text_add_defines(source, &made.text);
     gantry_status status = gantry_source_text_add_body(source, &made.text);

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/hip/compiler.h"
@@ -7,6 +8,7 @@
 #include "backend/hip/units.h"
 #include "base/heap.h"
 #include "base/numbers.h"
+#include "facts/bundle.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,
@@ -16,7 +18,7 @@ const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
 gantry_status gantry_hip_device_count(uint32_t *count) {
     GANTRY_TRY(gantry_hip_start());
     int devices = 0;
-    hipError_t result = gantry_hip.hipGetDeviceCount(&devices);
+    hipError_t result = GANTRY_HIP_QUIETLY(gantry_hip.hipGetDeviceCount(&devices));
     if (result != hipSuccess && result != hipErrorNoDevice) {
         gantry_hip_fail(result, "count AMD's GPUs");
         return GANTRY_FAIL_WITH_CODE(DEVICE_NOT_FOUND, result, "%s", gantry_last_error()->message);
@@ -34,12 +36,18 @@ typedef struct properties {
 static gantry_status read_properties(uint32_t index, properties *read) {
     hipDeviceProp_t given = {{0}};
     bool is_new = gantry_hip.hipGetDevicePropertiesR0600;
-    hipError_t result = is_new ? gantry_hip.hipGetDevicePropertiesR0600(&given, (int)index)
-                               : gantry_hip.hipGetDeviceProperties(&given, (int)index);
+    hipError_t result = GANTRY_HIP_QUIETLY(is_new ? gantry_hip.hipGetDevicePropertiesR0600(&given, (int)index)
+                                                  : gantry_hip.hipGetDeviceProperties(&given, (int)index));
 #define COPY_PROPERTY(type, name, old_offset, new_offset) \
     memcpy(&read->name, (const char *)&given + (const int[]){old_offset, new_offset}[is_new], sizeof read->name);
     GANTRY_HIP_PROPERTIES(COPY_PROPERTY)
     return gantry_hip_check(result, "read the GPU's limits");
+}
+
+/* The mask takes units from every queue, the cooperative one too, and no call tells how many are left. */
+static bool units_are_masked(void) {
+    const char *mask = getenv("HSA_CU_MASK");
+    return mask && *mask;
 }
 
 /* A dispatch counts each dimension's items in 32 bits, and has no limit in total. ROCm 5 claims 2^31 - 1 groups in
@@ -58,12 +66,28 @@ static gantry_limits limits_of(const properties *given, const char *target) {
     uint32_t threads = (uint32_t)(given->maxThreadsPerMultiProcessor / given->warpSize);
     limits.unit.threads = threads;
     bool is_known = gantry_hip_find_unit(target, &limits.unit);
-    limits.cooperative = is_known && given->cooperativeLaunch && gantry_hip.hipModuleLaunchCooperativeKernel;
+    limits.cooperative =
+        is_known && !units_are_masked() && given->cooperativeLaunch && gantry_hip.hipModuleLaunchCooperativeKernel;
 
     /* With GPU_ENABLE_WGP_MODE=0, the runtime counts the halves of work-group processors. */
     if (limits.unit.parts && threads < limits.unit.threads)
         limits.compute_units = (uint32_t)gantry_max(limits.compute_units / limits.unit.parts, 1);
     return limits;
+}
+
+/* On gfx90a, not all units are sure to take part in a cooperative launch. The runtime leaves the others out of its
+ * usual count only under HSA_COOP_CU_COUNT=1, so this starts from the count that never changes. */
+static gantry_status find_cooperative_units(uint32_t index, gantry_device_facts *facts) {
+    if (!gantry_amd_target_is_among(facts->architecture, "gfx90a")) return GANTRY_OK;
+    int units = 0;
+    hipError_t result = GANTRY_HIP_QUIETLY(
+        gantry_hip.hipDeviceGetAttribute(&units, hipDeviceAttributePhysicalMultiProcessorCount, (int)index));
+    int reliable = units / 8 * 8 - 8;
+    if (reliable > 0)
+        facts->limits.cooperative_units = (uint32_t)reliable;
+    else
+        facts->limits.cooperative = false;
+    return gantry_hip_check(result, "count the GPU's units");
 }
 
 gantry_status gantry_hip_device_describe(uint32_t index, gantry_device_facts *facts) {
@@ -83,7 +107,7 @@ gantry_status gantry_hip_device_describe(uint32_t index, gantry_device_facts *fa
     facts->vendor_id = 0x1002;
     facts->has_float16 = true;
     facts->formats = 1 << GANTRY_FORMAT_PORTABLE | 1 << GANTRY_FORMAT_HIP | 1 << GANTRY_FORMAT_CODE_OBJECT;
-    return GANTRY_OK;
+    return find_cooperative_units(index, facts);
 }
 
 gantry_status gantry_hip_device_open(uint32_t index, void **device) {

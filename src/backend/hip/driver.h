@@ -34,8 +34,18 @@ static inline gantry_status gantry_hip_check(hipError_t result, const char *acti
     return status != GANTRY_OK ? status : GANTRY_ERROR_DEVICE; /* shows analysers that this fails */
 }
 
-/* Makes a device current, and lets this thread make any call while a stream is being captured. gantry_hip_leave
- * restores both, and passes `result` on. */
+/* From ROCm 7, a thread's last error stays until it is fetched, and the caller would take one of Gantry's for its own.
+ * So what `call` leaves is fetched, unless the caller has an error of its own still to fetch. */
+#define GANTRY_HIP_QUIETLY(call)                                            \
+    __extension__({                                                         \
+        bool callers_error = gantry_hip.hipPeekAtLastError() != hipSuccess; \
+        hipError_t quiet_result = (call);                                   \
+        if (!callers_error) gantry_hip.hipGetLastError();                   \
+        quiet_result;                                                       \
+    })
+
+/* Makes a device current, and lets this thread allocate, free and wait for a stream while another is being captured.
+ * gantry_hip_leave restores both, and passes `result` on. */
 typedef struct gantry_hip_scope {
     hipError_t entered;
     int device, callers_device;
@@ -44,11 +54,11 @@ typedef struct gantry_hip_scope {
 bool gantry_hip_enter(int device, gantry_hip_scope *scope);
 hipError_t gantry_hip_leave(gantry_hip_scope *scope, hipError_t result);
 
-/* The result of `call`, made inside such a scope. */
+/* The result of `call`, made quietly inside such a scope. */
 #define GANTRY_HIP_ON(device, call)                                                                       \
-    __extension__({                                                                                       \
+    GANTRY_HIP_QUIETLY(__extension__({                                                                    \
         gantry_hip_scope call_scope;                                                                      \
         gantry_hip_enter(device, &call_scope) ? gantry_hip_leave(&call_scope, call) : call_scope.entered; \
-    })
+    }))
 
 #endif

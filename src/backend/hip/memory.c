@@ -23,14 +23,11 @@ gantry_status gantry_hip_memory_allocate(void *device, gantry_memory_kind kind, 
     return gantry_hip_check(result, action);
 }
 
-static hipError_t wait_and_free(gantry_memory_kind kind, void *pointer) {
-    hipError_t waited = gantry_hip.hipDeviceSynchronize();
-    hipError_t freed = kind == GANTRY_MEMORY_PINNED ? gantry_hip.hipHostFree(pointer) : gantry_hip.hipFree(pointer);
-    return waited ? waited : freed;
-}
-
+/* Each of the two waits for the device's work by itself. */
 gantry_status gantry_hip_memory_free(void *device, gantry_memory_kind kind, void *pointer) {
-    hipError_t result = GANTRY_HIP_ON(((gantry_hip_device *)device)->index, wait_and_free(kind, pointer));
+    hipError_t result =
+        GANTRY_HIP_ON(((gantry_hip_device *)device)->index,
+                      kind == GANTRY_MEMORY_PINNED ? gantry_hip.hipHostFree(pointer) : gantry_hip.hipFree(pointer));
     return result == hipErrorDeinitialized ? GANTRY_OK : gantry_hip_check(result, "free memory");
 }
 

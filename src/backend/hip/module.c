@@ -11,9 +11,25 @@
 typedef struct hip_module {
     gantry_hip_device *device;
     hipModule_t handle;
+    void *token;
     gantry_arena arena;           /* holds the image, which the runtime doesn't copy, and these: */
     gantry_program_facts entries; /* the code object's own kernels, which are a portable program's entry points */
 } hip_module;
+
+/* Unloading doesn't wait for the module's launches, and from ROCm 6.2 hipDeviceSynchronize fails during any capture,
+ * and ruins it. A free waits for the device all the same, so each module has a byte to free. */
+static hipError_t load_with_token(hip_module *module, const void *image) {
+    hipError_t result = gantry_hip.hipMalloc(&module->token, 1);
+    if (result) return result;
+    result = gantry_hip.hipModuleLoadData(&module->handle, image);
+    if (result) gantry_hip.hipFree(module->token);
+    return result;
+}
+
+static hipError_t wait_and_unload(const hip_module *module) {
+    gantry_hip.hipFree(module->token);
+    return gantry_hip.hipModuleUnload(module->handle);
+}
 
 static gantry_status load(hip_module *module, const gantry_module_image *image) {
     const gantry_device_facts *device = &module->device->facts;
@@ -26,7 +42,7 @@ static gantry_status load(hip_module *module, const gantry_module_image *image) 
         return GANTRY_FAIL(UNSUPPORTED, "%s is for %s, but %s is %s", image->path, target, device->name,
                            device->architecture);
 
-    hipError_t result = GANTRY_HIP_ON(module->device->index, gantry_hip.hipModuleLoadData(&module->handle, copy.data));
+    hipError_t result = GANTRY_HIP_ON(module->device->index, load_with_token(module, copy.data));
     gantry_status status = gantry_hip_check(result, "load the program");
     if (status != GANTRY_ERROR_PROGRAM) return status;
     return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: %s, on %s, %s", image->path, device->driver,
@@ -50,14 +66,9 @@ gantry_status gantry_hip_module_load(void *device, const gantry_module_image *im
     return status;
 }
 
-static hipError_t wait_and_unload(hipModule_t module) {
-    gantry_hip.hipDeviceSynchronize();
-    return gantry_hip.hipModuleUnload(module);
-}
-
 void gantry_hip_module_unload(void *module) {
     hip_module *self = module;
-    GANTRY_HIP_ON(self->device->index, wait_and_unload(self->handle));
+    GANTRY_HIP_ON(self->device->index, wait_and_unload(self));
     free_module(self);
 }
 

@@ -18,7 +18,7 @@ typedef struct gantry_hip_device {
 
 typedef struct gantry_hip_queue {
     gantry_hip_device *device;
-    hipStream_t stream;
+    hipStream_t stream, native; /* the second as the caller gave it */
     bool owns_stream;
 
     pthread_mutex_t lock; /* guards what follows */

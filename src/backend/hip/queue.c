@@ -1,10 +1,17 @@
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 
-static gantry_status make_queue(gantry_hip_device *device, hipStream_t stream, bool owns_stream, void **queue) {
+/* hipStreamLegacy is the null stream by another name, which older runtimes, and some calls of newer ones, take for an
+ * address. */
+static hipStream_t usable_stream(hipStream_t native) {
+    return (uintptr_t)native == 1 ? NULL : native;
+}
+
+static gantry_status make_queue(gantry_hip_device *device, hipStream_t native, bool owns_stream, void **queue) {
     gantry_hip_queue *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
-    *made = (gantry_hip_queue){.device = device, .stream = stream, .owns_stream = owns_stream};
+    *made = (gantry_hip_queue){
+        .device = device, .stream = usable_stream(native), .native = native, .owns_stream = owns_stream};
     pthread_mutex_init(&made->lock, NULL);
     *queue = made;
     return GANTRY_OK;
@@ -32,13 +39,14 @@ gantry_status gantry_hip_queue_wrap(void *device, void *native, void **queue, ui
     (void)compute_units;
     gantry_hip_device *self = device;
     int owner = -1;
-    GANTRY_TRY(gantry_hip_check(GANTRY_HIP_ON(self->index, find_owner(native, &owner)), "use the stream"));
+    GANTRY_TRY(
+        gantry_hip_check(GANTRY_HIP_ON(self->index, find_owner(usable_stream(native), &owner)), "use the stream"));
     if (owner != self->index) return GANTRY_FAIL(WRONG_DEVICE, "the stream doesn't belong to %s", self->facts.name);
     return make_queue(self, native, false, queue);
 }
 
 gantry_status gantry_hip_queue_get_native(void *queue, void **native) {
-    *native = ((gantry_hip_queue *)queue)->stream;
+    *native = ((gantry_hip_queue *)queue)->native;
     return GANTRY_OK;
 }
 

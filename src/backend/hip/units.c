@@ -28,7 +28,7 @@ static const struct {
     {"gfx90a gfx940 gfx941 gfx942", GCN(512, 8, 64 * KIB, 512)},
     {"gfx950", GCN(512, 8, 160 * KIB, 1280)},
     {"gfx1010 gfx1011 gfx1012 gfx1013", RDNA(1024, 8)},
-    {"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1102 gfx1103 gfx1150 gfx1152", RDNA(1024, 16)},
+    {"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1102 gfx1103 gfx1150 gfx1152 gfx1153", RDNA(1024, 16)},
     {"gfx1100 gfx1101 gfx1151 gfx1200 gfx1201", RDNA(1536, 24)},
 };
 

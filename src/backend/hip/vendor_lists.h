@@ -21,6 +21,7 @@
     X(hipErrorAssert, 710) \
     X(hipErrorLaunchFailure, 719) \
     X(hipErrorStreamCaptureImplicit, 906) \
+    X(hipDeviceAttributePhysicalMultiProcessorCount, 10015) \
     X(hipHostMallocPortable, 1) \
     X(hipHostMallocMapped, 2) \
     X(hipMemAttachGlobal, 1) \
@@ -38,7 +39,9 @@
     X(REQUIRED, hipError_t, hipGetDeviceCount, (int *)) \
     X(REQUIRED, hipError_t, hipGetDevice, (int *)) \
     X(REQUIRED, hipError_t, hipSetDevice, (int)) \
-    X(REQUIRED, hipError_t, hipDeviceSynchronize, (void)) \
+    X(REQUIRED, hipError_t, hipDeviceGetAttribute, (int *, hipDeviceAttribute_t, int)) \
+    X(REQUIRED, hipError_t, hipPeekAtLastError, (void)) \
+    X(REQUIRED, hipError_t, hipGetLastError, (void)) \
     X(REQUIRED, hipError_t, hipThreadExchangeStreamCaptureMode, (hipStreamCaptureMode *)) \
     X(REQUIRED, hipError_t, hipMalloc, (void **, size_t)) \
     X(REQUIRED, hipError_t, hipMallocManaged, (void **, size_t, unsigned)) \
@@ -58,7 +61,6 @@
     X(REQUIRED, int, hipGetStreamDeviceId, (hipStream_t)) \
     X(REQUIRED, hipError_t, hipEventCreate, (hipEvent_t *)) \
     X(REQUIRED, hipError_t, hipEventRecord, (hipEvent_t, hipStream_t)) \
-    X(REQUIRED, hipError_t, hipEventQuery, (hipEvent_t)) \
     X(REQUIRED, hipError_t, hipEventSynchronize, (hipEvent_t)) \
     X(REQUIRED, hipError_t, hipEventElapsedTime, (float *, hipEvent_t, hipEvent_t)) \
     X(REQUIRED, hipError_t, hipEventDestroy, (hipEvent_t)) \

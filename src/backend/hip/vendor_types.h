@@ -10,7 +10,8 @@
 #define GANTRY_HIP_ENUMERATOR(name, value) name = (value),
 enum { GANTRY_HIP_CONSTANTS(GANTRY_HIP_ENUMERATOR) };
 
-typedef int hipError_t, hipMemcpyKind, hipStreamCaptureMode, hipStreamCaptureStatus, hiprtcResult, amd_comgr_status_t;
+typedef int hipError_t, hipMemcpyKind, hipStreamCaptureMode, hipStreamCaptureStatus, hipDeviceAttribute_t;
+typedef int hiprtcResult, amd_comgr_status_t;
 
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;

@@ -1,3 +1,11 @@
+find_program(GANTRY_CLANG_CXX clang++)
+if(GANTRY_CLANG_CXX)
+  gantry_add_test(drivers.hip.atomics sh -c "\"$@\" -o atomics && ./atomics" sh "${GANTRY_CLANG_CXX}" -std=c++17 -O2
+    -pthread "-I${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_SOURCE_DIR}/atomics.cpp")
+else()
+  gantry_skip_uninstalled(drivers.hip.atomics "Clang")
+endif()
+
 # The HIP back end, run through the public API against a test driver. Kernels are compiled by the real hiprtc.
 if(NOT GANTRY_HIP_HEADERS OR NOT GANTRY_HIPRTC_6)
   gantry_skip_uninstalled(drivers.hip "HIP's headers and the hiprtc of ROCm 6")

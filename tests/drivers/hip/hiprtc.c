@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "compile/build.h"
 #include "facts/code_object.h"
+#include "facts/elf_file.h"
 #include "plan/plan.h"
 #include "support/test.h"
 
@@ -178,6 +179,87 @@ TEST(rocm_6_waits_for_each_write_back) {
             EXPECT(j < i + LOOK_AHEAD && words[j] >> 26 != 0x37);
     }
     EXPECT(write_backs > 0);
+}
+
+/* Atomics on memory, in gfx9's encoding, by what PCIe does with them; and those on scratch. */
+typedef struct atomics {
+    unsigned carried, dropped, on_scratch;
+} atomics;
+
+static atomics count_atomics(const char *name, const char *text, const char *target) {
+    enum { FLAT = 0x37, DS = 0x36, SWAP = 0x40, ADD = 0x42, WIDE = 0x20, DS_LAST_RETURNING = 0x2b };
+    EXPECT_OK(build(test_write_file(name, text), target, NULL, GANTRY_PROGRAM_NO_CACHE));
+    const char *binary = built.compiled.parts[GANTRY_PART_BINARY].data;
+    const Elf64_Ehdr *header = (const void *)binary;
+    const Elf64_Shdr *code = (const void *)(binary + header->e_shoff);
+    while (!(code->sh_flags & SHF_EXECINSTR)) code++;
+    const uint32_t *words = (const void *)(binary + code->sh_offset);
+    atomics found = {0};
+    for (size_t i = 0; i < code->sh_size / 4; i++) {
+        uint32_t operation = words[i] >> 18 & (0x7f ^ WIDE), on_scratch = words[i] >> 17 & 0xff;
+        if (words[i] >> 26 == FLAT && operation >= SWAP) ++*(operation <= ADD ? &found.carried : &found.dropped);
+        found.on_scratch += words[i] >> 26 == DS && on_scratch >= 0x20 && on_scratch <= DS_LAST_RETURNING;
+    }
+    return found;
+}
+
+TEST(any_portable_atomic_crosses_pcie) {
+    static const char text[] =
+        "#include <gantry/kernel.h>\n"
+        "#define EACH(p, t, v) (gantry_atomic_and_##t(p, v) + gantry_atomic_or_##t(p, v) + gantry_atomic_xor_##t(p, v) "
+        "+ gantry_atomic_min_##t(p, v) + gantry_atomic_max_##t(p, v) + gantry_atomic_sub_##t(p, v))\n"
+        "GANTRY_KERNEL void k(gantry_group_item item, GANTRY_GLOBAL int32_t *a, GANTRY_GLOBAL uint64_t *b, "
+        "GANTRY_GLOBAL double *c, int32_t v) {\n"
+        "    GANTRY_LOCAL int32_t *own = (GANTRY_LOCAL int32_t *)gantry_scratch(item) + item.id[0];\n"
+        "    gantry_atomic_add_f64(c, EACH(a + item.id[0], i32, v) + EACH(b + item.id[0], u64, v) + EACH(own, i32, "
+        "v));\n"
+        "}\n";
+    atomics found = count_atomics("k.c", text, "gfx90a");
+    EXPECT_EQUAL(found.dropped, 0);
+    EXPECT(found.carried >= 13 && found.on_scratch >= 6);
+}
+
+static const char native_atomics[] =
+    "template <typename T> __device__ T each(T *p, T v) {\n"
+    "    return atomicAnd(p, v) + atomicOr(p, v) + atomicXor(p, v) + atomicMin(p, v) + atomicMax(p, v);\n"
+    "}\n"
+    "__global__ void k(int *a, unsigned *b, unsigned long long *c, int v) {\n"
+    "    *a = each(a + threadIdx.x, v) + each<unsigned long long>(c + threadIdx.x, v) + atomicInc(b, v) + atomicDec(b, "
+    "v)"
+    "        + atomicOr_system(b + threadIdx.x, v);\n"
+    "}\n";
+
+TEST(any_native_atomic_crosses_pcie) {
+    atomics found = count_atomics("k.hip", native_atomics, "gfx90a");
+    EXPECT_EQUAL(found.dropped, 0);
+    EXPECT(found.carried >= 13);
+}
+
+TEST(rocm_6_keeps_the_instructions_where_the_gpu_carries_them_out) {
+    atomics found = count_atomics("k.hip", native_atomics, "gfx942");
+    EXPECT(found.dropped == 12 && found.carried >= 1);
+}
+
+TEST(any_leaves_room_for_the_users_own_atomics_and_macros) {
+    const char *path = test_write_file("k.hip", "#define value 3\n"
+                                                "__device__ short atomicMax(short *p, short v) { return *p = v; }\n"
+                                                "__global__ void atomicMin(short *p) { atomicMax(p, value); }\n");
+    EXPECT_OK(build(path, "gfx90a", NULL, GANTRY_PROGRAM_NO_CACHE));
+    EXPECT_TEXT(built.facts.kernels->name, "atomicMin");
+}
+
+static bool asserts(const char *first_lines, const char *option) {
+    char text[256];
+    snprintf(text, sizeof text, "%s\n__global__ void k(int count) { assert(count > 41); }", first_lines);
+    EXPECT_OK(build(test_write_file("k.hip", text), "gfx90a", option, GANTRY_PROGRAM_NO_CACHE));
+    EXPECT_TEXT(gantry_buffer_text(&built.compiled.parts[GANTRY_PART_LOG]), "");
+    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    return memmem(binary->data, binary->size, "count > 41", strlen("count > 41"));
+}
+
+TEST(any_has_assert) {
+    EXPECT(asserts("", NULL) && asserts("#include <cassert>", NULL));
+    EXPECT(!asserts("", "-DNDEBUG") && !asserts("#define NDEBUG\n#include <assert.h>", NULL));
 }
 
 TEST(rocm_6_fuses_unless_told_not_to) {

@@ -67,15 +67,6 @@ template <typename T> GANTRY_INLINE_ void gantry_store_release(T *pointer, T val
     __hip_atomic_store(pointer, value, __ATOMIC_RELAXED, GANTRY_AGENT_);
 }
 
-/* ROCm 5 lacks these for long long. */
-template <typename T> GANTRY_INLINE_ T atomicMin(T *pointer, T value) {
-    return __hip_atomic_fetch_min(pointer, value, __ATOMIC_RELAXED, GANTRY_AGENT_);
-}
-
-template <typename T> GANTRY_INLINE_ T atomicMax(T *pointer, T value) {
-    return __hip_atomic_fetch_max(pointer, value, __ATOMIC_RELAXED, GANTRY_AGENT_);
-}
-
 template <typename T> GANTRY_INLINE_ T gantry_load_coherent(const T *pointer) {
     return __hip_atomic_load(pointer, __ATOMIC_RELAXED, GANTRY_AGENT_);
 }

@@ -34,6 +34,14 @@ hipError_t hipSetDevice(int deviceId) {
     return hipSuccess;
 }
 
+hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId) {
+    ENTER();
+    REQUIRE(deviceId >= 0 && deviceId < test_driver.device_count, "there is no such device");
+    REQUIRE(attr == hipDeviceAttributePhysicalMultiProcessorCount, "the test driver lacks that attribute");
+    *pi = test_driver.devices[deviceId].units;
+    return hipSuccess;
+}
+
 /* The fields that the driver fills, where the header at hand has them, and where ROCm 6.2's and 7.1's have. */
 typedef struct layout {
     size_t size, memory, local, lanes, group_items, group_size, groups, units, unit_items, target, cooperative, managed;
@@ -60,7 +68,7 @@ static hipError_t describe(char *out, layout at, int index) {
     PUT(group_items, int, 1024);
     PUT(group_size, int, 1024, 1024, 1024);
     PUT(groups, int, INT32_MAX, tall, tall);
-    PUT(units, int, device->units);
+    PUT(units, int, test_driver.reports_cooperative_units ? (device->units & ~7) - 8 : device->units);
     PUT(unit_items, int, device->items_per_unit);
     PUT(cooperative, int, device->cooperative);
     PUT(managed, int, 1);

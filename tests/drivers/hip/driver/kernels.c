@@ -40,7 +40,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
         *function = (hipFunction_t)made;
         return hipSuccess;
     }
-    return hipErrorNotFound;
+    return fail(hipErrorNotFound);
 }
 
 /* Like the real one, it is blind to the scalar registers that the trap handler takes. */

@@ -13,6 +13,7 @@ static driver_object objects[512];
 static size_t object_count;
 static const char *current_call;
 static hipStreamCaptureMode capture_mode;
+static hipError_t last_error;
 
 #define EACH(self) for (driver_object *self = objects; self < objects + object_count; self++)
 
@@ -21,7 +22,27 @@ hipError_t misuse(const char *what) {
     return hipErrorInvalidValue;
 }
 
+hipError_t fail(hipError_t result) {
+    return last_error = result;
+}
+
+hipError_t hipPeekAtLastError(void) {
+    return last_error;
+}
+
+hipError_t hipGetLastError(void) {
+    hipError_t result = last_error;
+    last_error = hipSuccess;
+    return result;
+}
+
+/* From ROCm 6.2, some calls ruin a capture in every mode. */
+static bool ruins_capture(hipStream_t stream) {
+    return test_driver.version >= 60200000 && stream && stream == test_driver.capturing;
+}
+
 hipError_t enter(const char *call) {
+    if (MAJOR < 7) last_error = hipSuccess;
     current_call = call;
     REQUIRE(test_driver.call_count < GANTRY_COUNT_OF(test_driver.calls), "the record of calls is full");
     test_driver.calls[test_driver.call_count++] = call;
@@ -57,6 +78,7 @@ __attribute__((constructor)) void test_driver_reset(void) {
     static const test_device mi300x = {"gfx942:sramecc+:xnack-", 304, 64, 2048, 1};
     EACH(self) dispose(self);
     object_count = 0;
+    last_error = hipSuccess;
     capture_mode = hipStreamCaptureModeGlobal;
     test_driver = (struct test_driver){.version = MAJOR * 10000000 + minors[MAJOR] * 100000 + 12345,
                                        .device_count = 2,
@@ -70,6 +92,7 @@ const char *test_driver_audit(void) {
     current_call = "left behind";
     if (test_driver.current_device) misuse("another current device");
     if (capture_mode != hipStreamCaptureModeGlobal) misuse("a changed capture mode");
+    if (last_error) misuse("an error for the caller to find");
     EACH(self) if (names[self->kind]) misuse(names[self->kind]);
     return test_driver.misuse;
 }
@@ -81,9 +104,14 @@ hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
     return hipSuccess;
 }
 
+static void finish_device(void) {
+    EACH(self) self->busy &= self->device != test_driver.current_device;
+}
+
 hipError_t hipDeviceSynchronize(void) {
     ENTER();
-    EACH(self) self->busy &= self->device != test_driver.current_device;
+    REQUIRE(!ruins_capture(test_driver.capturing), "it ruins the capture, and doesn't wait");
+    finish_device();
     return hipSuccess;
 }
 
@@ -110,6 +138,7 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
     ENTER();
+    EACH(self) self->busy &= self->kind != EVENT || self->stream != stream;
     return destroy(stream, STREAM);
 }
 
@@ -120,11 +149,14 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 
 hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus) {
     ENTER();
+    if (!stream && test_driver.capturing) return fail(hipErrorStreamCaptureImplicit);
     *pCaptureStatus = stream && stream == test_driver.capturing ? hipStreamCaptureStatusActive : 0;
     return queue_on(stream);
 }
 
+/* It knows hipStreamLegacy where other calls don't yet. */
 int hipGetStreamDeviceId(hipStream_t stream) {
+    if (MAJOR > 5 && (uintptr_t)stream == 1) stream = NULL;
     EACH(self) if (self->kind == STREAM && (hipStream_t)self == stream) return self->device;
     return stream ? -1 : test_driver.current_device;
 }
@@ -151,26 +183,44 @@ static hipError_t set_event(hipEvent_t event, bool busy) {
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     ENTER();
     TRY(queue_on(stream));
-    return set_event(event, true);
+    TRY(set_event(event, true));
+    find(event, EVENT)->stream = stream;
+    return hipSuccess;
+}
+
+static hipError_t look_at_stream(hipEvent_t event) {
+    const driver_object *self = find(event, EVENT);
+    REQUIRE(self, "the event is stale");
+    REQUIRE(MAJOR == 5 || !self->stream || find(self->stream, STREAM), "it reads the event's stream, which is gone");
+    REQUIRE(!ruins_capture(self->stream), "it ruins the capture of the event's stream");
+    return hipSuccess;
+}
+
+static hipError_t query(driver_object *event) {
+    if (++event->queries == test_driver.pending_queries) event->busy = false;
+    return event->busy ? hipErrorNotReady : hipSuccess;
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
     ENTER();
+    TRY(look_at_stream(event));
     return set_event(event, false);
 }
 
 hipError_t hipEventQuery(hipEvent_t event) {
     ENTER();
-    REQUIRE(find(event, EVENT), "the event is stale");
-    return find(event, EVENT)->busy ? hipErrorNotReady : hipSuccess;
+    TRY(look_at_stream(event));
+    return query(find(event, EVENT));
 }
 
 /* Each object is made half a millisecond after the last. */
 hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop) {
     ENTER();
     const driver_object *first = find(start, EVENT), *last = find(stop, EVENT);
-    REQUIRE(first && last && !first->busy && !last->busy, "an event is stale or not complete");
+    REQUIRE(first && last, "an event is stale");
     *ms = (float)(last - first) / 2;
+    if (first == last) return query(find(start, EVENT));
+    REQUIRE(!first->busy && !last->busy, "an event is not complete");
     return hipSuccess;
 }
 
@@ -180,7 +230,7 @@ hipError_t hipEventDestroy(hipEvent_t event) {
 }
 
 static hipError_t allocate(object_kind kind, void **pointer, size_t bytes) {
-    if (bytes > 1 << 26) return hipErrorOutOfMemory;
+    if (bytes > 1 << 26) return fail(hipErrorOutOfMemory);
     driver_object *made = create(kind);
     *pointer = made->start = malloc(made->bytes = bytes);
     memset(made->start, 0xa5, bytes);
@@ -206,11 +256,13 @@ hipError_t hipHostMalloc(void **ptr, size_t size, unsigned flags) {
 
 hipError_t hipFree(void *ptr) {
     ENTER();
+    finish_device();
     return destroy(ptr, MEMORY);
 }
 
 hipError_t hipHostFree(void *ptr) {
     ENTER();
+    finish_device();
     return destroy(ptr, PINNED_MEMORY);
 }
 
@@ -230,7 +282,7 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDevice
         *psize = self->bytes;
         return hipSuccess;
     }
-    return hipErrorNotFound;
+    return fail(hipErrorNotFound);
 }
 
 hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream) {

@@ -11,6 +11,8 @@ typedef struct driver_object {
     object_kind kind;
     int device;
     bool busy; /* a stream has work, an event isn't complete, or a module has launches, that nobody has waited for */
+    hipStream_t stream; /* of an event */
+    unsigned queries;   /* that found an event pending */
     char *start;
     size_t bytes;
     gantry_arena arena;
@@ -32,10 +34,13 @@ driver_object *find(const void *handle, object_kind kind);
 /* Marks a stream as having work. NULL is the default stream. */
 hipError_t queue_on(hipStream_t stream);
 
-#define TRY(call)                              \
-    do {                                       \
-        hipError_t tried = (call);             \
-        if (tried != hipSuccess) return tried; \
+/* Keeps a failure as the thread's last error, and passes it on. */
+hipError_t fail(hipError_t result);
+
+#define TRY(call)                                    \
+    do {                                             \
+        hipError_t tried = (call);                   \
+        if (tried != hipSuccess) return fail(tried); \
     } while (0)
 #define ENTER() TRY(enter(__func__))
 #define REQUIRE(condition, what) TRY((condition) ? hipSuccess : misuse(what))

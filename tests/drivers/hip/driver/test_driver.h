@@ -28,8 +28,10 @@ extern struct test_driver {
     test_device devices[2];
     int groups_per_unit; /* the occupancy query's answer; if negative, as many as there are wavefronts for */
     bool reaches_host_memory;
+    bool reports_cooperative_units; /* as under HSA_COOP_CU_COUNT=1 */
     hipStream_t capturing;
-    unsigned failing_call; /* the call of this number, counting from 1, gives `failure` */
+    unsigned pending_queries; /* an event completes after so many, if that isn't 0 */
+    unsigned failing_call;    /* the call of this number, counting from 1, gives `failure` */
     hipError_t failure;
 
     /* What it saw. A test may zero the counts. */

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "../support/fixture.h"
@@ -152,6 +153,42 @@ DRIVER_TEST(residency_is_the_lower_of_the_model_and_the_runtime) {
                  "too_many_cooperative_groups", "only 8512 fit", "92 scalar registers");
     test_driver.groups_per_unit = 5;
     EXPECT_EQUAL(resident("plain", NULL, 64), 304 * 5);
+}
+
+DRIVER_TEST(gfx90a_counts_on_fewer_units_whatever_the_runtime_reports) {
+    static const int units[] = {104, 110};
+    for (int i = 0; i < 4; i++) {
+        test_driver.devices[1] = (test_device){"gfx90a:sramecc+:xnack-", units[i / 2], 64, 2048, 1};
+        test_driver.reports_cooperative_units = i % 2;
+        fixture_open();
+        EXPECT_EQUAL(fixture.info.compute_units, i % 2 ? 96 : units[i / 2]);
+        EXPECT_EQUAL(resident("plain", NULL, 64), 96 * 32);
+        EXPECT_ERROR(gantry_launch(fixture.queue, fixture.kernels[0],
+                                   LAUNCH(GANTRY_GROUPS(96 * 32 + 1), GANTRY_ARGS(fixture.data), .group_size = {64},
+                                          COOPERATIVE)),
+                     "too_many_cooperative_groups", "only 3072 fit");
+        fixture_close();
+    }
+}
+
+DRIVER_TEST(every_processor_of_a_known_family_cooperates) {
+    static const char *const targets[] = {"gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150",
+                                          "gfx1151", "gfx1152", "gfx1153", "gfx1200", "gfx1201"};
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+        test_driver.devices[1] = (test_device){targets[i], 2, 32, 2048, 1};
+        fixture_open();
+        if (!(fixture.info.flags & GANTRY_DEVICE_COOPERATIVE)) FAIL("%s takes no cooperative launch", targets[i]);
+        fixture_close();
+    }
+}
+
+DRIVER_TEST(a_mask_of_units_rules_cooperation_out) {
+    setenv("HSA_CU_MASK", "0-1:0-15", 1);
+    fixture_open();
+    unsetenv("HSA_CU_MASK");
+    EXPECT_ERROR(gantry_launch(fixture.queue, PORTABLE("meet"),
+                               LAUNCH(GANTRY_MAX_GROUPS, GANTRY_ARGS(fixture.data), COOPERATIVE)),
+                 "unsupported", "cooperative");
 }
 
 /* 130 registers take 144 of a SIMD's 1,536, so each of the four holds 10 wavefronts of 32, or 5 of 64. */

@@ -3,6 +3,18 @@
 
 #include "../support/fixture.h"
 
+static gantry_event *record_event(gantry_queue *queue) {
+    gantry_event *event;
+    EXPECT_OK(gantry_queue_record_event(queue, &event));
+    return event;
+}
+
+static bool is_complete(gantry_event *event) {
+    uint32_t complete;
+    EXPECT_OK(gantry_event_is_complete(event, &complete));
+    return complete;
+}
+
 DRIVER_TEST(a_device_has_the_runtimes_limits) {
     char driver[16];
     snprintf(driver, sizeof driver, "HIP %d.%d", test_driver.version / 10000000, test_driver.version / 100000 % 100);
@@ -34,9 +46,10 @@ DRIVER_TEST(memory_of_each_kind_is_freed_after_the_devices_work) {
         test_driver.call_count = 0;
         EXPECT_OK(gantry_memory_allocate(fixture.device, kind, 100, &pointer));
         EXPECT_TEXT(test_driver.calls[2], calls[kind]);
-        test_driver.call_count = 0;
+        gantry_event *event = record_event(fixture.queue);
         EXPECT_OK(gantry_memory_free(fixture.device, pointer));
-        EXPECT_TEXT(test_driver.calls[2], "hipDeviceSynchronize");
+        EXPECT(is_complete(event));
+        gantry_event_release(event);
         EXPECT_ERROR(gantry_memory_allocate(fixture.device, kind, 1 << 30, &pointer), "out_of_memory", "1073741824");
     }
 }
@@ -92,13 +105,97 @@ DRIVER_TEST(a_wrapped_stream_is_the_devices_and_stays_the_callers) {
     EXPECT_EQUAL(hipStreamDestroy(foreign), hipSuccess);
 }
 
+DRIVER_TEST(the_legacy_stream_is_the_default_one) {
+    void *legacy = (void *)1, *native;
+    gantry_queue *wrapped;
+    fixture_open();
+    EXPECT_OK(gantry_queue_wrap(fixture.device, legacy, &wrapped));
+    EXPECT_OK(gantry_launch(wrapped, fixture_kernel(KERNELS "portable.c", "meet", NULL),
+                            LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data), COOPERATIVE)));
+    EXPECT(test_driver.launch_count == 1 && !test_driver.launches[0].stream);
+    gantry_event *event = record_event(wrapped);
+    EXPECT_OK(gantry_event_wait(event));
+    EXPECT_OK(gantry_queue_get_native(wrapped, &native));
+    EXPECT(native == legacy);
+    gantry_event_release(event);
+    gantry_queue_release(wrapped);
+}
+
+/* The test driver refuses to unload a module whose launches nobody has waited for. */
+DRIVER_TEST(freeing_during_a_capture_waits_and_spoils_nothing) {
+    gantry_queue *captured;
+    fixture_open();
+    EXPECT_OK(gantry_queue_create(fixture.device, &captured));
+    EXPECT_OK(gantry_queue_get_native(captured, (void **)&test_driver.capturing));
+    for (gantry_memory_kind kind = GANTRY_MEMORY_DEVICE; kind <= GANTRY_MEMORY_SHARED; kind++) {
+        void *pointer;
+        EXPECT_OK(gantry_memory_allocate(fixture.device, kind, 100, &pointer));
+        EXPECT_OK(gantry_memory_free(fixture.device, pointer));
+    }
+    fixture_launch(fixture_kernel(KERNELS "native.hip", "plain", NULL),
+                   LAUNCH(GANTRY_RANGE(64), GANTRY_ARGS(fixture.data)));
+    gantry_kernel_release(fixture.kernels[--fixture.kernel_count]);
+    EXPECT_TEXT(test_driver.misuse, "");
+    gantry_queue_release(captured);
+}
+
+DRIVER_TEST(an_event_from_before_a_capture_does_not_spoil_it) {
+    fixture_open();
+    gantry_event *event = record_event(fixture.queue);
+    EXPECT_OK(gantry_queue_get_native(fixture.queue, (void **)&test_driver.capturing));
+    test_driver.pending_queries = 4;
+    EXPECT(!is_complete(event));
+    EXPECT_OK(gantry_event_wait(event));
+    test_driver.pending_queries = 0;
+    EXPECT(is_complete(event));
+    gantry_event_release(event);
+}
+
+DRIVER_TEST(an_event_outlives_its_queue) {
+    gantry_queue *queue;
+    fixture_open();
+    EXPECT_OK(gantry_queue_create(fixture.device, &queue));
+    gantry_event *event = record_event(queue);
+    gantry_queue_release(queue);
+    EXPECT_OK(gantry_event_wait(event));
+    EXPECT(is_complete(event));
+    gantry_event_release(event);
+}
+
+DRIVER_TEST(no_error_of_gantrys_stays_for_the_caller) {
+    gantry_queue *wrapped;
+    void *pointer;
+    fixture_open();
+    EXPECT_ERROR(gantry_memory_allocate(fixture.device, GANTRY_MEMORY_DEVICE, 1 << 30, &pointer), "out_of_memory");
+    EXPECT_EQUAL(hipGetLastError(), hipSuccess);
+
+    /* The runtime's way of saying yes is an error here. */
+    EXPECT_OK(gantry_queue_wrap(fixture.device, NULL, &wrapped));
+    EXPECT_OK(gantry_queue_get_native(fixture.queue, (void **)&test_driver.capturing));
+    EXPECT_ERROR(gantry_queue_allocate(wrapped, 8, &pointer), "unsupported", "capture");
+    EXPECT_EQUAL(hipGetLastError(), hipSuccess);
+    gantry_queue_release(wrapped);
+}
+
+/* Before ROCm 7, any call that succeeds clears it. */
+DRIVER_TEST(an_error_of_the_callers_stays) {
+    void *pointer;
+    fixture_open();
+    EXPECT_EQUAL(hipMalloc(&pointer, 1 << 30), hipErrorOutOfMemory);
+    EXPECT_OK(gantry_queue_wait(fixture.queue));
+    EXPECT_EQUAL(hipGetLastError(), test_driver.version >= 70000000 ? hipErrorOutOfMemory : hipSuccess);
+}
+
 DRIVER_TEST(a_free_after_the_runtime_has_shut_down_succeeds) {
     fixture_open();
     test_driver.failing_call = test_driver.call_count + 3;
     test_driver.failure = hipErrorDeinitialized;
     EXPECT_OK(gantry_memory_free(fixture.device, fixture.data));
-    EXPECT_TEXT(test_driver.calls[test_driver.failing_call - 1], "hipDeviceSynchronize");
+    EXPECT_TEXT(test_driver.calls[test_driver.failing_call - 1], "hipFree");
     fixture.data = NULL;
+    gantry_queue_release(fixture.queue);
+    fixture.queue = NULL;
+    test_driver_reset(); /* as the runtime frees what was left */
 }
 
 DRIVER_TEST(a_fault_is_a_kernel_fault) {
@@ -150,6 +247,9 @@ TEST(any_call_may_fail_and_nothing_leaks) {
         const char *call = whole.calls[i];
         if (strcmp(call, "hipSetDevice") == 0 && strcmp(whole.calls[i - 1], "hipGetDevice") != 0) continue;
         if (i == 1) continue;
+        /* A wait goes on without knowing of a capture. */
+        if (strcmp(call, "hipStreamIsCapturing") == 0 && strcmp(whole.calls[i + 1], "hipEventSynchronize") == 0)
+            continue;
         if (use_and_release(i + 1, &seen)) FAIL("call %u, %s, failed unnoticed", i, call);
         EXPECT_CONTAINS(gantry_last_error()->message, "TEST_ERROR_999");
     }

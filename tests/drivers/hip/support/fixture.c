@@ -1,10 +1,13 @@
 #include "fixture.h"
 
+#include <stdlib.h>
+
 #include "base/numbers.h"
 
 struct fixture fixture;
 
 void fixture_reset(void) {
+    unsetenv("HSA_CU_MASK");
     test_driver_reset();
     fixture = (struct fixture){.info = GANTRY_INIT(gantry_device_info)};
 }
