@@ -80,7 +80,7 @@ static ze_result_t find_gpus(void) {
 
 static void start(void) {
     typedef gantry_level_zero_functions symbol_table;
-    static const gantry_symbol symbols[] = {GANTRY_LEVEL_ZERO_SYMBOLS(GANTRY_SYMBOL_ENTRY)};
+    static const gantry_symbol symbols[] = {GANTRY_LEVEL_ZERO_ALL_SYMBOLS(GANTRY_SYMBOL_ENTRY)};
     start_generation = gantry_fork_watch();
     char cause[300];
     void *library = gantry_library_open("libze_loader.so.1", cause, sizeof cause);

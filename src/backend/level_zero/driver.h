@@ -8,8 +8,10 @@
 #include "base/error.h"
 #include "base/library.h"
 
+#define GANTRY_LEVEL_ZERO_ALL_SYMBOLS(X) GANTRY_LEVEL_ZERO_SYMBOLS(X) GANTRY_LEVEL_ZERO_LATER_SYMBOLS(X)
+
 typedef struct gantry_level_zero_functions {
-    GANTRY_LEVEL_ZERO_SYMBOLS(GANTRY_SYMBOL_FIELD)
+    GANTRY_LEVEL_ZERO_ALL_SYMBOLS(GANTRY_SYMBOL_FIELD)
 } gantry_level_zero_functions;
 
 /* Filled once, before gantry_level_zero_start first succeeds. */

@@ -74,7 +74,8 @@ gantry_status gantry_level_zero_queue_fill(void *queue, void *destination, const
         return GANTRY_FAIL(UNSUPPORTED, "a pattern of %" PRIu32 " bytes: %s fills with at most %zu", pattern_bytes,
                            properties->facts.name, properties->max_pattern_bytes);
     pthread_mutex_lock(&self->lock);
-    ze_result_t result = gantry_level_zero_order_before(self);
+    ze_result_t result = pattern_bytes > 1 ? gantry_level_zero_order_hold_pattern(self) : ZE_RESULT_SUCCESS;
+    if (!result) result = gantry_level_zero_order_before(self);
     if (!result)
         result = GANTRY_ZE(zeCommandListAppendMemoryFill, self->list, destination, pattern, pattern_bytes, bytes, NULL,
                            0, NULL);

@@ -43,6 +43,7 @@ struct gantry_level_zero_queue {
     bool shared;                   /* the caller has the list too, and may add to it unseen */
     bool has_unmarked_work;        /* a command was added after `mark` */
     gantry_level_zero_event *mark; /* the latest event, or NULL */
+    uint32_t held_patterns;        /* fills since the list was last seen idle, for which the driver may hold memory */
     void *grid_state;
     bool grid_state_is_clear;
 };

@@ -91,3 +91,32 @@ ze_result_t gantry_level_zero_order_wait_for_device(gantry_level_zero_device *de
     }
     return ZE_RESULT_SUCCESS;
 }
+
+/* Intel's driver prints kernels' output, and frees a fill's pattern, only when this call finds the list idle. It
+ * changes the list, so the queue must be locked. A loader that has it gives one of two errors for a driver that
+ * doesn't. */
+static ze_result_t synchronize(gantry_level_zero_queue *queue, uint64_t timeout) {
+    if (!gantry_ze.zeCommandListHostSynchronize) return ZE_RESULT_SUCCESS;
+    ze_result_t result = GANTRY_ZE(zeCommandListHostSynchronize, queue->list, timeout);
+    if (!result) queue->held_patterns = 0;
+    bool is_absent = result == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE || result == ZE_RESULT_ERROR_UNINITIALIZED;
+    return is_absent || result == ZE_RESULT_NOT_READY ? ZE_RESULT_SUCCESS : result;
+}
+
+/* A program may never wait for its queue, or never let it fall idle. A list that the caller has too is not waited for,
+ * as it may hold a wait for something that the caller has yet to do. */
+ze_result_t gantry_level_zero_order_hold_pattern(gantry_level_zero_queue *queue) {
+    enum { BETWEEN_TRIES = 64, MOST_HELD = 1024 };
+    if (++queue->held_patterns % BETWEEN_TRIES) return ZE_RESULT_SUCCESS;
+    return synchronize(queue, queue->held_patterns >= MOST_HELD && !queue->shared ? UINT64_MAX : 0);
+}
+
+/* If another thread has queued more meanwhile, this leaves the tidying to that one's wait. */
+ze_result_t gantry_level_zero_order_tidy(gantry_level_zero_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    bool may_be_idle = queue->mark && !queue->has_unmarked_work;
+    ze_result_t result = may_be_idle ? GANTRY_ZE(zeEventQueryStatus, queue->mark->handle) : ZE_RESULT_NOT_READY;
+    if (!result) result = synchronize(queue, UINT64_MAX);
+    pthread_mutex_unlock(&queue->lock);
+    return result == ZE_RESULT_NOT_READY ? ZE_RESULT_SUCCESS : result;
+}

@@ -14,6 +14,9 @@
 ze_result_t gantry_level_zero_order_before(gantry_level_zero_queue *queue);
 ze_result_t gantry_level_zero_order_after(gantry_level_zero_queue *queue, ze_result_t result);
 
+/* Comes before a fill with a pattern of several bytes, with the queue locked. Where very many are pending, it waits. */
+ze_result_t gantry_level_zero_order_hold_pattern(gantry_level_zero_queue *queue);
+
 /* The rest lock the queue themselves. An event that they give is the caller's to release. */
 
 /* An event that completes after all that Gantry queued, or NULL if it never did. */
@@ -28,5 +31,8 @@ ze_result_t gantry_level_zero_order_follow(gantry_level_zero_queue *queue, gantr
  * first counts the caller's own work on the list too. */
 ze_result_t gantry_level_zero_order_wait(gantry_level_zero_queue *queue);
 ze_result_t gantry_level_zero_order_wait_for_device(gantry_level_zero_device *device);
+
+/* Follows a wait for the queue, and lets the driver print kernels' output and free what finished commands held. */
+ze_result_t gantry_level_zero_order_tidy(gantry_level_zero_queue *queue);
 
 #endif

@@ -83,6 +83,7 @@ static ze_result_t read_limits(ze_device_handle_t device, gantry_device_facts *f
            sizeof limits->max_group_size);
     memcpy(limits->max_groups, (uint64_t[]){found.maxGroupCountX, found.maxGroupCountY, found.maxGroupCountZ},
            sizeof limits->max_groups);
+    limits->max_items_per_dimension = UINT32_MAX; /* the driver works out a kernel's global size in 32 bits */
     limits->max_local_bytes = found.maxSharedLocalMemory;
     for (uint32_t i = 0; i < gantry_min(found.numSubGroupSizes, GANTRY_COUNT_OF(found.subGroupSizes)); i++) {
         uint32_t size = found.subGroupSizes[i];
@@ -119,6 +120,7 @@ static ze_result_t read_memory(ze_device_handle_t device, gantry_device_facts *f
     for (uint32_t i = 0; i < gantry_min(count, MAX_MEMORIES); i++) facts->memory_bytes += memories[i].totalSize;
     facts->reaches_host_memory = access.sharedSystemAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
     facts->shared_memory = access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+    facts->lacks_pinned_atomics = !(access.hostAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC);
     return ZE_RESULT_SUCCESS;
 }
 

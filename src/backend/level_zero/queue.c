@@ -89,5 +89,6 @@ void gantry_level_zero_queue_destroy(void *queue) {
 }
 
 gantry_status gantry_level_zero_queue_wait(void *queue) {
-    return gantry_level_zero_check(gantry_level_zero_order_wait(queue), "wait for the queue");
+    ze_result_t result = gantry_level_zero_order_wait(queue);
+    return gantry_level_zero_check(result ? result : gantry_level_zero_order_tidy(queue), "wait for the queue");
 }

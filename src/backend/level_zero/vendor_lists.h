@@ -51,6 +51,7 @@
     X(ZE_DEVICE_PROPERTY_FLAG_INTEGRATED, 1) \
     X(ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT, 0x40) \
     X(ZE_MEMORY_ACCESS_CAP_FLAG_RW, 1) \
+    X(ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC, 2) \
     X(ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE, 1) \
     X(ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS, 4) \
     X(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS, 2) \
@@ -145,6 +146,10 @@
       (ze_kernel_handle_t, uint32_t, uint32_t, uint32_t, uint32_t *, uint32_t *, uint32_t *)) \
     X(REQUIRED, ze_result_t, zeKernelSuggestMaxCooperativeGroupCount, (ze_kernel_handle_t, uint32_t *)) \
     X(OPTIONAL, ze_result_t, zeKernelSetGlobalOffsetExp, (ze_kernel_handle_t, uint32_t, uint32_t, uint32_t))
+
+/* Newer than the headers that tests/vendor_abi has. */
+#define GANTRY_LEVEL_ZERO_LATER_SYMBOLS(X) \
+    X(OPTIONAL, ze_result_t, zeCommandListHostSynchronize, (ze_command_list_handle_t, uint64_t))
 
 #define GANTRY_OCLOC_SYMBOLS(X) \
     X(REQUIRED, int, oclocInvoke, \

@@ -154,7 +154,9 @@ static void read_memory(reader *from, bool platform_has_usm) {
     facts->reaches_host_memory = entry->type & CL_DEVICE_TYPE_CPU || entry->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
     if (entry->uses_usm) {
         facts->reaches_host_memory |= READ_OPTIONAL(cl_bitfield, SHARED_SYSTEM_MEM_CAPABILITIES_INTEL) & ACCESS;
-        facts->lacks_pinned_memory = !(READ_OPTIONAL(cl_bitfield, HOST_MEM_CAPABILITIES_INTEL) & ACCESS);
+        cl_bitfield pinned = READ_OPTIONAL(cl_bitfield, HOST_MEM_CAPABILITIES_INTEL);
+        facts->lacks_pinned_memory = !(pinned & ACCESS);
+        facts->lacks_pinned_atomics = !(pinned & CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL);
         facts->shared_memory = READ_OPTIONAL(cl_bitfield, SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) & ACCESS;
     } else {
         /* The host may touch coarse-grained memory only between a map and an unmap. */

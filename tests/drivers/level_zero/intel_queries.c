@@ -154,6 +154,14 @@ TEST(source_is_cached_and_its_errors_are_the_users_own) {
     fixture_close();
 }
 
+TEST(a_max_gpu_has_no_atomics_on_pinned_memory) {
+    uint32_t count;
+    gantry_device_facts facts = {0};
+    EXPECT_OK(gantry_level_zero_backend.device_count(&count));
+    EXPECT_OK(gantry_level_zero_backend.device_describe(0, &facts));
+    EXPECT(facts.lacks_pinned_atomics);
+}
+
 /* The sanitizer asks this of a pointer that is not its own. */
 TEST(the_driver_tells_its_memory_from_the_hosts) {
     void *device, *pointer;

@@ -31,6 +31,17 @@ DRIVER_TEST(a_portable_kernel_gets_its_header_and_arguments) {
     EXPECT(!launch_on(fixture.queue, kernel, LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(1.0F, none)))->arguments[2].has_value);
 }
 
+DRIVER_TEST(no_kernel_gets_a_global_size_that_would_wrap) {
+    fixture_open();
+    float *data = allocate_memory(GANTRY_MEMORY_DEVICE, 4);
+    gantry_launch_desc launch =
+        GANTRY_LAUNCH(GANTRY_RANGE(1ULL << 32), GANTRY_ARGS(data), .group_size = {256}, .scratch_bytes = 1024);
+    EXPECT_ERROR(gantry_launch(fixture.queue, native_kernel("k"), &launch), "too_many_groups", "16777215");
+    launch_on(fixture.queue, portable_kernel("scale"),
+              LAUNCH(GANTRY_RANGE(1ULL << 36), GANTRY_ARGS(1.0F, data), .group_size = {256}));
+    EXPECT(test_driver.launch_count > 1);
+}
+
 DRIVER_TEST(too_many_groups_run_in_passes) {
     test_driver.max_groups = 100;
     fixture_open();

@@ -1,6 +1,7 @@
 /* Memory, queues and events, on the test driver. */
 #include <stdlib.h>
 
+#include "backend/backend.h"
 #include "support/driver_test.h"
 
 static gantry_event *record(gantry_queue *queue) {
@@ -45,6 +46,49 @@ DRIVER_TEST(barriers_part_commands_only_where_lists_are_not_in_order) {
     for (int i = 0; i < 3; i++) EXPECT_OK(gantry_queue_fill(fixture.queue, data, "", 1, 4));
     bool in_order = test_driver.api_version >= ZE_MAKE_VERSION(1, 7) && getenv("TEST_NEW_LOADER");
     EXPECT_EQUAL(count_calls("zeCommandListAppendBarrier"), in_order ? 0 : 2);
+}
+
+static bool lists_can_be_awaited(void) {
+    return test_driver.api_version >= ZE_MAKE_VERSION(1, 7) && getenv("TEST_NEW_LOADER");
+}
+
+DRIVER_TEST(a_wait_frees_patterns_and_prints_output) {
+    fixture_open();
+    float *data = allocate_memory(GANTRY_MEMORY_DEVICE, 4);
+    EXPECT_OK(gantry_queue_fill(fixture.queue, data, "0123", 4, 4));
+    EXPECT_OK(gantry_launch(fixture.queue, portable_kernel("scale"), LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(1.0F, data))));
+    EXPECT(test_driver.held_patterns == 1 && test_driver.unprinted_launches == 1);
+    EXPECT_OK(gantry_queue_wait(fixture.queue));
+    EXPECT_EQUAL(test_driver.held_patterns + test_driver.unprinted_launches, lists_can_be_awaited() ? 0 : 2);
+}
+
+static unsigned most_patterns_held(bool waits_for_events) {
+    void *data = allocate_memory(GANTRY_MEMORY_DEVICE, 4);
+    unsigned most = 0;
+    for (int i = 0; i < 3000; i++) {
+        EXPECT_OK(gantry_queue_fill(fixture.queue, data, "0123", 4, 4));
+        if (test_driver.held_patterns > most) most = test_driver.held_patterns;
+        gantry_event *event = waits_for_events ? record(fixture.queue) : NULL;
+        if (event) EXPECT_OK(gantry_event_wait(event));
+        gantry_event_release(event);
+    }
+    return most;
+}
+
+DRIVER_TEST(fills_take_flat_memory_though_nobody_waits_for_the_queue) {
+    fixture_open();
+    EXPECT_EQUAL(most_patterns_held(true), lists_can_be_awaited() ? 64 : 3000);
+    EXPECT_EQUAL(most_patterns_held(false), lists_can_be_awaited() ? 1024 : 6000);
+}
+
+DRIVER_TEST(pinned_atomics_are_as_the_driver_says) {
+    fixture_open();
+    for (int has = 0; has < 2; has++) {
+        gantry_device_facts facts = {0};
+        test_driver.has_pinned_atomics = has;
+        EXPECT_OK(gantry_level_zero_backend.device_describe(0, &facts));
+        EXPECT_EQUAL(facts.lacks_pinned_atomics, !has);
+    }
 }
 
 DRIVER_TEST(large_allocations_relax_the_limit_where_the_driver_can) {

@@ -73,6 +73,14 @@ TEST(launches_are_accepted) {
     }
 }
 
+TEST(a_max_gpu_has_no_atomics_on_pinned_memory) {
+    uint32_t count;
+    gantry_device_facts facts = {0};
+    EXPECT_OK(gantry_opencl_device_count(&count));
+    EXPECT_OK(gantry_opencl_device_describe(0, &facts));
+    EXPECT(!facts.lacks_pinned_memory && facts.lacks_pinned_atomics);
+}
+
 /* The sanitizer asks this of a pointer that is not its own. */
 TEST(the_driver_tells_the_callers_memory_from_the_hosts) {
     void *opened;

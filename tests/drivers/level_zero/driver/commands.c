@@ -28,6 +28,7 @@ typedef struct list {
     object base;
     command *first, *last;
     uint32_t group;
+    unsigned held_patterns, unprinted_launches;
     bool in_order, needs_barrier;
 } list;
 
@@ -56,14 +57,23 @@ static void carry_out(command *next) {
     count_uses(next, -1U);
 }
 
+static void run_until(const event *goal);
+
+static void run_first(list *from) {
+    command *next = from->first;
+    if (next->awaited) run_until(next->awaited);
+    from->first = next->next;
+    carry_out(next);
+    free(next);
+}
+
 static void run_until(const event *goal) {
-    while (!goal->signalled) {
-        command *next = goal->signaller->first;
-        if (next->awaited) run_until(next->awaited);
-        goal->signaller->first = next->next;
-        carry_out(next);
-        free(next);
-    }
+    while (!goal->signalled) run_first(goal->signaller);
+}
+
+static void hold(list *in, unsigned patterns, unsigned launches) {
+    in->held_patterns += patterns, test_driver.held_patterns += patterns;
+    in->unprinted_launches += launches, test_driver.unprinted_launches += launches;
 }
 
 static ze_result_t append(const char *call, ze_command_list_handle_t handle, command added, ze_event_handle_t signal,
@@ -78,6 +88,7 @@ static ze_result_t append(const char *call, ze_command_list_handle_t handle, com
     RULE(added.kind != COOPERATIVE_LAUNCH || (to->group == COMPUTE_GROUP && test_driver.takes_cooperative));
     if (test_driver.lost) return ZE_RESULT_ERROR_DEVICE_LOST;
 
+    hold(to, added.pattern_bytes > 1, added.kind >= LAUNCH);
     to->needs_barrier = added.kind != BARRIER;
     if (signal) added.signal->signaller = to;
     if (added.kind == COOPERATIVE_LAUNCH) added.turn = turns_given++;
@@ -134,6 +145,7 @@ static ze_result_t launch(const char *call, command_kind kind, ze_command_list_h
     for (int d = 0; d < 3; d++) RULE(seen.groups[d] > 0 && seen.groups[d] <= test_driver.max_groups);
     ze_result_t result = kernel_capture(call, kernel, &seen, added.used);
     if (result) return result;
+    for (int d = 0; d < 3; d++) RULE((uint64_t)seen.groups[d] * seen.group_size[d] <= UINT32_MAX);
     if (test_driver.launch_count < TEST_MAX_LAUNCHES) {
         added.launch = &test_driver.launches[test_driver.launch_count++];
         *added.launch = seen;
@@ -178,6 +190,18 @@ static ze_result_t create_list(ze_context_handle_t context, ze_device_handle_t d
     *handle = test_driver_create_list(context);
     ((list *)*handle)->group = description->ordinal;
     ((list *)*handle)->in_order = description->flags;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t synchronize_list(ze_command_list_handle_t handle, uint64_t timeout) {
+    ENTER(zeCommandListHostSynchronize);
+    list *self = (list *)handle;
+    RULE(object_is(self, LIST));
+    if (test_driver.api_version < ZE_MAKE_VERSION(1, 7)) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    if (test_driver.lost) return ZE_RESULT_ERROR_DEVICE_LOST;
+    if (self->first && timeout == 0) return ZE_RESULT_NOT_READY;
+    while (self->first) run_first(self);
+    hold(self, -self->held_patterns, -self->unprinted_launches);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -249,10 +273,21 @@ static ze_result_t reset_event(ze_event_handle_t handle) {
     return ZE_RESULT_SUCCESS;
 }
 
-TABLE(CommandList, ze_command_list_dditable_t, .pfnCreateImmediate = create_list, .pfnDestroy = destroy_list,
+TABLE(OlderCommandList, ze_command_list_dditable_t, .pfnCreateImmediate = create_list, .pfnDestroy = destroy_list,
       .pfnAppendBarrier = append_barrier, .pfnAppendWriteGlobalTimestamp = append_timestamp,
       .pfnAppendMemoryCopy = append_copy, .pfnAppendMemoryFill = append_fill, .pfnAppendLaunchKernel = append_launch,
       .pfnAppendLaunchCooperativeKernel = append_cooperative)
+
+/* From Level Zero 1.6 the table has an entry past the end that these headers know. */
+ze_result_t test_zeGetCommandListProcAddrTable(ze_api_version_t version, ze_command_list_dditable_t *table);
+ze_result_t test_zeGetCommandListProcAddrTable(ze_api_version_t version, ze_command_list_dditable_t *table) {
+    __typeof__(synchronize_list) *entry = synchronize_list;
+    test_zeGetOlderCommandListProcAddrTable(version, table);
+    size_t place = offsetof(ze_command_list_dditable_t, pfnAppendImageCopyFromMemoryExt) + sizeof entry;
+    if (version >= ZE_MAKE_VERSION(1, 6)) memcpy((char *)table + place, &entry, sizeof entry);
+    return ZE_RESULT_SUCCESS;
+}
+
 TABLE(EventPool, ze_event_pool_dditable_t, .pfnCreate = create_pool, .pfnDestroy = destroy_pool)
 TABLE(Event, ze_event_dditable_t, .pfnCreate = create_event, .pfnDestroy = destroy_event,
       .pfnHostSynchronize = wait_for_event, .pfnQueryStatus = query_event, .pfnHostReset = reset_event)

@@ -110,6 +110,8 @@ static ze_result_t get_memories(ze_device_handle_t device, uint32_t *count, ze_d
 
 static ze_result_t get_access(ze_device_handle_t device, ze_device_memory_access_properties_t *found) {
     ENTER_QUERY(zeDeviceGetMemoryAccessProperties, DEVICE_MEMORY_ACCESS_PROPERTIES);
+    found->hostAllocCapabilities =
+        ZE_MEMORY_ACCESS_CAP_FLAG_RW | (test_driver.has_pinned_atomics ? ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC : 0);
     found->sharedSingleDeviceAllocCapabilities = ZE_MEMORY_ACCESS_CAP_FLAG_RW;
     return ZE_RESULT_SUCCESS;
 }

@@ -72,7 +72,7 @@ void test_driver_reset(void) {
     memset(&test_driver, 0, sizeof test_driver);
     test_driver.api_version = ZE_API_VERSION_1_3;
     test_driver.max_groups = UINT32_MAX;
-    test_driver.has_extensions = test_driver.takes_cooperative = true;
+    test_driver.has_extensions = test_driver.takes_cooperative = test_driver.has_pinned_atomics = true;
 }
 
 const char *test_driver_audit(void) {

@@ -27,10 +27,13 @@ typedef struct test_launch {
 extern struct test_driver {
     /* What it claims. Set these before the device is opened. */
     uint32_t api_version, max_groups;
-    bool has_extensions, takes_cooperative;
+    bool has_extensions, takes_cooperative, has_pinned_atomics;
 
     uint64_t clock; /* a timestamp is its low 36 bits, at 12.5 MHz */
     bool lost;
+
+    /* As in Intel's driver, these two last until zeCommandListHostSynchronize finds their list idle. */
+    unsigned held_patterns, unprinted_launches;
 
     struct {
         const char *call; /* fails once, after `passes` calls that succeed */
