@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
+#include "base/process.h"
 #include "driver/test_driver.h"
 #include "session.h"
 
@@ -79,6 +81,53 @@ TEST(each_device_offers_the_memory_that_it_can_honour) {
                      "16777216 at a time");
         end(&own);
     }
+}
+
+/* What Clang, which the drivers build on, says and makes of the text that the device is given for a kernel with this
+ * body. Lasts until the next call. */
+static const char *lower(const char *device, const char *target, const char *body) {
+    static gantry_buffer output;
+    char clang[PATH_MAX], text[1024];
+    if (!gantry_process_find("clang", clang)) test_skip("Clang is not installed");
+    snprintf(text, sizeof text,
+             "#include <gantry/kernel.h>\n"
+             "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL uint32_t *p) { %s }\n",
+             body);
+    gantry_device *opened;
+    gantry_program *program;
+    gantry_program_options options = {.struct_size = sizeof options, .flags = GANTRY_PROGRAM_NO_CACHE};
+    EXPECT_OK(gantry_device_open(device, &opened));
+    EXPECT_OK(gantry_program_create(opened, "k.c", text, strlen(text), &options, &program));
+    gantry_program_release(program);
+    gantry_device_release(opened);
+
+    const char *path = test_write_file("k.cl", test_opencl_source), *log = test_write_file("k.ll", "");
+    gantry_process_outcome outcome;
+    EXPECT_OK(gantry_process_run((const char *[]){clang, "-target", target, "-nogpulib", "-cl-std=CL1.2", "-O2", "-S",
+                                                  "-emit-llvm", "-o", "-", path, NULL},
+                                 log, &outcome));
+    gantry_buffer_free(&output);
+    EXPECT_OK(gantry_file_read(log, 1 << 24, &output));
+    return gantry_buffer_text(&output);
+}
+
+#define AMD "amdgcn-amd-amdhsa"
+
+TEST(on_amds_gpus_loads_and_stores_order_the_whole_device) {
+    const char *code = lower(COARSE, AMD, "gantry_atomic_store_u32(p, gantry_atomic_load_u32(p + 1));");
+    EXPECT_CONTAINS(code, "fence syncscope(\"agent\") acq_rel");
+    EXPECT(strstr(code, "load atomic") && strstr(code, "store atomic") && !strstr(code, "mem_fence"));
+}
+
+TEST(on_amds_gpus_atomics_are_those_that_cross_pcie) {
+    const char *code = lower(COARSE, AMD,
+                             "gantry_atomic_and_u32(p, 1); gantry_atomic_or_u32(p, 2); gantry_atomic_xor_u32(p, 3);"
+                             "gantry_atomic_min_u32(p, 4); gantry_atomic_max_u32(p, 5); gantry_atomic_sub_u32(p, 6);");
+    static const char *const dropped[] = {"atomic_and", "atomic_or",  "atomic_xor",
+                                          "atomic_min", "atomic_max", "atomic_sub"};
+    EXPECT(strstr(code, "atomic_cmpxchg") && strstr(code, "atomic_add"));
+    for (size_t i = 0; i < sizeof dropped / sizeof *dropped; i++)
+        if (strstr(code, dropped[i])) FAIL("the kernel has %s", dropped[i]);
 }
 
 TEST(guards_work_on_coarse_memory_and_refuse_the_hosts) {

@@ -20,19 +20,6 @@
     GANTRY_OVERLOAD_ T gantry_atomic_##name(space T *pointer, T value) { \
         return native(pointer, value);                                   \
     }
-#define GANTRY_INTEGER_ATOMICS_(space, suffix, T, Word, native)                                         \
-    GANTRY_COMMON_ATOMICS_(space, suffix, T, Word, native)                                              \
-    GANTRY_NATIVE_ATOMIC_(space, add_##suffix, T, native##_add)                                         \
-    GANTRY_NATIVE_ATOMIC_(space, sub_##suffix, T, native##_sub)                                         \
-    GANTRY_NATIVE_ATOMIC_(space, min_##suffix, T, native##_min)                                         \
-    GANTRY_NATIVE_ATOMIC_(space, max_##suffix, T, native##_max)                                         \
-    GANTRY_NATIVE_ATOMIC_(space, and_##suffix, T, native##_and)                                         \
-    GANTRY_NATIVE_ATOMIC_(space, or_##suffix, T, native##_or)                                           \
-    GANTRY_NATIVE_ATOMIC_(space, xor_##suffix, T, native##_xor)                                         \
-    GANTRY_OVERLOAD_ T gantry_atomic_compare_exchange_##suffix(space T *pointer, T expected, T value) { \
-        return native##_cmpxchg(pointer, expected, value);                                              \
-    }
-
 #define GANTRY_UPDATE_(space, name, T, Word, native, result)                             \
     GANTRY_OVERLOAD_ T gantry_atomic_##name(space T *pointer, T value) {                 \
         Word seen = *(volatile space Word *)pointer, expected;                           \
@@ -41,6 +28,32 @@
             seen = native##_cmpxchg((space Word *)pointer, expected, as_##Word(result)); \
         } while (seen != expected);                                                      \
         return as_##T(seen);                                                             \
+    }
+
+/* Pinned and shared memory lie across PCIe, which carries only add, swap and compare-and-swap. AMD's GPUs drop any
+ * other atomic there. */
+#define GANTRY_DIRECTLY_(space, name, T, Word, native, result, operation) \
+    GANTRY_NATIVE_ATOMIC_(space, name, T, operation)
+#ifdef __AMDGCN__
+#define GANTRY_GLOBALLY_(space, name, T, Word, native, result, operation) \
+    GANTRY_UPDATE_(space, name, T, Word, native, result)
+#else
+#define GANTRY_GLOBALLY_ GANTRY_DIRECTLY_
+#endif
+
+#define GANTRY_INTEGER_ATOMICS_(COMBINE, space, suffix, T, Word, native)                                \
+    GANTRY_COMMON_ATOMICS_(space, suffix, T, Word, native)                                              \
+    GANTRY_NATIVE_ATOMIC_(space, add_##suffix, T, native##_add)                                         \
+    COMBINE(space, min_##suffix, T, Word, native, min(old, value), native##_min)                        \
+    COMBINE(space, max_##suffix, T, Word, native, max(old, value), native##_max)                        \
+    COMBINE(space, and_##suffix, T, Word, native, (old & value), native##_and)                          \
+    COMBINE(space, or_##suffix, T, Word, native, (old | value), native##_or)                            \
+    COMBINE(space, xor_##suffix, T, Word, native, (old ^ value), native##_xor)                          \
+    GANTRY_OVERLOAD_ T gantry_atomic_sub_##suffix(space T *pointer, T value) {                          \
+        return native##_add(pointer, as_##T(0 - as_##Word(value)));                                     \
+    }                                                                                                   \
+    GANTRY_OVERLOAD_ T gantry_atomic_compare_exchange_##suffix(space T *pointer, T expected, T value) { \
+        return native##_cmpxchg(pointer, expected, value);                                              \
     }
 #define GANTRY_FLOAT_ATOMICS_(space, suffix, T, Word, native)                  \
     GANTRY_COMMON_ATOMICS_(space, suffix, T, Word, native)                     \
@@ -65,9 +78,9 @@
     GANTRY_UPDATE_(__global, add_##suffix, T, Word, native, old + value)
 #endif
 
-#define GANTRY_INTEGERS_(suffix, T, Word, native)              \
-    GANTRY_INTEGER_ATOMICS_(__global, suffix, T, Word, native) \
-    GANTRY_INTEGER_ATOMICS_(__local, suffix, T, Word, native)
+#define GANTRY_INTEGERS_(suffix, T, Word, native)                                \
+    GANTRY_INTEGER_ATOMICS_(GANTRY_GLOBALLY_, __global, suffix, T, Word, native) \
+    GANTRY_INTEGER_ATOMICS_(GANTRY_DIRECTLY_, __local, suffix, T, Word, native)
 #define GANTRY_FLOATS_(suffix, T, Word, native, operand)                \
     GANTRY_GLOBAL_ADD_(suffix, T, Word, native, operand)                \
     GANTRY_UPDATE_(__local, add_##suffix, T, Word, native, old + value) \

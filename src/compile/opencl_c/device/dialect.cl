@@ -26,6 +26,8 @@ GANTRY_INLINE_ void gantry_fence(void) {
     __asm__ volatile("membar.gl;" : : : "memory");
 #elif GANTRY_INTEL_
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
+#elif defined(__AMDGCN__)
+    __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent");
 #elif defined(__x86_64__) || defined(__aarch64__)
     __atomic_thread_fence(__ATOMIC_ACQ_REL);
 #else
@@ -51,12 +53,16 @@ GANTRY_INLINE_ void gantry_yield(void) {
 #define GANTRY_WIDE_ATOMICS_ 0
 #endif
 
-/* A relaxed load and store. A volatile access may stop at a core's own cache on Intel's GPUs. */
+/* A relaxed load and store. A volatile access may stop at a core's own cache on Intel's GPUs, and a fence orders only
+ * atomic ones on AMD's. */
 #if GANTRY_INTEL_
 #define GANTRY_PEEK_(space, Word, pointer) \
     atomic_load_explicit((volatile space atomic_##Word *)(pointer), memory_order_relaxed, memory_scope_device)
 #define GANTRY_POKE_(space, Word, pointer, value) \
     atomic_store_explicit((volatile space atomic_##Word *)(pointer), value, memory_order_relaxed, memory_scope_device)
+#elif defined(__AMDGCN__)
+#define GANTRY_PEEK_(space, Word, pointer) __atomic_load_n((space Word *)(pointer), __ATOMIC_RELAXED)
+#define GANTRY_POKE_(space, Word, pointer, value) __atomic_store_n((space Word *)(pointer), value, __ATOMIC_RELAXED)
 #else
 #define GANTRY_PEEK_(space, Word, pointer) (*(volatile space Word *)(pointer))
 #define GANTRY_POKE_(space, Word, pointer, value) (*(volatile space Word *)(pointer) = (value))

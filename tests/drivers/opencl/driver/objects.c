@@ -155,10 +155,15 @@ static cl_int copy(cl_command_queue queue, cl_bool blocking, void *destination, 
 
 /* ---- Programs and kernels ---------------------------------------------------------------------------------------- */
 
+char test_opencl_source[1 << 20];
+
 static const char binary[] = "a test driver's binary";
 
 static cl_program from_source(cl_context context, cl_uint count, const char **texts, const size_t *sizes,
                               cl_int *result) {
+    REQUIRE(count == 1 && sizes[0] < sizeof test_opencl_source);
+    memcpy(test_opencl_source, texts[0], sizes[0]);
+    test_opencl_source[sizes[0]] = '\0';
     return make(PROGRAM, use(context, CONTEXT)->device, result);
 }
 

@@ -19,6 +19,7 @@ typedef struct test_opencl_state {
 } test_opencl_state;
 
 extern test_opencl_state test_opencl;
+extern char test_opencl_source[1 << 20]; /* the last that it was given */
 
 /* The rest is the driver's own. */
 
