@@ -29,13 +29,10 @@ else()
 endif()
 
 find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_ddi.h)
-find_path(OCLOC_INCLUDE_DIR ocloc_api.h)
-if(LEVEL_ZERO_INCLUDE_DIR AND OCLOC_INCLUDE_DIR AND GANTRY_CXX)
+if(LEVEL_ZERO_INCLUDE_DIR)
   add_abi_test(level_zero "${LEVEL_ZERO_INCLUDE_DIR}")
-  gantry_add_test(vendor_abi.level_zero_ocloc "${GANTRY_CXX}" -fsyntax-only "-I${PROJECT_SOURCE_DIR}/src"
-    "-I${OCLOC_INCLUDE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/level_zero_ocloc.cpp")
 else()
-  gantry_skip_uninstalled(vendor_abi.level_zero "the headers of Level Zero and of Intel's compiler")
+  gantry_skip_uninstalled(vendor_abi.level_zero "Level Zero's headers")
 endif()
 
 if(GANTRY_OPENCL_INCLUDE_DIR AND GANTRY_OPENCL_LIBRARY)

@@ -1,122 +1,121 @@
+/* ocloc runs as a program of its own. Its library takes over the process's handler of page faults while it compiles,
+ * and aborts on one that another thread would have recovered from, as shared memory's are. */
 #include "backend/level_zero/ocloc.h"
 
+#include <fcntl.h>
+#include <glob.h>
 #include <pthread.h>
-#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "backend/level_zero/vendor_lists.h"
+#include "base/file.h"
 #include "base/library.h"
 #include "base/numbers.h"
+#include "base/process.h"
+#include "base/work_folder.h"
 #include "compile/opencl_c/folders.h"
+#include "facts/facts.h"
 
-/* Of files that exist only in memory. */
-#define SOURCE_NAME "gantry.cl"
-#define COMMANDS_NAME "gantry.txt"
-
-typedef struct symbol_table {
-    GANTRY_OCLOC_SYMBOLS(GANTRY_SYMBOL_FIELD)
-} symbol_table;
-
-typedef struct outputs {
-    uint32_t count;
-    uint8_t **data;
-    uint64_t *sizes;
-    char **names;
-} outputs;
-
-static symbol_table ocloc;
+static char program[PATH_MAX];
 static const char *library_path;
-static char problem[300];
 
-/* The library has no versioned name. */
-static void load(void) {
-    static const gantry_symbol symbols[] = {GANTRY_OCLOC_SYMBOLS(GANTRY_SYMBOL_ENTRY)};
+/* Intel's packages put the program in the `bin` of the library's prefix, where its name may end in a version. */
+static bool find_beside_library(void) {
+    static const char *const names[] = {"../bin/ocloc", "../../bin/ocloc", "../bin/ocloc-*", "../../bin/ocloc-*"};
+    bool found = false;
+    for (size_t i = 0; !found && i < GANTRY_COUNT_OF(names); i++) {
+        char pattern[PATH_MAX];
+        glob_t matches = {0};
+        snprintf(pattern, sizeof pattern, "%.*s%s", (int)gantry_path_directory_length(library_path), library_path,
+                 names[i]);
+        found = glob(pattern, GLOB_NOESCAPE | GLOB_NOMAGIC, NULL, &matches) == 0 &&
+                gantry_process_find(matches.gl_pathv[matches.gl_pathc - 1], program);
+        globfree(&matches);
+    }
+    return found;
+}
+
+static void find(void) {
+    char problem[1];
     void *library = gantry_library_open("libocloc.so", problem, sizeof problem);
-    if (!library) return;
-    if (gantry_library_resolve(library, symbols, GANTRY_COUNT_OF(symbols), &ocloc))
-        strcpy(problem, "libocloc.so is too old");
-    else
-        library_path = gantry_library_path(library);
+    if (library) library_path = gantry_library_path(library);
+    if (!(library_path && find_beside_library()) && !gantry_process_find("ocloc", program)) *program = '\0';
 }
 
 gantry_status gantry_ocloc_find(const char **path) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    *path = library_path;
-    if (library_path) return GANTRY_OK;
-    return GANTRY_FAIL(COMPILER_NOT_FOUND, "Intel's compiler, ocloc, is needed for OpenCL C and portable kernels (%s)",
-                       problem);
+    pthread_once(&once, find);
+    *path = library_path ? library_path : program;
+    if (*program) return GANTRY_OK;
+    return GANTRY_FAIL(COMPILER_NOT_FOUND, "Intel's compiler is needed for OpenCL C and portable kernels, and there is "
+                                           "no program 'ocloc' beside libocloc.so or on the PATH");
 }
 
-/* It catches two signals while it runs, with one jump buffer for all threads, and doesn't put default actions back. */
-static int invoke(const char **words, unsigned word_count, const gantry_buffer *text, const gantry_buffer *commands,
-                  outputs *out) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    const char *names[] = {SOURCE_NAME, COMMANDS_NAME};
-    const uint8_t *data[] = {(const uint8_t *)gantry_buffer_text(text), (const uint8_t *)gantry_buffer_text(commands)};
-    uint64_t sizes[] = {text->size + 1, commands->size + 1};
-    struct sigaction on_fault, on_illegal;
-    pthread_mutex_lock(&lock);
-    sigaction(SIGSEGV, NULL, &on_fault);
-    sigaction(SIGILL, NULL, &on_illegal);
-    int result = ocloc.oclocInvoke(word_count, words, 2, data, sizes, names, 0, NULL, NULL, NULL, &out->count,
-                                   &out->data, &out->sizes, &out->names);
-    sigaction(SIGSEGV, &on_fault, NULL);
-    sigaction(SIGILL, &on_illegal, NULL);
-    pthread_mutex_unlock(&lock);
-    return result;
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool starts_with(const char *text, size_t length, const char *start) {
-    return length >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
-}
-
-/* Leaves out blank lines, and what it says of itself. */
-static void append_log(const char *text, size_t size, gantry_buffer *log) {
-    static const char *const chatter[] = {"\n", "Auto-detected target", "Build failed", "Command was"};
-    for (const char *end = text + strnlen(text, size), *next; text < end; text = next) {
-        const char *newline = memchr(text, '\n', (size_t)(end - text));
-        next = newline ? newline + 1 : end;
+/* Leaves out blank lines, and what it says of itself. The command comes last, and may have several lines. */
+static void append_log(const char *text, gantry_buffer *log) {
+    static const char *const chatter[] = {"\n", "Auto-detected target", "Build failed", "Build succeeded"};
+    for (const char *next; *text && !starts_with(text, "Command was"); text = next) {
+        next = strchrnul(text, '\n');
+        next += *next == '\n';
         bool wanted = true;
-        for (size_t i = 0; i < GANTRY_COUNT_OF(chatter); i++)
-            wanted &= !starts_with(text, (size_t)(next - text), chatter[i]);
+        for (size_t i = 0; i < GANTRY_COUNT_OF(chatter); i++) wanted &= !starts_with(text, chatter[i]);
         if (wanted) gantry_buffer_append(log, text, (size_t)(next - text));
     }
 }
 
-/* Older versions print a command that fails to the process's output, unless it comes from a list of commands. A list
- * can't hold every character, and makes a folder for its outputs unless it names one. */
-static int run(const gantry_buffer *text, const char *device, const char *options, outputs *out) {
-    const char *listed[] = {"ocloc", "multi", COMMANDS_NAME, "-q"};
-    const char *direct[] = {"ocloc",     "compile", "-q",   "-spv_only", "-file",
-                            SOURCE_NAME, "-device", device, "-options",  options};
-    gantry_buffer commands = {0};
-    gantry_buffer_format(&commands, "-spv_only -out_dir . -file " SOURCE_NAME " -device %s -options '%s'", device,
-                         options);
-    int result = commands.failed || strpbrk(options, "'\n")
-                     ? invoke(direct, GANTRY_COUNT_OF(direct), text, &commands, out)
-                     : invoke(listed, GANTRY_COUNT_OF(listed), text, &commands, out);
-    gantry_buffer_free(&commands);
-    return result;
+static gantry_status read_log(const char *path, gantry_buffer *log) {
+    gantry_buffer whole = {0};
+    gantry_status status = gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &whole);
+    if (status == GANTRY_OK) append_log(whole.data, log);
+    gantry_buffer_free(&whole);
+    return status == GANTRY_OK ? gantry_buffer_check(log) : status;
+}
+
+/* Options name some folders by open descriptors, which the child must have too. */
+static void pass_folders_on(const char *options) {
+    static const char mark[] = "-I /proc/self/fd/";
+    for (const char *at = options; (at = strstr(at, mark)); at++)
+        fcntl((int)strtol(at + strlen(mark), NULL, 10), F_SETFD, 0);
+}
+
+/* Without -q, which would hide the errors too. */
+static gantry_status run(const gantry_work_folder *folder, const char *path, const char *device, const char *options,
+                         gantry_buffer *spirv, gantry_buffer *log) {
+    char source[PATH_MAX], log_path[PATH_MAX], output[PATH_MAX];
+    gantry_work_folder_name(folder, "gantry.cl", source);
+    gantry_work_folder_name(folder, "log", log_path);
+    gantry_work_folder_name(folder, "gantry.spv", output);
+    const char *arguments[] = {program,  "compile",           "-spv_only", "-file",    source,       "-device",
+                               device,   "-options",          options,     "-out_dir", folder->path, "-output",
+                               "gantry", "-output_no_suffix", NULL};
+    gantry_process_outcome outcome;
+    pass_folders_on(options);
+    GANTRY_TRY(gantry_process_run(arguments, log_path, &outcome));
+    GANTRY_TRY(read_log(log_path, log));
+    if (outcome == GANTRY_PROCESS_KILLED)
+        return GANTRY_FAIL(SYSTEM_ERROR, "%s was killed while it compiled %s\n%s", program, path,
+                           gantry_buffer_text(log));
+    if (outcome == GANTRY_PROCESS_FAILED || !gantry_file_exists(output))
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s doesn't compile:\n%s", path, gantry_buffer_text(log));
+    return gantry_file_read(output, GANTRY_MAX_BINARY_BYTES, spirv);
 }
 
 gantry_status gantry_ocloc_compile(const char *path, const gantry_buffer *text, const char *device, const char *options,
                                    const char *headers, gantry_buffer *spirv, gantry_buffer *log) {
-    const char *library;
-    GANTRY_TRY(gantry_ocloc_find(&library));
-    outputs out = {0};
+    const char *found;
+    GANTRY_TRY(gantry_ocloc_find(&found));
+    gantry_work_folder folder = {0};
     gantry_opencl_c_opened opened;
     gantry_status status = gantry_opencl_c_open_folders(options, headers, &opened);
-    int result = status == GANTRY_OK ? run(text, device, gantry_buffer_text(&opened.options), &out) : 0;
+    if (status == GANTRY_OK) status = gantry_work_folder_make(&folder);
+    if (status == GANTRY_OK) status = gantry_work_folder_write(&folder, "gantry.cl", text->data, text->size);
+    if (status == GANTRY_OK) status = run(&folder, path, device, gantry_buffer_text(&opened.options), spirv, log);
+    gantry_work_folder_remove(&folder);
     gantry_opencl_c_close_folders(&opened);
-    GANTRY_TRY(status);
-    for (uint32_t i = 0; i < out.count; i++) {
-        const char *extension = strrchr(out.names[i], '.');
-        if (extension && strcmp(extension, ".spv") == 0) gantry_buffer_append(spirv, out.data[i], out.sizes[i]);
-        if (strcmp(out.names[i], "stdout.log") == 0) append_log((const char *)out.data[i], out.sizes[i], log);
-    }
-    ocloc.oclocFreeOutput(&out.count, &out.data, &out.sizes, &out.names);
-    GANTRY_TRY(gantry_buffer_check(spirv));
-    if (result == 0 && spirv->size) return gantry_buffer_check(log);
-    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s doesn't compile:\n%s", path, gantry_buffer_text(log));
+    return status;
 }

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 
-/* The file that it was loaded from. */
+/* The file that changes with its version. */
 gantry_status gantry_ocloc_find(const char **path);
 
 /* Appends the SPIR-V of `text` for a device, such as "0x0bd5", and the compiler's log. Fails with "invalid_program" and

@@ -1,5 +1,5 @@
-/* The constants and functions that Gantry uses of Level Zero and of Intel's compiler, under the vendor's names. The
- * lists expand against vendor_types.h in the library, and against the vendor's own headers in tests/vendor_abi. */
+/* The constants and functions that Gantry uses of Level Zero, under the vendor's names. The lists expand against
+ * vendor_types.h in the library, and against the vendor's own headers in tests/vendor_abi. */
 #ifndef GANTRY_BACKEND_LEVEL_ZERO_VENDOR_LISTS_H
 #define GANTRY_BACKEND_LEVEL_ZERO_VENDOR_LISTS_H
 
@@ -150,12 +150,6 @@
 /* Newer than the headers that tests/vendor_abi has. */
 #define GANTRY_LEVEL_ZERO_LATER_SYMBOLS(X) \
     X(OPTIONAL, ze_result_t, zeCommandListHostSynchronize, (ze_command_list_handle_t, uint64_t))
-
-#define GANTRY_OCLOC_SYMBOLS(X) \
-    X(REQUIRED, int, oclocInvoke, \
-      (unsigned, const char **, uint32_t, const uint8_t **, const uint64_t *, const char **, uint32_t, \
-       const uint8_t **, const uint64_t *, const char **, uint32_t *, uint8_t ***, uint64_t **, char ***)) \
-    X(REQUIRED, int, oclocFreeOutput, (uint32_t *, uint8_t ***, uint64_t **, char ***))
 /* clang-format on */
 
 #endif

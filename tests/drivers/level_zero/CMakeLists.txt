@@ -57,6 +57,9 @@ set(simulated ZE_ENABLE_ALT_DRIVERS=${LEVEL_ZERO_INTEL_DRIVER} NEOReadDebugKeys=
 
 if(GANTRY_SANITIZE)
   add_library(level_zero_shallow_binding MODULE support/shallow_binding.c)
+  # ocloc inherits it, and has no sanitizer.
+  target_compile_options(level_zero_shallow_binding PRIVATE -fno-sanitize=all)
+  target_link_options(level_zero_shallow_binding PRIVATE -fno-sanitize=all)
   add_dependencies(level_zero_tests level_zero_shallow_binding)
   set(sanitized LD_PRELOAD=$<TARGET_FILE:level_zero_shallow_binding> ${GANTRY_ASAN_FOR_VENDORS}
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0")

@@ -1,6 +1,10 @@
 /* A test driver that fails, and a process that forks or ends. */
 #include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,9 +44,58 @@ static bool without_a_compiler(void) {
     gantry_device *device;
     gantry_program *program;
     seams.absent = "libocloc";
+    setenv("PATH", test_directory(), 1);
     return gantry_device_open("level-zero:0", &device) == GANTRY_OK &&
            gantry_program_load(device, KERNELS "native.cl", NULL, &program) != GANTRY_OK &&
            strcmp(gantry_last_error()->reason, "compiler_not_found") == 0;
+}
+
+static bool compiles(void) {
+    gantry_device *device;
+    gantry_program *program;
+    gantry_program_options options = {.struct_size = sizeof options, .flags = GANTRY_PROGRAM_NO_CACHE};
+    return gantry_device_open("level-zero:0", &device) == GANTRY_OK &&
+           gantry_program_load(device, KERNELS "native.cl", &options, &program) == GANTRY_OK;
+}
+
+static bool with_a_compiler_that_is_off_the_path(void) {
+    setenv("PATH", test_directory(), 1);
+    return compiles();
+}
+
+static bool with_a_compiler_that_is_only_on_the_path(void) {
+    seams.absent = "libocloc";
+    return compiles();
+}
+
+static char *page;
+static atomic_bool has_compiled;
+
+static void open_page(int signal) {
+    (void)signal;
+    mprotect(page, 1, PROT_READ | PROT_WRITE);
+}
+
+static void *take_faults(void *count) {
+    for (; !has_compiled; ++*(unsigned *)count) {
+        mprotect(page, 1, PROT_NONE);
+        *(volatile char *)page = 1;
+        usleep(100);
+    }
+    return NULL;
+}
+
+/* Intel's driver moves shared memory to the host in just this way. */
+static bool while_a_thread_takes_page_faults(void) {
+    pthread_t thread;
+    unsigned count = 0;
+    page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = open_page}, NULL);
+    if (pthread_create(&thread, NULL, take_faults, &count)) return false;
+    bool compiled = compiles();
+    has_compiled = true;
+    pthread_join(thread, NULL);
+    return compiled && count > 0;
 }
 
 static void release_late(void) {
@@ -66,6 +119,9 @@ TEST(each_start_and_end) {
     expect_in_a_child(with_a_loader_that_is_too_old);
     expect_in_a_child(with_a_broken_driver);
     expect_in_a_child(without_a_compiler);
+    expect_in_a_child(with_a_compiler_that_is_off_the_path);
+    expect_in_a_child(with_a_compiler_that_is_only_on_the_path);
+    expect_in_a_child(while_a_thread_takes_page_faults);
     expect_in_a_child(releasing_after_the_loader_has_ended);
 }
 
