@@ -7,6 +7,7 @@
 
 #include "command.h"
 #include "failure.h"
+#include "output.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -44,6 +45,7 @@ static bool run_with_options(const command *chosen, char **words, json_writer *j
     bool ok = options_parse(chosen->name, chosen->option_sets | OPTIONS_COMMON, words, &options);
     if (ok && options.operands.count > chosen->max_operands)
         ok = FAIL_USAGE("%s has no use for '%s'", chosen->name, options.operands.words[chosen->max_operands]);
+    if (ok && options.operands.count) output_spare(options.operands.words[0]);
     ok = ok && chosen->run(&options, json);
     options_free(&options);
     return ok;

@@ -70,6 +70,23 @@ static void remove_temporary(output_file *output) {
     forget_temporary(output);
 }
 
+static const char *program_path;
+
+void output_spare(const char *path) {
+    program_path = path;
+}
+
+/* The program's headers can only be told by their names. */
+static bool is_source(const char *path, const struct stat *file) {
+    static const char *const extensions[] = {".c", ".cl", ".cu", ".cuh", ".h", ".hip", ".hpp", ".inc", ".inl"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < sizeof extensions / sizeof *extensions; i++)
+        if (strcmp(extension, extensions[i]) == 0) return true;
+    struct stat program;
+    return program_path && stat(program_path, &program) == 0 && program.st_dev == file->st_dev &&
+           program.st_ino == file->st_ino;
+}
+
 bool output_prepare(output_file *output, const char *path) {
     *output = (output_file){.path = path};
     struct stat status;
@@ -81,6 +98,8 @@ bool output_prepare(output_file *output, const char *path) {
     output->mode = exists ? status.st_mode & 0777 : default_mode();
     output->resolved = exists ? realpath(path, NULL) : resolve_new_file(path);
     if (!output->resolved) return FAIL_ERRNO("write", path);
+    if (exists && is_source(output->resolved, &status))
+        return FAIL_USAGE("writing '%s' would replace a program's source; give another name", path);
 
     /* Making a file is the only sure test. It goes at once, since the kernel may crash or be interrupted. */
     FILE *trial = output_open(output);

@@ -16,7 +16,10 @@ typedef struct output_file {
     _Atomic(struct output_file *) next; /* of those that have a temporary */
 } output_file;
 
-/* Checks that the file could be written, and leaves nothing on disk. */
+/* The command reads its program from this file, so no output may replace it. The path is borrowed. */
+void output_spare(const char *path);
+
+/* Checks that the file could be written and is no program's source, and leaves nothing on disk. */
 bool output_prepare(output_file *output, const char *path);
 bool output_is_same_file(const output_file *first, const output_file *second);
 

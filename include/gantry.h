@@ -2,16 +2,17 @@
  *
  * These rules hold for every function below.
  *
- * Errors     A call returns a status; gantry_last_error() adds the reason and a message. A failed call changes nothing,
- *            and sets a handle that it would have returned to NULL. The library never aborts or exits, and
- *            prints only what a checked device has found and no call can return.
+ * Errors     A call returns a status; gantry_last_error() adds the reason and a message. A failed call changes nothing
+ *            unless its comment says so, and sets a handle that it would have returned to NULL. The library never
+ *            aborts or exits, and prints only what a checked device has found and no call can return.
  * Structs    A struct that begins with `struct_size` grows only at its end, and zero is every field's default. Set
  *            `struct_size` on those that you pass and on those that you want filled: GANTRY_INIT does. Unknown flags
  *            and non-zero bytes past the fields that this library knows are refused.
  * Ownership  Handles are counted. A function that returns one gives you one reference, which you release. A child
  *            keeps its parent alive, and queued work keeps alive what it uses, so release in any order. Releasing NULL
  *            does nothing. Strings that a handle gives out live as long as the handle.
- * Threads    Any thread may use any handle at any time. Nothing blocks unless its comment says so.
+ * Threads    Any thread may use any handle at any time. Nothing blocks unless its comment says so, but a queue
+ *            holds only so much pending work, on the CPU as in every driver: a call that adds more waits for room.
  * fork       Handles don't survive it: in the child, calls fail with the reason "forked" and releases do nothing. */
 #ifndef GANTRY_H
 #define GANTRY_H
@@ -185,7 +186,8 @@ GANTRY_API void gantry_queue_retain(gantry_queue *queue);
 GANTRY_API void gantry_queue_release(gantry_queue *queue);
 
 /* Queues a copy between any two kinds of memory, ordinary host memory included. The two must not overlap, and must
- * stay as they are until the copy is done. */
+ * stay as they are until the copy is done. A copy or a fill that passes the end of one of this device's allocations is
+ * refused, as "out_of_bounds". */
 GANTRY_API gantry_status gantry_queue_copy(gantry_queue *queue, void *destination, const void *source, uint64_t bytes);
 
 /* Queues a fill with a pattern of 1, 2, 4, 8 or 16 bytes, which is read before the call returns. `destination` and
@@ -194,9 +196,10 @@ GANTRY_API gantry_status gantry_queue_fill(gantry_queue *queue, void *destinatio
                                            uint32_t pattern_bytes, uint64_t bytes);
 
 /* Device memory from a pool, in the queue's order: work that is queued after the allocation may use it, and work that
- * was queued before the free still may. Another queue must first follow an event. Neither call waits for the device,
- * and the free may be on any of its queues. Zero bytes give NULL, and freeing NULL does nothing. gantry_memory_free
- * takes these pointers too. */
+ * was queued before the free still may. Another queue must first follow an event. The free may be on any of the
+ * device's queues. Neither call waits for the device, but for an allocation that gives unused memory back to keep the
+ * pool within twice its peak use: that waits unless the device is CUDA's or the CPU, and unchecked. Zero bytes give
+ * NULL, and freeing NULL does nothing. gantry_memory_free takes these pointers too. */
 GANTRY_API gantry_status gantry_queue_allocate(gantry_queue *queue, uint64_t bytes, void **pointer);
 GANTRY_API gantry_status gantry_queue_free(gantry_queue *queue, void *pointer);
 
@@ -210,10 +213,11 @@ GANTRY_API gantry_status gantry_queue_wait_for(gantry_queue *queue, uint64_t nan
 /* Returns an event that completes when all that was queued before it is done. */
 GANTRY_API gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **event);
 
-/* Holds back the queue's later work until `event`, from any queue of the same device, completes. */
+/* Holds back the queue's later work until `event`, from any queue of the same device, completes. If a kernel before
+ * the event failed, this queue's wait reports that too. */
 GANTRY_API gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event);
 
-/* Blocks until the event completes. Reports what checks found in the work before it. */
+/* Blocks until the event completes. Reports a kernel before it that failed, and what checks found there. */
 GANTRY_API gantry_status gantry_event_wait(gantry_event *event);
 GANTRY_API gantry_status gantry_event_wait_for(gantry_event *event, uint64_t nanoseconds);
 GANTRY_API gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete);
@@ -416,7 +420,8 @@ typedef struct gantry_launch_desc {
 } gantry_launch_desc;
 
 /* Queues a launch, or refuses it and leaves the queue as it was. Repeating a launch allocates nothing. A
- * native CUDA kernel's first launch past the hardware's grid, or with an offset, blocks to compile it again. */
+ * native CUDA kernel's first launch past the hardware's grid, or with an offset, blocks to compile it again. If the
+ * driver fails (GANTRY_ERROR_DEVICE) in a launch of several passes, the earlier ones still run. */
 GANTRY_API gantry_status gantry_launch(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch);
 
 /* ---- Queries ----------------------------------------------------------------------------------------------------- */
@@ -519,7 +524,8 @@ GANTRY_API gantry_status gantry_graph_set_arg(gantry_graph *graph, uint32_t node
                                               const gantry_arg *arg);
 
 /* Queues all of the graph. `queue` is the one that it was created with, or, if that has the whole device, any other
- * that has. The first replay after an addition prepares the graph, and takes longer. */
+ * that has. The first replay after an addition prepares the graph, and takes longer. A replay that queues its
+ * commands one by one can fail partway; the message then says how many were queued, and those still run. */
 GANTRY_API gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *graph);
 
 #ifdef __cplusplus

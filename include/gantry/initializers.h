@@ -36,8 +36,19 @@
 #define GANTRY_ARG(variable) {&(variable), sizeof(variable), gantry_type_at_(&(variable))}
 
 extern "C++" {
-template <typename T> constexpr uint32_t gantry_type_at_(T *const *) { return GANTRY_TYPE_POINTER; }
-constexpr uint32_t gantry_type_at_(const volatile void *) { return GANTRY_TYPE_UNKNOWN; }
+template <typename T> constexpr uint32_t gantry_type_at_(T *const volatile *) { return GANTRY_TYPE_POINTER; }
+#define GANTRY_TYPE_AT_(type, kind) constexpr uint32_t gantry_type_at_(const volatile type *) { return kind; }
+#define GANTRY_INTEGERS_AT_(type) \
+    GANTRY_TYPE_AT_(signed type, GANTRY_TYPE_SIGNED) GANTRY_TYPE_AT_(unsigned type, GANTRY_TYPE_UNSIGNED)
+GANTRY_TYPE_AT_(void, GANTRY_TYPE_UNKNOWN) GANTRY_TYPE_AT_(float, GANTRY_TYPE_FLOAT)
+GANTRY_TYPE_AT_(double, GANTRY_TYPE_FLOAT) GANTRY_INTEGERS_AT_(char) GANTRY_INTEGERS_AT_(short)
+GANTRY_INTEGERS_AT_(int) GANTRY_INTEGERS_AT_(long) GANTRY_INTEGERS_AT_(long long)
+/* C makes an integer of an enumeration too. */
+template <bool> struct gantry_only_if_ {};
+template <> struct gantry_only_if_<true> { typedef uint32_t type; };
+template <typename T> constexpr typename gantry_only_if_<__is_enum(T)>::type gantry_type_at_(const volatile T *) {
+    return gantry_type_at_(static_cast<const __underlying_type(T) *>(nullptr));
+}
 }
 
 #else

@@ -139,6 +139,10 @@ typedef struct gantry_backend {
     /* A layer's: the core's pool lends out the first `bytes` of a block from memory_allocate, in the queue's order, or
      * with 0 takes them back. NULL where nobody needs to know. */
     gantry_status (*queue_lend)(void *queue, void *pointer, uint64_t bytes);
+    /* Undoes the latest taking back, whether or not that succeeded. A layer has it with `queue_lend`. */
+    void (*queue_keep_lent)(void *queue, void *pointer);
+    /* Frees device memory once the queue's earlier work is done, without waiting. NULL where only memory_free can. */
+    gantry_status (*queue_free)(void *queue, void *pointer);
     /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
      * event recorded now must never be queried. NULL where streams can't be captured. */
     bool (*queue_is_capturing)(void *queue);

@@ -32,6 +32,14 @@ void gantry_error_record(gantry_reason reason, int32_t vendor_code, const char *
     last_error = (gantry_error){reasons[reason].status, vendor_code, reasons[reason].name, last_message};
 }
 
+void gantry_error_append(const char *format, ...) {
+    size_t length = strlen(last_message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(last_message + length, sizeof last_message - length, format, arguments);
+    va_end(arguments);
+}
+
 const gantry_error *gantry_last_error(void) {
     if (!last_error.reason) last_error.reason = last_error.message = "";
     return &last_error;

@@ -56,6 +56,9 @@ enum { GANTRY_REASONS(GANTRY_REASON_ENTRY) };
 __attribute__((cold)) void gantry_error_record(gantry_reason reason, int32_t vendor_code, const char *format, ...)
     GANTRY_PRINTF(3);
 
+/* Adds to the latest message. */
+__attribute__((cold)) void gantry_error_append(const char *format, ...) GANTRY_PRINTF(1);
+
 /* return GANTRY_FAIL(MISSING_SCRATCH, "kernel '%s' ...", name);
  * The status is a constant, so compilers and analysers see that the call fails. */
 #define GANTRY_FAIL(reason, ...) GANTRY_FAIL_WITH_CODE(reason, 0, __VA_ARGS__)

@@ -146,7 +146,7 @@ gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel
 gantry_status gantry_graph_add_copy(gantry_graph *graph, void *destination, const void *source, uint64_t bytes) {
     GANTRY_REQUIRE_HANDLE(graph);
     gantry_command command;
-    GANTRY_TRY(gantry_transfer_make_copy(destination, source, bytes, &command));
+    GANTRY_TRY(gantry_transfer_make_copy(graph->queue->device, destination, source, bytes, &command));
     return add(graph, &command, NULL, NULL);
 }
 
@@ -154,7 +154,7 @@ gantry_status gantry_graph_add_fill(gantry_graph *graph, void *destination, cons
                                     uint64_t bytes) {
     GANTRY_REQUIRE_HANDLE(graph);
     gantry_command command;
-    GANTRY_TRY(gantry_transfer_make_fill(destination, pattern, pattern_bytes, bytes, &command));
+    GANTRY_TRY(gantry_transfer_make_fill(graph->queue->device, destination, pattern, pattern_bytes, bytes, &command));
     return add(graph, &command, NULL, NULL);
 }
 
@@ -207,8 +207,14 @@ static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
     bool replayed = false;
     if (graph->backend_graph)
         GANTRY_TRY(backend->graphs->replay(queue->backend_queue, graph->backend_graph, &replayed));
-    for (uint32_t i = 0; !replayed && i < count_commands(graph); i++)
-        GANTRY_TRY(gantry_command_queue(backend, queue->backend_queue, &commands_of(graph)[i]));
+    for (uint32_t i = 0; !replayed && i < count_commands(graph); i++) {
+        gantry_status status = gantry_command_queue(backend, queue->backend_queue, &commands_of(graph)[i]);
+        if (status == GANTRY_OK) continue;
+        if (i > 0)
+            gantry_error_append("; the first %" PRIu32 " of the graph's %" PRIu32 " commands were queued, and will run",
+                                i, count_commands(graph));
+        return status;
+    }
     return GANTRY_OK;
 }
 

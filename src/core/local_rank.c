@@ -7,11 +7,16 @@
 
 enum { MAX_DIGITS = 9 };
 
-/* Innermost first. Slurm often starts one mpirun or torchrun on a node, and all their processes inherit its number. */
+/* Innermost first. Slurm often starts one mpirun, torchrun or Flux on a node, and all their processes inherit its
+ * number. */
 static const char *const variables[] = {
     "LOCAL_RANK",                 /* torchrun */
     "OMPI_COMM_WORLD_LOCAL_RANK", /* Open MPI */
+    "MV2_COMM_WORLD_LOCAL_RANK",  /* MVAPICH */
     "MPI_LOCALRANKID",            /* MPICH */
+    "PALS_LOCAL_RANKID",          /* HPE's mpiexec */
+    "FLUX_TASK_LOCAL_ID",
+    "JSM_NAMESPACE_LOCAL_RANK", /* IBM's jsrun */
     "SLURM_LOCALID",
 };
 

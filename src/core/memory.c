@@ -96,6 +96,7 @@ gantry_status gantry_memory_free(gantry_device *device, void *pointer) {
     if (!pointer || device->object.generation != gantry_fork_generation) return GANTRY_OK;
     gantry_allocation *allocation;
     GANTRY_TRY(unlist(device, pointer, false, &allocation));
+    if (allocation->pooled) gantry_pool_forget_block(device, allocation);
     gantry_status status = device->backend->memory_free(device->backend_device, allocation->kind, pointer);
     gantry_heap_free(allocation);
     gantry_device_release(device);

@@ -1,28 +1,8 @@
 #include "core/pool.h"
 
 #include "base/heap.h"
-
-/* ---- Size classes ------------------------------------------------------------------------------------------------ */
-
-/* Sizes are whole units, and each doubling has STEPS classes, so rounding up adds at most a unit or an eighth. */
-enum { UNIT_BITS = 8, STEP_BITS = 3, STEPS = 1 << STEP_BITS, CLASS_COUNT = (64 - UNIT_BITS - STEP_BITS + 1) * STEPS };
-
-/* The largest class that fits in `bytes`. */
-static uint32_t class_within(uint64_t bytes) {
-    uint64_t units = bytes >> UNIT_BITS;
-    uint32_t shift = (uint32_t)(63 - __builtin_clzll(units | STEPS) - STEP_BITS);
-    return shift * STEPS + (uint32_t)(units >> shift);
-}
-
-/* The smallest class that holds `bytes`. */
-static uint32_t class_for(uint64_t bytes) {
-    return class_within(bytes - 1) + 1;
-}
-
-static uint64_t class_bytes(uint32_t size_class) {
-    uint32_t shift = size_class < STEPS ? 0 : size_class / STEPS - 1;
-    return (uint64_t)(size_class - shift * STEPS) << (shift + UNIT_BITS);
-}
+#include "base/numbers.h"
+#include "core/size_classes.h"
 
 /* ---- Lists of freed blocks --------------------------------------------------------------------------------------- */
 
@@ -33,26 +13,33 @@ typedef struct block_link {
 } block_link;
 
 typedef struct gantry_pool_lists {
-    block_link by_class[CLASS_COUNT];
+    block_link by_class[GANTRY_CLASS_COUNT];
 } gantry_pool_lists;
 
 typedef struct pool_block {
     gantry_allocation allocation;
     uint32_t size_class;
+    uint64_t bytes; /* that the back end gave */
 
-    /* While it is freed, it is in the pool's list, and in that of the queue that freed it for as long as that lives. */
-    block_link in_pool, in_queue;
-    void *event; /* completes when the work that may use it is done */
+    /* While it is freed, it is in the pool's two lists, and in that of the queue that freed it for as long as that
+     * lives. */
+    block_link in_pool, in_age, in_queue;
+    const gantry_queue *freer; /* that queue, or NULL */
+    void *event;               /* completes when the work that may use it is done */
 } pool_block;
 
 typedef struct gantry_pool {
     void *driver_pool;    /* NULL if there is none, and only then is the rest used */
-    pthread_mutex_t lock; /* guards these lists and the queues'; nothing that can block happens under it */
+    pthread_mutex_t lock; /* guards all that follows, and the queues' lists; nothing under it can block */
     gantry_pool_lists freed_blocks;
+    block_link by_age;
+    uint64_t freed_bytes;            /* of those blocks */
+    uint64_t lent_bytes;             /* of all the others */
+    uint64_t used_bytes, peak_bytes; /* that were asked for: now, and at most since the last trim */
 } gantry_pool;
 
 static void start_lists(gantry_pool_lists *lists) {
-    for (block_link *list = lists->by_class; list < lists->by_class + CLASS_COUNT; list++)
+    for (block_link *list = lists->by_class; list < lists->by_class + GANTRY_CLASS_COUNT; list++)
         *list = (block_link){list, list, NULL};
 }
 
@@ -69,21 +56,37 @@ static void detach(block_link *link) {
     link->next = link->previous = link;
 }
 
-static void detach_block(pool_block *block) {
+static void detach_block(gantry_pool *pool, pool_block *block) {
     detach(&block->in_pool);
+    detach(&block->in_age);
     detach(&block->in_queue);
+    block->freer = NULL;
+    pool->freed_bytes -= block->bytes;
+}
+
+static void count_loan(gantry_pool *pool, const pool_block *block, bool begins) {
+    uint64_t used = block->allocation.range.bytes;
+    pthread_mutex_lock(&pool->lock);
+    pool->lent_bytes += begins ? block->bytes : -block->bytes;
+    pool->used_bytes += begins ? used : -used;
+    pool->peak_bytes = gantry_max(pool->peak_bytes, pool->used_bytes);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 /* `queue` may be NULL. Without memory for its lists, it gets its blocks back no sooner than the other queues do. */
 static void keep_block(gantry_pool *pool, gantry_queue *queue, pool_block *block) {
     pthread_mutex_lock(&pool->lock);
     append(&pool->freed_blocks.by_class[block->size_class], &block->in_pool, block);
+    append(&pool->by_age, &block->in_age, block);
+    pool->freed_bytes += block->bytes;
     if (queue && !queue->freed_blocks) {
         queue->freed_blocks = gantry_heap_allocate(1, sizeof *queue->freed_blocks);
         if (queue->freed_blocks) start_lists(queue->freed_blocks);
     }
-    if (queue && queue->freed_blocks)
+    if (queue && queue->freed_blocks) {
         append(&queue->freed_blocks->by_class[block->size_class], &block->in_queue, block);
+        block->freer = queue;
+    }
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -108,13 +111,68 @@ static gantry_status choose_block(gantry_pool *pool, gantry_queue *queue, uint32
 
 /* ---- Blocks ------------------------------------------------------------------------------------------------------ */
 
+static gantry_status free_block(gantry_device *device, pool_block *block) {
+    device->backend->event_destroy(block->event);
+    gantry_status status =
+        device->backend->memory_free(device->backend_device, GANTRY_MEMORY_DEVICE, block->allocation.range.start);
+    gantry_heap_free(block);
+    return status;
+}
+
+/* Whether a new block for `bytes` would take the pool past its limit. The caller holds the lock. */
+static bool is_too_full(const gantry_pool *pool, uint64_t bytes) {
+    uint64_t peak = gantry_max(pool->peak_bytes, pool->used_bytes + bytes);
+    return pool->lent_bytes + pool->freed_bytes + gantry_class_bytes(gantry_class_for(bytes)) >
+           gantry_max(2 * peak, GANTRY_POOL_FREE_REIN_BYTES);
+}
+
+/* Gives the oldest freed block that no other queue may still be using, if the pool is too full; else NULL. */
+static gantry_status take_surplus(gantry_pool *pool, const gantry_queue *queue, uint64_t bytes, pool_block **block) {
+    gantry_status status = GANTRY_OK;
+    *block = NULL;
+    pthread_mutex_lock(&pool->lock);
+    for (block_link *link = pool->by_age.next; !status && !*block && link->block && is_too_full(pool, bytes);
+         link = link->next) {
+        bool is_ours = link->block->freer == queue;
+        if (!is_ours) status = queue->device->backend->event_is_complete(link->block->event, &is_ours);
+        if (is_ours) *block = link->block;
+    }
+    if (*block) detach_block(pool, *block);
+    pthread_mutex_unlock(&pool->lock);
+    return status;
+}
+
+static gantry_status make_room(gantry_pool *pool, gantry_queue *queue, uint64_t bytes) {
+    const gantry_backend *backend = queue->device->backend;
+    for (;;) {
+        pool_block *block;
+        GANTRY_TRY(take_surplus(pool, queue, bytes, &block));
+        if (!block) return GANTRY_OK;
+        if (!backend->queue_free) {
+            GANTRY_TRY(free_block(queue->device, block));
+        } else if (backend->queue_free(queue->backend_queue, block->allocation.range.start) == GANTRY_OK) {
+            backend->event_destroy(block->event);
+            gantry_heap_free(block);
+        } else {
+            keep_block(pool, NULL, block);
+            return (gantry_status)gantry_last_error()->status;
+        }
+    }
+}
+
 /* Gives NULL if the queue should have new memory. */
 static gantry_status reuse_block(gantry_pool *pool, gantry_queue *queue, uint64_t bytes, pool_block **block) {
     const gantry_backend *backend = queue->device->backend;
     bool must_follow = false;
     pthread_mutex_lock(&pool->lock);
-    gantry_status status = choose_block(pool, queue, class_for(bytes), block, &must_follow);
-    if (*block) detach_block(*block);
+    uint32_t least = gantry_class_for(bytes);
+    gantry_status status = choose_block(pool, queue, least, block, &must_follow);
+    /* Where a new block would push an old one out, one of up to twice the size is better. */
+    for (uint32_t larger = least + 1; status == GANTRY_OK && !*block && is_too_full(pool, bytes) &&
+                                      larger < gantry_min(least + GANTRY_CLASS_STEPS, GANTRY_CLASS_COUNT);
+         larger++)
+        status = choose_block(pool, queue, larger, block, &must_follow);
+    if (*block) detach_block(pool, *block);
     pthread_mutex_unlock(&pool->lock);
     if (!*block) return status;
 
@@ -127,7 +185,8 @@ static gantry_status reuse_block(gantry_pool *pool, gantry_queue *queue, uint64_
 }
 
 static gantry_status provide_memory(gantry_device *device, uint64_t bytes, pool_block *block) {
-    block->size_class = class_within(bytes);
+    block->size_class = gantry_class_within(bytes);
+    block->bytes = bytes;
     return device->backend->memory_allocate(device->backend_device, GANTRY_MEMORY_DEVICE, bytes,
                                             &block->allocation.range.start);
 }
@@ -143,7 +202,7 @@ static gantry_status make_block(gantry_pool *pool, gantry_queue *queue, uint64_t
         status = device->backend->pool->allocate(pool->driver_pool, queue->backend_queue, bytes,
                                                  &made->allocation.range.start);
     } else {
-        status = provide_memory(device, class_bytes(class_for(bytes)), made);
+        status = provide_memory(device, gantry_class_bytes(gantry_class_for(bytes)), made);
         /* Rounding up must not be why an allocation fails. */
         if (status == GANTRY_ERROR_MEMORY) status = provide_memory(device, bytes, made);
     }
@@ -158,22 +217,18 @@ static gantry_status make_block(gantry_pool *pool, gantry_queue *queue, uint64_t
 static gantry_status free_blocks(gantry_device *device, gantry_pool *pool) {
     block_link taken = {&taken, &taken, NULL};
     pthread_mutex_lock(&pool->lock);
-    for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++) {
-        for (pool_block *block; (block = pool->freed_blocks.by_class[size_class].next->block);) {
-            detach_block(block);
-            append(&taken, &block->in_pool, block);
-        }
+    for (pool_block *block; (block = pool->by_age.next->block);) {
+        detach_block(pool, block);
+        append(&taken, &block->in_pool, block);
     }
+    pool->peak_bytes = pool->used_bytes;
     pthread_mutex_unlock(&pool->lock);
 
     gantry_status status = GANTRY_OK;
     for (pool_block *block = taken.next->block, *next; block; block = next) {
         next = block->in_pool.next->block;
-        device->backend->event_destroy(block->event);
-        gantry_status freed =
-            device->backend->memory_free(device->backend_device, GANTRY_MEMORY_DEVICE, block->allocation.range.start);
+        gantry_status freed = free_block(device, block);
         if (freed != GANTRY_OK) status = freed;
-        gantry_heap_free(block);
     }
     return status;
 }
@@ -191,6 +246,7 @@ static gantry_status create_pool(gantry_device *device) {
     }
     pthread_mutex_init(&pool->lock, NULL);
     start_lists(&pool->freed_blocks);
+    pool->by_age = (block_link){&pool->by_age, &pool->by_age, NULL};
     device->pool = pool;
     return GANTRY_OK;
 }
@@ -231,6 +287,7 @@ gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_a
     if (!pool->driver_pool) {
         GANTRY_TRY(refuse_capture(queue));
         GANTRY_TRY(reuse_block(pool, queue, bytes, &block));
+        if (!block) GANTRY_TRY(make_room(pool, queue, bytes));
     }
     gantry_status status = block ? GANTRY_OK : make_block(pool, queue, bytes, &block);
     if (status == GANTRY_ERROR_MEMORY) {
@@ -240,6 +297,7 @@ gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_a
     if (status == GANTRY_OK && !pool->driver_pool) status = lend_block(queue, block, bytes);
     if (status != GANTRY_OK) return status;
     block->allocation.range.bytes = bytes;
+    if (!pool->driver_pool) count_loan(pool, block, true);
     *allocation = &block->allocation;
     return GANTRY_OK;
 }
@@ -254,10 +312,19 @@ gantry_status gantry_pool_free(gantry_queue *queue, gantry_allocation *allocatio
         return GANTRY_OK;
     }
     GANTRY_TRY(refuse_capture(queue));
-    if (backend->queue_lend) GANTRY_TRY(backend->queue_lend(queue->backend_queue, allocation->range.start, 0));
-    GANTRY_TRY(backend->event_record(queue->backend_queue, &block->event));
+    void *lender = queue->backend_queue, *pointer = allocation->range.start;
+    gantry_status status = backend->queue_lend ? backend->queue_lend(lender, pointer, 0) : GANTRY_OK;
+    if (status == GANTRY_OK) status = backend->event_record(lender, &block->event);
+    if (status != GANTRY_OK && backend->queue_lend) backend->queue_keep_lent(lender, pointer);
+    GANTRY_TRY(status);
+    count_loan(pool, block, false);
     keep_block(pool, queue, block);
     return GANTRY_OK;
+}
+
+void gantry_pool_forget_block(gantry_device *device, gantry_allocation *allocation) {
+    gantry_pool *pool = device->pool;
+    if (!pool->driver_pool) count_loan(pool, (pool_block *)allocation, false);
 }
 
 gantry_status gantry_pool_trim(gantry_device *device) {
@@ -270,9 +337,11 @@ void gantry_pool_forget_queue(gantry_queue *queue) {
     if (!queue->freed_blocks) return;
     gantry_pool *pool = queue->device->pool;
     pthread_mutex_lock(&pool->lock);
-    /* Each ring closes over the gap, so its blocks can still leave it one by one. */
-    for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++)
-        detach(&queue->freed_blocks->by_class[size_class]);
+    for (block_link *link = pool->by_age.next; link->block; link = link->next) {
+        if (link->block->freer != queue) continue;
+        detach(&link->block->in_queue);
+        link->block->freer = NULL;
+    }
     pthread_mutex_unlock(&pool->lock);
     gantry_heap_free(queue->freed_blocks);
 }

@@ -10,12 +10,17 @@
  * use. That bounds the pool when the host runs ahead of a queue that frees what another allocates. */
 enum { GANTRY_POOL_MAX_BUSY_BLOCKS = 8 };
 
+/* The pool holds at most twice the most that was in use at once, or this if it is more. */
+enum { GANTRY_POOL_FREE_REIN_BYTES = 32 << 20 };
+
 /* `bytes` is neither 0 nor more than the device has. Trims the pool before it gives up for lack of memory. The result
- * goes back through gantry_pool_free, or is freed as a plain allocation is. */
+ * goes back through gantry_pool_free, or is forgotten and then freed as a plain allocation is. */
 gantry_status gantry_pool_allocate(gantry_queue *queue, uint64_t bytes, gantry_allocation **allocation);
 
 /* If it fails, the allocation is still the caller's. */
 gantry_status gantry_pool_free(gantry_queue *queue, gantry_allocation *allocation);
+
+void gantry_pool_forget_block(gantry_device *device, gantry_allocation *allocation);
 
 gantry_status gantry_pool_trim(gantry_device *device);
 

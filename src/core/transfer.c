@@ -3,9 +3,26 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "core/queue.h"
 
-gantry_status gantry_transfer_make_copy(void *destination, const void *source, uint64_t bytes,
+/* Of memory that Gantry didn't allocate nothing is known, unless it would run into some that it did. */
+static gantry_status check_span(gantry_device *device, const char *side, bool writes, const void *pointer,
+                                uint64_t bytes) {
+    gantry_memory_span span;
+    uintptr_t start = (uintptr_t)pointer;
+    if (gantry_memory_find(device, pointer, &span)) {
+        if (bytes <= span.bytes - (start - (uintptr_t)span.pointer)) return GANTRY_OK;
+    } else if (bytes - 1 > UINTPTR_MAX - start) {
+        return GANTRY_FAIL(OUT_OF_BOUNDS, "%s, of %" PRIu64 " bytes at %p, passes the last address", side, bytes,
+                           pointer);
+    } else if (!gantry_memory_find(device, (const void *)(start + bytes - 1), &span)) {
+        return GANTRY_OK;
+    }
+    return gantry_check_refuse_overrun(side, writes, bytes, (int64_t)(start - (uintptr_t)span.pointer), span.bytes);
+}
+
+gantry_status gantry_transfer_make_copy(gantry_device *device, void *destination, const void *source, uint64_t bytes,
                                         gantry_command *command) {
     *command =
         (gantry_command){bytes ? GANTRY_COMMAND_COPY : GANTRY_COMMAND_NOTHING, .copy = {destination, source, bytes}};
@@ -13,13 +30,15 @@ gantry_status gantry_transfer_make_copy(void *destination, const void *source, u
     if (!destination || !source)
         return GANTRY_FAIL(INVALID_ARGUMENT, "a copy's %s is NULL", destination ? "source" : "destination");
     uintptr_t to = (uintptr_t)destination, from = (uintptr_t)source;
+    GANTRY_TRY(check_span(device, "a copy's destination", true, destination, bytes));
+    GANTRY_TRY(check_span(device, "a copy's source", false, source, bytes));
     if ((to > from ? to - from : from - to) >= bytes) return GANTRY_OK;
     return GANTRY_FAIL(INVALID_ARGUMENT, "a copy of %" PRIu64 " bytes from %p to %p overlaps itself", bytes, source,
                        destination);
 }
 
-gantry_status gantry_transfer_make_fill(void *destination, const void *pattern, uint32_t pattern_bytes, uint64_t bytes,
-                                        gantry_command *command) {
+gantry_status gantry_transfer_make_fill(gantry_device *device, void *destination, const void *pattern,
+                                        uint32_t pattern_bytes, uint64_t bytes, gantry_command *command) {
     if (!pattern) return GANTRY_FAIL(INVALID_ARGUMENT, "a fill's pattern is NULL");
     if (pattern_bytes == 0 || pattern_bytes > sizeof command->fill.pattern || (pattern_bytes & (pattern_bytes - 1)))
         return GANTRY_FAIL(INVALID_ARGUMENT, "a fill's pattern has 1, 2, 4, 8 or 16 bytes, not %" PRIu32,
@@ -29,7 +48,8 @@ gantry_status gantry_transfer_make_fill(void *destination, const void *pattern, 
     memcpy(command->fill.pattern, pattern, pattern_bytes);
     if (bytes == 0) return GANTRY_OK;
     if (!destination) return GANTRY_FAIL(INVALID_ARGUMENT, "a fill's destination is NULL");
-    if (bytes % pattern_bytes == 0 && (uintptr_t)destination % pattern_bytes == 0) return GANTRY_OK;
+    if (bytes % pattern_bytes == 0 && (uintptr_t)destination % pattern_bytes == 0)
+        return check_span(device, "a fill's destination", true, destination, bytes);
     return GANTRY_FAIL(INVALID_ARGUMENT,
                        "a fill of %" PRIu64 " bytes at %p: both must be multiples of the pattern's %" PRIu32 " bytes",
                        bytes, destination, pattern_bytes);
@@ -38,7 +58,7 @@ gantry_status gantry_transfer_make_fill(void *destination, const void *pattern, 
 gantry_status gantry_queue_copy(gantry_queue *queue, void *destination, const void *source, uint64_t bytes) {
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_command command;
-    GANTRY_TRY(gantry_transfer_make_copy(destination, source, bytes, &command));
+    GANTRY_TRY(gantry_transfer_make_copy(queue->device, destination, source, bytes, &command));
     return gantry_command_queue(queue->device->backend, queue->backend_queue, &command);
 }
 
@@ -46,6 +66,6 @@ gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const vo
                                 uint64_t bytes) {
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_command command;
-    GANTRY_TRY(gantry_transfer_make_fill(destination, pattern, pattern_bytes, bytes, &command));
+    GANTRY_TRY(gantry_transfer_make_fill(queue->device, destination, pattern, pattern_bytes, bytes, &command));
     return gantry_command_queue(queue->device->backend, queue->backend_queue, &command);
 }

@@ -5,8 +5,9 @@
 #include "backend/command.h"
 
 /* Each gives GANTRY_COMMAND_NOTHING for zero bytes. */
-gantry_status gantry_transfer_make_copy(void *destination, const void *source, uint64_t bytes, gantry_command *command);
-gantry_status gantry_transfer_make_fill(void *destination, const void *pattern, uint32_t pattern_bytes, uint64_t bytes,
+gantry_status gantry_transfer_make_copy(gantry_device *device, void *destination, const void *source, uint64_t bytes,
                                         gantry_command *command);
+gantry_status gantry_transfer_make_fill(gantry_device *device, void *destination, const void *pattern,
+                                        uint32_t pattern_bytes, uint64_t bytes, gantry_command *command);
 
 #endif

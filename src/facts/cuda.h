@@ -4,8 +4,14 @@
 
 #include "facts/facts.h"
 
-/* PTX runs on all later architectures, and a cubin on those of its own major version. */
+static inline bool gantry_cuda_is_tegra(uint32_t architecture) {
+    return architecture == 72 || architecture == 87 || architecture == 88 || architecture == 101 || architecture == 110;
+}
+
+/* PTX runs on all later architectures, and a cubin on those of its own major version. Tegra's chips, as in a Jetson,
+ * share cubins with no other. */
 static inline bool gantry_cuda_runs_on(uint32_t architecture, bool is_cubin, uint32_t device) {
+    if (is_cubin && (gantry_cuda_is_tegra(architecture) || gantry_cuda_is_tegra(device))) return architecture == device;
     return architecture <= device && (!is_cubin || architecture / 10 == device / 10);
 }
 

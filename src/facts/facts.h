@@ -45,6 +45,7 @@ typedef struct gantry_kernel_traits {
     /* It has loads of memory that the compiler takes to be constant, and so may move before a wait. Set even where the
      * rest is not known. */
     bool reads_early;
+    bool awaits_predecessor; /* each entry point of a portable kernel does, as code for older GPUs can't; likewise */
     uint32_t instructions;
     uint32_t widest_access; /* in bytes */
     /* Accesses that are far apart for neighbours along dimension 0 alone, and along dimension 1 alone. One in a loop

@@ -8,18 +8,22 @@ static bool has_unordered_load(const char *text, const char *end) {
     return memmem(text, size, ".nc.", strlen(".nc.")) || memmem(text, size, "ldu.", strlen("ldu."));
 }
 
-/* A portable kernel's entry points are named gantry_<kind>_<kernel>. All are searched for early reads, and the rest of
- * its traits are those of the direct one. Most group kernels need no walk, which keeps loading them quick. */
+/* A portable kernel's entry points are named gantry_<kind>_<kernel>. All are searched for early reads and the wait, and
+ * the rest of its traits are those of the direct one. Most group kernels need no walk, which keeps loading them quick.
+ */
 static gantry_status read_portable(gantry_ptx_lexer *lexer, gantry_ptx_token name, const char *end,
-                                   bool callees_read_early, gantry_kernel_facts *kernel) {
+                                   bool callees_read_early, bool is_first, gantry_kernel_facts *kernel) {
     bool is_wanted =
         kernel->kind == GANTRY_KERNEL_RANGE && strncmp(name.text, "gantry_direct_", strlen("gantry_direct_")) == 0;
     gantry_kernel_traits traits = {0};
     bool calls = memmem(name.text, (size_t)(end - name.text), "call", strlen("call"));
     if (is_wanted || has_unordered_load(name.text, end)) GANTRY_TRY(gantry_ptx_flow_read(lexer, &traits));
     traits.reads_early |= kernel->traits.reads_early || (calls && callees_read_early);
+    bool awaits = memmem(name.text, (size_t)(end - name.text), "griddepcontrol.wait", strlen("griddepcontrol.wait"));
+    traits.awaits_predecessor = awaits && (is_first || kernel->traits.awaits_predecessor);
     if (is_wanted) kernel->traits = traits;
     kernel->traits.reads_early = traits.reads_early;
+    kernel->traits.awaits_predecessor = traits.awaits_predecessor;
     return GANTRY_OK;
 }
 
@@ -37,7 +41,7 @@ static bool any_callee_reads_early(const char *text, const char *end) {
     return false;
 }
 
-static gantry_status read_entries(const gantry_source *ptx, const gantry_name_index *symbols,
+static gantry_status read_entries(const gantry_source *ptx, const gantry_name_index *symbols, bool *is_seen,
                                   gantry_program_facts *facts) {
     const char *end = ptx->data + ptx->size;
     bool is_native = facts->kernels[0].kind == GANTRY_KERNEL_NATIVE;
@@ -57,7 +61,8 @@ static gantry_status read_entries(const gantry_source *ptx, const gantry_name_in
             gantry_kernel_facts *kernel = &facts->kernels[index];
             GANTRY_TRY(is_native ? gantry_ptx_flow_read(&lexer, &kernel->traits)
                                  : read_portable(&lexer, name, find_next(name_end, end, ".entry"), callees_read_early,
-                                                 kernel));
+                                                 !is_seen[index], kernel));
+            is_seen[index] = true;
         }
         entry = find_next(lexer.token.text, end, ".entry");
     }
@@ -71,9 +76,11 @@ gantry_status gantry_ptx_traits_read(const gantry_source *ptx, gantry_program_fa
     for (uint32_t i = 0, number; status == GANTRY_OK && i < facts->kernel_count; i++)
         status = gantry_name_index_add(&symbols, &arena, facts->kernels[i].symbol, strlen(facts->kernels[i].symbol),
                                        &number);
+    bool *is_seen = gantry_arena_allocate(&arena, facts->kernel_count, sizeof *is_seen);
+    if (!is_seen) status = GANTRY_FAIL_MEMORY();
     /* A file that defines a kernel twice is for the driver to refuse. */
     if (status == GANTRY_OK && symbols.count && symbols.count == facts->kernel_count)
-        status = read_entries(ptx, &symbols, facts);
+        status = read_entries(ptx, &symbols, is_seen, facts);
     gantry_arena_free(&arena);
     return status;
 }

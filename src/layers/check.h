@@ -17,4 +17,7 @@ gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts
 /* For a pointer that is not live: fails if it is known to have been freed. */
 gantry_status gantry_check_refuse_freed(gantry_checked_device *device, const void *pointer);
 
+/* Refuses a copy or a fill of `bytes`, at `offset` in an allocation of `size`, in any mode. `side` names the memory. */
+gantry_status gantry_check_refuse_overrun(const char *side, bool writes, uint64_t bytes, int64_t offset, uint64_t size);
+
 #endif

@@ -177,11 +177,23 @@ static gantry_status check_queue_lend(void *queue, void *pointer, uint64_t bytes
     return bytes ? lend(queue, pointer, bytes) : take_back(queue, pointer);
 }
 
+static void check_queue_keep_lent(void *queue, void *pointer) {
+    gantry_checked_device *device = gantry_check_device_of(queue);
+    pthread_mutex_lock(&gantry_check_lock);
+    gantry_checked_allocation *allocation = gantry_check_find_locked(device, pointer);
+    allocation->freed = false;
+    allocation->lender = queue;
+    note_change_locked(device);
+    pthread_mutex_unlock(&gantry_check_lock);
+}
+
 void gantry_check_memory_install(gantry_backend *table) {
     table->memory_allocate = check_memory_allocate;
     table->memory_free = check_memory_free;
     table->pool = NULL; /* a driver's pool would give a freed address out again unseen */
+    table->queue_free = NULL;
     table->queue_lend = check_queue_lend;
+    table->queue_keep_lent = check_queue_keep_lent;
 }
 
 void gantry_check_memory_close(gantry_checked_device *device) {

@@ -90,13 +90,7 @@ static gantry_status check_transfer_locked(gantry_checked_device *device, const 
                            found->bytes);
     int64_t offset = (const char *)pointer - gantry_check_start_of(found);
     if ((uint64_t)offset <= found->bytes && bytes <= found->bytes - (uint64_t)offset) return GANTRY_OK;
-
-    gantry_buffer text = {0};
-    gantry_check_word_overrun(&text, writes ? "write" : "read", bytes, offset, found->bytes);
-    gantry_status status =
-        GANTRY_FAIL(OUT_OF_BOUNDS, "%s%s (%" PRIu64 " bytes)", gantry_buffer_text(&text), side, found->bytes);
-    gantry_buffer_free(&text);
-    return status;
+    return gantry_check_refuse_overrun(side, writes, bytes, offset, found->bytes);
 }
 
 gantry_status gantry_check_transfer(gantry_checked_device *device, const char *side, const void *pointer,

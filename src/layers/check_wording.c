@@ -137,3 +137,13 @@ gantry_reason gantry_check_word_finding(gantry_buffer *text, const gantry_checke
     default: return word_memory(text, work, finding);
     }
 }
+
+gantry_status gantry_check_refuse_overrun(const char *side, bool writes, uint64_t bytes, int64_t offset,
+                                          uint64_t size) {
+    gantry_buffer text = {0};
+    gantry_check_word_overrun(&text, writes ? "write" : "read", bytes, offset, size);
+    gantry_status status =
+        GANTRY_FAIL(OUT_OF_BOUNDS, "%s%s (%" PRIu64 " bytes)", gantry_buffer_text(&text), side, size);
+    gantry_buffer_free(&text);
+    return status;
+}

@@ -119,6 +119,14 @@ static gantry_status forward_queue_lend(void *queue, void *pointer, uint64_t byt
     return below(queue)->queue_lend ? below(queue)->queue_lend(inner(queue), pointer, bytes) : GANTRY_OK;
 }
 
+static void forward_queue_keep_lent(void *queue, void *pointer) {
+    if (below(queue)->queue_keep_lent) below(queue)->queue_keep_lent(inner(queue), pointer);
+}
+
+static gantry_status forward_queue_free(void *queue, void *pointer) {
+    return below(queue)->queue_free(inner(queue), pointer);
+}
+
 static void forward_queue_destroy(void *queue) {
     destroy_handle(queue, below(queue)->queue_destroy);
 }
@@ -222,6 +230,7 @@ static const gantry_pool_functions forward_pool = {.create = forward_pool_create
 
 const gantry_backend gantry_layer_forward = {.pool = &forward_pool,
                                              .queue_lend = forward_queue_lend,
+                                             .queue_keep_lent = forward_queue_keep_lent,
                                              .queue_is_capturing = forward_queue_is_capturing,
                                              .function_suggest = forward_function_suggest,
                                              GANTRY_BACKEND_TABLE(forward)};
@@ -229,6 +238,7 @@ const gantry_backend gantry_layer_forward = {.pool = &forward_pool,
 void gantry_layer_insert(gantry_layer *layer, size_t queue_bytes, const gantry_backend **backend, void **device) {
     *layer = (gantry_layer){gantry_layer_forward, *backend, *device, queue_bytes};
     layer->table.compiler = layer->below->compiler;
+    if (layer->below->queue_free) layer->table.queue_free = forward_queue_free;
     *backend = &layer->table;
     *device = layer;
 }

@@ -139,8 +139,8 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
     plan->entry = plan->header.items_per_thread == 1 ? GANTRY_ENTRY_DIRECT
                   : line                             ? GANTRY_ENTRY_LINE
                                                      : GANTRY_ENTRY_ROWS;
-    plan->overlaps = context->limits->overlaps_launches && facts->kind != GANTRY_KERNEL_NATIVE &&
-                     !request->cooperative && !facts->traits.reads_early;
+    plan->overlaps = context->limits->overlaps_launches && facts->traits.awaits_predecessor && !request->cooperative &&
+                     !facts->traits.reads_early;
     plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
     shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
     shape->passes = 1;

@@ -1,5 +1,6 @@
 /* Launches, and their scalar arguments. */
 #include <math.h>
+#include <unistd.h>
 
 #include "cli/support/arrays.h"
 #include "cli/support/spawn.h"
@@ -154,4 +155,16 @@ TEST(a_stack_overflow_is_reported_as_that) {
         "}\n");
     EXPECT_FAILS("run k.c loop --range 1 out=out.npy:i32:1", "kernel_fault", "kernel 'loop' overflowed its stack");
     EXPECT_FAILS("run k.c fiber --range 8 out=out.npy:i32:1", "kernel_fault", "kernel 'fiber' overflowed its stack");
+}
+
+TEST(an_output_never_replaces_a_program) {
+    static const char text[] = "#include <gantry/kernel.h>\n#include \"k.h\"\n"
+                               "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL char *p) {}\n";
+    test_write_file("k.txt", text);
+    test_write_file("k.h", "");
+    EXPECT(symlink("k.txt", path_of("link")) == 0);
+    EXPECT_USAGE("run k.txt k --range 1 out=link:u8:1", "would replace a program");
+    EXPECT_USAGE("run k.txt k --range 1 out=k.h:u8:1", "would replace a program");
+    EXPECT_USAGE("plan k.txt k --sweep --svg ./k.txt", "would replace a program");
+    EXPECT_RUNS("run k.txt k --range 1 out=new.h:u8:1");
 }

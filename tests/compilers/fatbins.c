@@ -54,6 +54,7 @@ TEST(a_device_gets_the_best_cubin_and_else_the_best_ptx) {
     EXPECT_EQUAL(chosen("many", 75), -75);
     EXPECT_EQUAL(chosen("many", 80), 80);
     EXPECT_EQUAL(chosen("many", 86), 86);
+    EXPECT_EQUAL(chosen("many", 87), -75); /* a Jetson takes no other chip's cubin */
     EXPECT_EQUAL(chosen("many", 89), 86);
     EXPECT_EQUAL(chosen("many", 90), 91);
     EXPECT_EQUAL(chosen("many", 103), -100);

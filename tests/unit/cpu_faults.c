@@ -1,5 +1,6 @@
 /* Kernels that crash or hang on the CPU. */
 #include <signal.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -105,9 +106,54 @@ TEST(waits_time_out_and_the_work_goes_on) {
     for (int i = 0; i < 20000; i++) EXPECT_ERROR(gantry_queue_wait_for(fixture.queue, 0), "timeout");
 
     *(volatile uint32_t *)fixture.data = 1;
-    EXPECT_OK(gantry_event_wait_for(event, UINT64_MAX));
+    EXPECT_ERROR(gantry_event_wait_for(event, UINT64_MAX), "kernel_fault", "trapped");
     EXPECT_ERROR(gantry_queue_wait_for(fixture.queue, UINT64_MAX), "kernel_fault", "trapped");
     EXPECT_OK(gantry_queue_wait_for(fixture.queue, UINT64_MAX));
     gantry_event_release(event);
+    close_fixture(&fixture);
+}
+
+static const char divides[] = "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL uint32_t *p) { p[0] = 7 / p[1]; }";
+
+TEST(later_events_and_their_followers_report_a_fault) {
+    cpu_fixture fixture = open_fixture("cpu", "2", divides);
+    gantry_queue *follower;
+    gantry_event *before, *after, *followed, *afresh;
+    EXPECT_OK(gantry_queue_create(fixture.device, &follower));
+    EXPECT_OK(gantry_queue_record_event(fixture.queue, &before));
+    EXPECT_OK(gantry_launch(fixture.queue, fixture.kernel,
+                            &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(fixture.data))));
+    EXPECT_OK(gantry_queue_record_event(fixture.queue, &after));
+    EXPECT_OK(gantry_queue_follow_event(follower, after));
+    EXPECT_OK(gantry_queue_record_event(follower, &followed));
+
+    EXPECT_OK(gantry_event_wait(before));
+    EXPECT_ERROR(gantry_event_wait(after), "kernel_fault", "'k'", "by zero");
+    EXPECT_ERROR(gantry_event_wait_for(followed, UINT64_MAX), "kernel_fault", "by zero");
+    EXPECT_ERROR(gantry_queue_wait(follower), "kernel_fault", "by zero");
+    EXPECT_OK(gantry_queue_wait(follower));
+
+    /* The queue goes on, for a caller who waits only for events too. */
+    EXPECT_OK(gantry_queue_record_event(fixture.queue, &afresh));
+    EXPECT_OK(gantry_event_wait(afresh));
+    EXPECT_ERROR(gantry_queue_wait(fixture.queue), "kernel_fault");
+    gantry_queue_release(follower);
+    close_fixture(&fixture);
+    EXPECT_ERROR(gantry_event_wait(after), "kernel_fault");
+    gantry_event *events[] = {before, after, followed, afresh};
+    for (size_t i = 0; i < 4; i++) gantry_event_release(events[i]);
+}
+
+TEST(a_fault_in_printf_leaves_the_stream_unlocked) {
+    static const char source[] = "__global__ void k(const char *text) { __syncthreads(); printf(\"(%s)\", text); }";
+    test_require_cxx();
+    cpu_fixture fixture = open_fixture("cpu", "2", NULL);
+    gantry_program *program;
+    EXPECT_OK(gantry_program_create(fixture.device, "k.cu", source, sizeof source - 1, NULL, &program));
+    EXPECT_OK(gantry_program_get_kernel(program, "k", &fixture.kernel));
+    gantry_program_release(program);
+    EXPECT_ERROR(RUN(fixture, GANTRY_RANGE(2), GANTRY_ARGS((const char *)16)), "kernel_fault", "0x10");
+    EXPECT(ftrylockfile(stdout) == 0);
+    funlockfile(stdout);
     close_fixture(&fixture);
 }

@@ -1,9 +1,13 @@
 /* The core's pool, over a layer that counts memory, rations it, and can make every event look incomplete. */
 #include "core/pool.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/heap.h"
 #include "layers/layer.h"
 #include "support/test.h"
+#include "unit/cpu_fixture.h"
 
 static struct watch {
     uint64_t held_bytes, budget, latest_bytes;
@@ -70,6 +74,7 @@ static void begin(uint64_t budget, const gantry_pool_functions *driver_pool) {
     table->event_record = staged_record;
     table->queue_is_capturing = staged_is_capturing;
     table->pool = driver_pool;
+    table->queue_free = NULL;
     add_layer();
     EXPECT_OK(gantry_queue_create(device, &first));
     EXPECT_OK(gantry_queue_create(device, &second));
@@ -198,6 +203,66 @@ TEST(a_free_that_fails_leaves_the_allocation_live) {
     watch.capturing = false;
     EXPECT_OK(gantry_queue_free(first, block));
     end();
+}
+
+TEST(a_free_that_fails_on_a_checked_device_leaves_the_allocation_usable) {
+    EXPECT_OK(gantry_device_open_with(
+        "cpu", &(gantry_device_options){sizeof(gantry_device_options), GANTRY_CHECK_GUARDS}, &device));
+    watch = (struct watch){0};
+    add_layer()->event_record = staged_record;
+    EXPECT_OK(gantry_queue_create(device, &first));
+    second = NULL;
+    void *block = allocate(first, BYTES);
+    watch.refuses_events = true;
+    EXPECT_ERROR(gantry_queue_free(first, block), "out_of_memory");
+    watch.refuses_events = false;
+    EXPECT_OK(gantry_queue_fill(first, block, "", 1, BYTES));
+    EXPECT_OK(gantry_queue_free(first, block));
+    end();
+}
+
+TEST(the_pool_holds_at_most_twice_the_peak) {
+    enum { MIB = 1 << 20, LARGEST = 150 };
+    begin(UINT64_MAX, NULL);
+    for (uint64_t size = 1; size <= LARGEST; size++) {
+        EXPECT_OK(gantry_memory_free(device, allocate(first, size * MIB / 4)));
+        allocate_and_free(size % 2 ? first : second, size * MIB);
+        EXPECT(watch.held_bytes <= 2 * size * MIB || watch.held_bytes <= GANTRY_POOL_FREE_REIN_BYTES);
+    }
+    /* Sizes that differ a little share a block, rather than push each other out. */
+    int allocations = watch.allocations;
+    for (uint64_t round = 0; round < 100; round++) allocate_and_free(first, (LARGEST - round % 4 * 16) * MIB);
+    EXPECT(watch.allocations - allocations <= 2);
+    end();
+}
+
+static uint64_t resident_mib(void) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    EXPECT(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+    return strtoull(strchr(line, ' '), NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) >> 20;
+}
+
+TEST(the_cpu_gives_memory_back_without_waiting) {
+    cpu_fixture fixture = open_fixture("cpu", "1",
+                                       "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL uint32_t *open) {"
+                                       "while (!gantry_atomic_load_u32(open)) {} }");
+    uint64_t before = resident_mib();
+    EXPECT_OK(gantry_launch(fixture.queue, fixture.kernel,
+                            &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(fixture.data))));
+    for (uint64_t bytes = 1 << 20; bytes <= 150 << 20; bytes += 1 << 20) {
+        void *block = allocate(fixture.queue, bytes);
+        EXPECT_OK(gantry_queue_fill(fixture.queue, block, "x", 1, bytes));
+        EXPECT_OK(gantry_queue_free(fixture.queue, block));
+    }
+    __atomic_store_n(fixture.data, 1, __ATOMIC_RELEASE);
+    EXPECT_OK(gantry_queue_wait(fixture.queue));
+    uint64_t grown = resident_mib() - before;
+    close_fixture(&fixture);
+#ifdef __SANITIZE_ADDRESS__
+    test_skip("AddressSanitizer holds freed memory back");
+#endif
+    if (grown > 330) FAIL("%d MiB stay resident", (int)grown);
 }
 
 /* ---- A driver's pool, which holds what was freed against the budget until it is trimmed -------------------------- */

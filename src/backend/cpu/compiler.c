@@ -57,8 +57,8 @@ static const char *const cuda_options[] = {
 static const char *const link_options[] = {"-shared", "-nostartfiles", "-Wl,-z,defs", "-Wl,-z,noexecstack", NULL};
 
 /* C++ needs its start files, which run the destructors of a program that is unloaded. */
-static const char *const cuda_link_options[] = {"-shared", "-Wl,-z,defs", "-Wl,-z,noexecstack", "-Wl,--as-needed",
-                                                NULL};
+static const char *const cuda_link_options[] = {"-shared",         "-Wl,-z,defs",       "-Wl,-z,noexecstack",
+                                                "-Wl,--as-needed", "-Wl,--wrap=printf", NULL};
 
 typedef struct host_language {
     const char *name, *variable, *programs[3];

@@ -170,4 +170,5 @@ static const gantry_check_functions checks = {.module_load = gantry_cpu_module_l
 const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler,
                                            .checks = &checks,
                                            .pointer_describe = describe_pointer,
+                                           .queue_free = gantry_cpu_queue_free,
                                            GANTRY_BACKEND_TABLE(gantry_cpu)};

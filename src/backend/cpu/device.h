@@ -8,6 +8,8 @@
 
 GANTRY_BACKEND_DECLARE(gantry_cpu)
 
+gantry_status gantry_cpu_queue_free(void *queue, void *pointer);
+
 /* Its gantry_check_functions. */
 gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_image *image, void **module);
 gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const gantry_launch_plan *plan,

@@ -11,7 +11,15 @@
 #include "base/numbers.h"
 #include "base/pages.h"
 
-typedef enum command_kind { LAUNCH, TRANSFER, COMPLETE_EVENT, FOLLOW_EVENT, REPLACE_WORKSPACE, STOP } command_kind;
+typedef enum command_kind {
+    LAUNCH,
+    TRANSFER,
+    COMPLETE_EVENT,
+    FOLLOW_EVENT,
+    REPLACE_WORKSPACE,
+    FREE,
+    STOP
+} command_kind;
 
 typedef struct queue_command {
     command_kind kind;
@@ -21,6 +29,7 @@ typedef struct queue_command {
         gantry_cpu_transfer transfer;
         gantry_cpu_event *event; /* a reference of the command's own */
         gantry_pages workspace;
+        void *memory;
     };
     alignas(64) char arguments[];
 } queue_command;
@@ -34,11 +43,14 @@ typedef struct cpu_queue {
     pthread_t thread;
     uint64_t workspace_bytes; /* as it will be once the ring is drained */
 
-    pthread_mutex_t reporting; /* guards these two */
-    bool failed;
+    pthread_mutex_t reporting; /* guards these three */
+    bool failed;               /* since the queue's last wait */
     gantry_cpu_failure failure;
+    uint64_t failure_count;
+    gantry_cpu_reports *reports;
 
     /* These belong to the queue's thread. */
+    gantry_cpu_failure event_failure; /* the first that no wait has reported, or else the last that one has */
     gantry_cpu_team *team;
     gantry_pages workspace;
     bool workspace_is_bulky;
@@ -48,16 +60,22 @@ typedef struct cpu_queue {
 
 /* ---- The queue's thread ------------------------------------------------------------------------------------------ */
 
+static void note_failure(cpu_queue *queue, const gantry_cpu_failure *failure) {
+    if (!failure) return;
+    pthread_mutex_lock(&queue->reporting);
+    if (!queue->failed) queue->failure = *failure;
+    if (queue->reports->count == queue->failure_count) queue->event_failure = *failure;
+    queue->failed = true;
+    queue->failure_count++;
+    pthread_mutex_unlock(&queue->reporting);
+}
+
 static void run_launch(cpu_queue *queue, const queue_command *command) {
     gantry_cpu_failure failure;
     queue->workspace_is_bulky |= gantry_cpu_launch_is_bulky(&command->launch);
-    if (gantry_cpu_launch_run(&command->launch, command->arguments, queue->team, queue->device->threads,
-                              queue->workspace.start, &failure))
-        return;
-    pthread_mutex_lock(&queue->reporting);
-    if (!queue->failed) queue->failure = failure;
-    queue->failed = true;
-    pthread_mutex_unlock(&queue->reporting);
+    if (!gantry_cpu_launch_run(&command->launch, command->arguments, queue->team, queue->device->threads,
+                               queue->workspace.start, &failure))
+        note_failure(queue, &failure);
 }
 
 static void run_command(cpu_queue *queue, queue_command *command) {
@@ -65,17 +83,18 @@ static void run_command(cpu_queue *queue, queue_command *command) {
     case LAUNCH: run_launch(queue, command); break;
     case TRANSFER: gantry_cpu_transfer_run(&command->transfer, queue->team); break;
     case COMPLETE_EVENT:
-        gantry_cpu_event_complete(command->event);
+        gantry_cpu_event_complete(command->event, queue->failure_count, &queue->event_failure);
         gantry_cpu_event_release(command->event);
         break;
     case FOLLOW_EVENT:
-        gantry_cpu_event_wait(command->event);
+        note_failure(queue, gantry_cpu_event_await(command->event));
         gantry_cpu_event_release(command->event);
         break;
     case REPLACE_WORKSPACE:
         gantry_pages_free(&queue->workspace);
         queue->workspace = command->workspace;
         break;
+    case FREE: gantry_heap_free(command->memory); break;
     case STOP: gantry_pages_free(&queue->workspace); break;
     }
 }
@@ -199,8 +218,18 @@ gantry_status gantry_cpu_queue_fill(void *queue, void *destination, const void *
     return submit_transfer(queue, &fill);
 }
 
+gantry_status gantry_cpu_queue_free(void *queue, void *pointer) {
+    cpu_queue *self = queue;
+    GANTRY_TRY(begin_submitting(self));
+    queue_command *command = reserve(self, FREE, 0);
+    command->memory = pointer;
+    publish(self, command);
+    pthread_mutex_unlock(&self->submitting);
+    return GANTRY_OK;
+}
+
 gantry_status gantry_cpu_event_record(void *queue, void **event) {
-    gantry_cpu_event *recorded = gantry_cpu_event_create();
+    gantry_cpu_event *recorded = gantry_cpu_event_create(((cpu_queue *)queue)->reports);
     if (!recorded) return GANTRY_FAIL_MEMORY();
     gantry_status status = submit_event(queue, COMPLETE_EVENT, recorded);
     if (status == GANTRY_OK)
@@ -219,14 +248,17 @@ gantry_status gantry_cpu_event_follow(void *queue, void *event) {
 gantry_status gantry_cpu_queue_create(void *device, void **queue) {
     gantry_cpu_device *owner = device;
     cpu_queue *self = gantry_heap_allocate_aligned(sizeof *self, alignof(cpu_queue));
-    gantry_cpu_team *team = self ? gantry_cpu_team_create(owner->pool) : NULL;
+    gantry_cpu_reports *reports = gantry_cpu_reports_create();
+    gantry_cpu_team *team = self && reports ? gantry_cpu_team_create(owner->pool) : NULL;
     if (!team) {
+        gantry_cpu_reports_release(reports);
         gantry_heap_free(self);
         return GANTRY_FAIL_MEMORY();
     }
     memset(self, 0, offsetof(cpu_queue, commands)); /* the ring's pages stay untouched until they are needed */
     self->device = owner;
     self->team = team;
+    self->reports = reports;
     self->listing.commands = &self->commands;
     pthread_mutex_init(&self->submitting, NULL);
     pthread_mutex_init(&self->reporting, NULL);
@@ -241,11 +273,8 @@ gantry_status gantry_cpu_queue_wait(void *queue) {
     gantry_cpu_ring_drain(&self->commands);
     gantry_status status = GANTRY_OK;
     pthread_mutex_lock(&self->reporting);
-    if (self->failed) {
-        gantry_error_record(self->failure.reason, 0, "%s", self->failure.message);
-        status = (gantry_status)gantry_last_error()->status;
-        self->failed = false;
-    }
+    if (self->failed) status = gantry_cpu_report(self->reports, self->failure_count, &self->failure);
+    self->failed = false;
     pthread_mutex_unlock(&self->reporting);
     return status;
 }
@@ -258,6 +287,7 @@ void gantry_cpu_queue_destroy(void *queue) {
     }
     gantry_cpu_device_remove_queue(self->device, &self->listing);
     gantry_cpu_team_destroy(self->team);
+    gantry_cpu_reports_release(self->reports);
     gantry_cpu_ring_destroy(&self->commands);
     pthread_mutex_destroy(&self->reporting);
     pthread_mutex_destroy(&self->submitting);

@@ -31,13 +31,13 @@ static bool has_stand_in(const char *name) {
 }
 
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
-    (void)request;
     const gantry_nvrtc_files *files;
-    GANTRY_TRY(gantry_nvrtc_find(&files));
+    GANTRY_TRY(gantry_nvrtc_find(request->architecture, &files));
     struct stat status = {0};
     stat(files->library, &status);
-    gantry_buffer_format(identity, "nvrtc %s %jd %jd.%ld %s\n", files->library, (intmax_t)status.st_size,
-                         (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, files->headers);
+    gantry_buffer_format(identity, "nvrtc %s %jd %jd.%ld\n", files->library, (intmax_t)status.st_size,
+                         (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    for (int i = 0; i < files->header_count; i++) gantry_buffer_format(identity, "%s\n", files->headers[i]);
     return gantry_buffer_check(identity);
 }
 
@@ -47,10 +47,10 @@ static void add_option(gantry_buffer *options, const char *flag, const char *val
 
 /* A cubin where NVRTC knows the architecture, since an older driver can't finish newer PTX. Else PTX for the newest
  * that it does know. */
-static void add_architecture(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
-                             gantry_buffer *options) {
+static gantry_status add_architecture(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
+                                      gantry_buffer *options) {
     for (const char *const *option = request->options; *option; option++)
-        if (strncmp(*option, "-arch", 5) == 0 || strncmp(*option, "--gpu-architecture", 18) == 0) return;
+        if (strncmp(*option, "-arch", 5) == 0 || strncmp(*option, "--gpu-architecture", 18) == 0) return GANTRY_OK;
 
     long wanted =
         request->architecture ? strtol(request->architecture + strlen("sm_"), NULL, 10) : DEFAULT_ARCHITECTURE;
@@ -59,19 +59,24 @@ static void add_architecture(const gantry_nvrtc_functions *nvrtc, const gantry_c
         count = 0;
     for (int i = 0; i < count; i++)
         if (known[i] <= wanted && known[i] > nearest) nearest = known[i];
+    if (count && !nearest)
+        return GANTRY_FAIL(COMPILER_NOT_FOUND,
+                           "this NVRTC compiles for sm_%d and later, and the GPU is sm_%ld; set GANTRY_NVRTC to an "
+                           "older one, or unset it",
+                           known[0], wanted);
     if (nearest && nearest < wanted)
         gantry_buffer_format(options, "--gpu-architecture=compute_%d%c", nearest, '\0');
     else
         gantry_buffer_format(options, "--gpu-architecture=sm_%ld%c", wanted, '\0');
+    return GANTRY_OK;
 }
 
 static void add_search_path(const gantry_source *source, const gantry_nvrtc_files *files, gantry_buffer *options) {
     size_t length = gantry_path_directory_length(source->path);
     gantry_buffer_format(options, "-I%.*s.%c", (int)length, source->path, '\0');
     for (const char *const *folder = source->include_directories; *folder; folder++) add_option(options, "-I", *folder);
-    if (!files->headers[0]) return;
-    add_option(options, "-I", files->headers);
-    gantry_buffer_format(options, "-I%s/cccl%c", files->headers, '\0');
+    for (int i = 0; i < files->header_count; i++)
+        gantry_buffer_format(options, "-I%s%c-I%s/cccl%c", files->headers[i], '\0', files->headers[i], '\0');
 }
 
 /* From 12.9, NVRTC starts the driver to reach its cache, unseen by the check for a fork. Gantry has its own cache. */
@@ -84,8 +89,8 @@ static void turn_off_cache(const gantry_nvrtc_functions *nvrtc, gantry_buffer *o
 static gantry_status list_options(const gantry_nvrtc_functions *nvrtc, const gantry_compile_request *request,
                                   gantry_buffer *options) {
     const gantry_nvrtc_files *files;
-    GANTRY_TRY(gantry_nvrtc_find(&files));
-    add_architecture(nvrtc, request, options);
+    GANTRY_TRY(gantry_nvrtc_find(request->architecture, &files));
+    GANTRY_TRY(add_architecture(nvrtc, request, options));
     turn_off_cache(nvrtc, options);
     if (request->format == GANTRY_FORMAT_PORTABLE)
         gantry_buffer_append(options, portable_options, sizeof portable_options);
@@ -168,7 +173,7 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
 
 static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
     const gantry_nvrtc_functions *nvrtc;
-    GANTRY_TRY(gantry_nvrtc_load(&nvrtc));
+    GANTRY_TRY(gantry_nvrtc_load(request->architecture, &nvrtc));
     gantry_buffer text = {0}, options = {0};
     gantry_source_text_add_defines(request->source, &text);
     gantry_status status = gantry_source_text_add_body(request->source, &text);

@@ -85,7 +85,8 @@ gantry_status gantry_cuda_device_describe(uint32_t index, gantry_device_facts *f
     uint32_t architecture = 10 * READ(COMPUTE_CAPABILITY_MAJOR);
     architecture += READ(COMPUTE_CAPABILITY_MINOR);
     facts->limits = read_limits(from, architecture);
-    facts->shared_memory = READ(MANAGED_MEMORY);
+    /* Without the second, as on Jetsons and under WSL, the host faults on any managed memory while a kernel runs. */
+    facts->shared_memory = READ(MANAGED_MEMORY) && READ(CONCURRENT_MANAGED_ACCESS);
     GANTRY_TRY(gantry_cuda_check(from->result, "read the GPU's limits"));
     if (architecture < OLDEST_ARCHITECTURE)
         return GANTRY_FAIL(UNSUPPORTED, "%s is sm_%" PRIu32 ", and Gantry needs sm_%d or later", facts->description,

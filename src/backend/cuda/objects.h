@@ -69,6 +69,7 @@ typedef struct gantry_cuda_function {
     pthread_mutex_t variant_lock;
     atomic_bool has_variant;
     CUmodule variant;
+    uint32_t variant_group_items;
 } gantry_cuda_function;
 
 /* The most registers with which a group of so many items still launches. */

@@ -3,7 +3,7 @@
 
 #include "backend/cuda/objects.h"
 
-gantry_status gantry_cuda_variant_make(gantry_cuda_function *function);
+gantry_status gantry_cuda_variant_prepare(gantry_cuda_function *function, const gantry_launch_plan *plan);
 
 static inline bool gantry_cuda_runs_variant(const gantry_cuda_function *function, const gantry_launch_plan *plan) {
     return plan->entry == GANTRY_ENTRY_FOLDED && function->facts->kind == GANTRY_KERNEL_NATIVE;
@@ -11,8 +11,7 @@ static inline bool gantry_cuda_runs_variant(const gantry_cuda_function *function
 
 /* Makes sure that the function has the plan's entry point. */
 static inline gantry_status gantry_cuda_entry_prepare(gantry_cuda_function *function, const gantry_launch_plan *plan) {
-    return gantry_cuda_runs_variant(function, plan) && !function->has_variant ? gantry_cuda_variant_make(function)
-                                                                              : GANTRY_OK;
+    return gantry_cuda_runs_variant(function, plan) ? gantry_cuda_variant_prepare(function, plan) : GANTRY_OK;
 }
 
 #endif

@@ -1,4 +1,7 @@
 /* Graphs: what is recorded runs as it would have on a queue, as often as it is replayed. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "harness/check.h"
 
 #define ADD(graph, node, kernel, ...) EXPECT_OK(gantry_graph_add_launch(graph, kernel, LAUNCH(__VA_ARGS__), node))
@@ -102,8 +105,7 @@ static void grows_and_outlives_its_handles(void) {
 
 /* Each step reads what distant items wrote in the one before, and overwrites what they read, so a start that overlapped
  * too far would show. Slow steps, which the next could pass, mix with brief ones, which let it start early. */
-static void dependent_launches_see_each_other(void) {
-    gantry_program *program = check_load("chains.c");
+static void run_dependent_launches(gantry_program *program) {
     gantry_kernel *slow = check_kernel(program, "rotate"), *brief = check_kernel(program, "rotate_briefly");
     const uint32_t counts[] = {64, 5000, check_scale(20000, 1000000)}, steps = check_scale(20, 200);
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
@@ -123,6 +125,20 @@ static void dependent_launches_see_each_other(void) {
         const uint32_t *result = check_read(buffers[0], bytes);
         for (uint32_t i = 0; i < counts[c]; i++) EXPECT_EQUAL(result[i], 3 * steps);
     }
+}
+
+static void dependent_launches_see_each_other(void) {
+    run_dependent_launches(check_load("chains.c"));
+}
+
+/* Such code can't wait for its predecessor. */
+static void dependent_launches_built_for_an_older_gpu(void) {
+    check_require_cuda();
+    if (strtol(check_device_info()->architecture + strlen("sm_"), NULL, 10) < 90)
+        check_skip("the GPU overlaps no launches");
+    gantry_program_options options = GANTRY_INIT(gantry_program_options);
+    options.compiler_options = (const char *const[]){"--gpu-architecture=compute_80", NULL};
+    run_dependent_launches(check_program(check_device(), "chains.c", &options));
 }
 
 /* Two graphs fill the device at once, so they can share no barrier state. */
@@ -189,6 +205,7 @@ const check_entry conformance_graphs_checks[] = {
     CHECK(graphs, refusals_leave_it_as_it_was),
     CHECK(graphs, grows_and_outlives_its_handles),
     CHECK(graphs, dependent_launches_see_each_other),
+    CHECK(graphs, dependent_launches_built_for_an_older_gpu),
     CHECK(graphs, cooperative_launches_with_scratch),
     CHECK(graphs, barrier_reuse),
     CHECK(graphs, clusters),

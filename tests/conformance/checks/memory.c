@@ -139,6 +139,32 @@ static void refused_copies_and_fills(void) {
     expect_bytes(check_read(memory, BYTES), check_host_memory(BYTES), BYTES);
 }
 
+static void transfers_past_an_allocation(void) {
+    enum { BYTES = 400 };
+    uint8_t *host = host_pattern(4000, 0), *memory = check_upload(host, BYTES), *pooled;
+    gantry_queue *queue = check_queue();
+    EXPECT_ERROR(gantry_queue_fill(queue, memory, "", 1, 64 << 20), "out_of_bounds");
+    EXPECT_MENTION_OF(BYTES);
+    EXPECT_ERROR(gantry_queue_fill(queue, memory + 1, "", 1, BYTES), "out_of_bounds");
+    EXPECT_ERROR(gantry_queue_fill(queue, memory - 1, "", 1, 2), "out_of_bounds");
+    EXPECT_ERROR(gantry_queue_copy(queue, memory, host, 4000), "out_of_bounds");
+    EXPECT_ERROR(gantry_queue_copy(queue, host, memory, BYTES + 1), "out_of_bounds");
+
+    gantry_graph *graph;
+    EXPECT_OK(gantry_graph_create(queue, &graph));
+    gantry_status filled = gantry_graph_add_fill(graph, memory, "", 1, BYTES + 1);
+    gantry_status copied = gantry_graph_add_copy(graph, memory, host, BYTES + 1);
+    gantry_graph_release(graph);
+    EXPECT_ERROR(filled, "out_of_bounds");
+    EXPECT_ERROR(copied, "out_of_bounds");
+
+    EXPECT_OK(gantry_queue_allocate(queue, BYTES, (void **)&pooled));
+    filled = gantry_queue_fill(queue, pooled, "", 1, BYTES + 1);
+    EXPECT_OK(gantry_queue_free(queue, pooled));
+    EXPECT_ERROR(filled, "out_of_bounds");
+    expect_bytes(check_read(memory, BYTES), host, BYTES);
+}
+
 const check_entry conformance_memory_checks[] = {
     CHECK(memory, alignment),
     CHECK(memory, zero_bytes),
@@ -147,5 +173,6 @@ const check_entry conformance_memory_checks[] = {
     CHECK(memory, copies_between_all_kinds),
     CHECK(memory, fills),
     CHECK(memory, refused_copies_and_fills),
+    CHECK(memory, transfers_past_an_allocation),
     {0},
 };

@@ -59,6 +59,24 @@ DRIVER_TEST(the_residency_model_comes_from_the_attributes) {
     EXPECT_EQUAL(plan.groups_by_resource[GANTRY_RESOURCE_LOCAL_MEMORY], 10 * 10);
 }
 
+DRIVER_TEST(managed_memory_that_the_host_cannot_share_with_a_kernel_is_not_offered) {
+    ATTRIBUTE(CONCURRENT_MANAGED_ACCESS) = 0;
+    fixture_open();
+    void *pointer;
+    EXPECT(!(fixture.info.flags & GANTRY_DEVICE_SHARED_MEMORY));
+    EXPECT_ERROR(gantry_memory_allocate(fixture.device, GANTRY_MEMORY_SHARED, 8, &pointer), "unsupported", "pinned");
+}
+
+DRIVER_TEST(an_nvrtc_that_lacks_the_gpu_takes_the_blame) {
+    static const char text[] = "__global__ void empty() {}";
+    if (CUDA_VERSION < 13000) test_skip("this NVRTC has every GPU that Gantry takes");
+    ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) = 7;
+    fixture_open();
+    gantry_program *program;
+    EXPECT_ERROR(gantry_program_create(fixture.device, "k.cu", text, sizeof text - 1, NULL, &program),
+                 "compiler_not_found", "NVRTC", "sm_75", "sm_70");
+}
+
 DRIVER_TEST(features_that_the_device_lacks_are_unsupported) {
     ATTRIBUTE(COOPERATIVE_LAUNCH) = ATTRIBUTE(CLUSTER_LAUNCH) = ATTRIBUTE(MANAGED_MEMORY) = 0;
     fixture_open();

@@ -199,6 +199,18 @@ DRIVER_TEST(a_green_contexts_queue_gets_plain_launches) {
     EXPECT_ERROR(gantry_graph_replay(fixture.queue, graph), "wrong_device");
 }
 
+DRIVER_TEST(a_plain_replay_that_fails_says_how_much_was_queued) {
+    fixture_open();
+    gantry_queue *share = wrap_stream(create_foreign_stream(0, 16));
+    gantry_graph *graph = create_graph(share);
+    gantry_kernel *store = portable_kernel("store");
+    for (uint32_t i = 0; i < 3; i++) add_store(graph, store, 1, i);
+    inject("cuLaunchKernelEx", CUDA_ERROR_OUT_OF_MEMORY);
+    test_driver.injected.passes = 2;
+    EXPECT_ERROR(gantry_graph_replay(share, graph), "out_of_memory", "the first 2 of the graph's 3 commands");
+    EXPECT_EQUAL(test_driver.launch_count, 2);
+}
+
 DRIVER_TEST(a_replay_joins_the_callers_capture) {
     fixture_open();
     gantry_graph *graph = create_graph(fixture.queue);

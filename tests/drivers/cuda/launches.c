@@ -231,3 +231,31 @@ DRIVER_TEST(default_streams_launch_with_no_context_current) {
     CUstream streams[] = {NULL, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
     for (size_t i = 0; i < GANTRY_COUNT_OF(streams); i++) launch_as_planned(wrap_stream(streams[i]), kernel, &launch);
 }
+
+DRIVER_TEST(code_for_an_older_gpu_has_no_wait_so_it_never_overlaps) {
+    static const char text[] = "#include <gantry/kernel.h>\n"
+                               "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL int *p) { p[item.id[0]]++; }";
+    static const char *const targets[] = {"--gpu-architecture=compute_80", "-arch=compute_90"};
+    fixture_open();
+    for (int waits = 0; waits < 2; waits++) {
+        gantry_program_options options = {sizeof options, .compiler_options = (const char *[]){targets[waits], NULL}};
+        gantry_program *program;
+        gantry_kernel *kernel;
+        EXPECT_OK(gantry_program_create(fixture.device, "k.c", text, sizeof text - 1, &options, &program));
+        EXPECT_OK(gantry_program_get_kernel(program, "k", &kernel));
+        gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(1000), GANTRY_ARGS((void *)NULL));
+        EXPECT_EQUAL(launch_as_planned(fixture.queue, kernel, &launch)->programmatic, waits);
+        gantry_kernel_release(kernel);
+        gantry_program_release(program);
+    }
+}
+
+DRIVER_TEST(a_variant_that_takes_smaller_groups_refuses_larger_ones) {
+    fixture_open();
+    gantry_kernel *kernel = native_kernel("plain");
+    test_driver.max_group_items = 512;
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1, 70000), GANTRY_ARGS((void *)NULL), .group_size = {1024});
+    EXPECT_ERROR(gantry_launch(fixture.queue, kernel, &launch), "group_too_large", "at most 512");
+    launch.group_size[0] = 512;
+    launch_as_planned(fixture.queue, kernel, &launch);
+}

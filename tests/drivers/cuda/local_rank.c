@@ -5,7 +5,9 @@
 #include "support/fixture.h"
 
 /* Outermost first. */
-static const char *const variables[] = {"SLURM_LOCALID", "MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "LOCAL_RANK"};
+static const char *const variables[] = {
+    "SLURM_LOCALID",   "JSM_NAMESPACE_LOCAL_RANK",  "FLUX_TASK_LOCAL_ID",         "PALS_LOCAL_RANKID",
+    "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "LOCAL_RANK"};
 
 static void begin(void) {
     test_driver.device_count = 2;

@@ -34,6 +34,9 @@ static CUresult read_image(const char *image, driver_object *module) {
     if (gantry_cubin_read(&source, &module->module.arena, facts)) return CUDA_ERROR_INVALID_IMAGE;
     bool runs = facts->architecture / 10 == LIMIT(module->parent, COMPUTE_CAPABILITY_MAJOR) &&
                 facts->architecture % 10 <= LIMIT(module->parent, COMPUTE_CAPABILITY_MINOR);
+    bool is_orin =
+        LIMIT(module->parent, COMPUTE_CAPABILITY_MAJOR) == 8 && LIMIT(module->parent, COMPUTE_CAPABILITY_MINOR) == 7;
+    if (is_orin || facts->architecture == 87) runs = is_orin && facts->architecture == 87;
     return runs ? CUDA_SUCCESS : CUDA_ERROR_NO_BINARY_FOR_GPU;
 }
 
@@ -88,6 +91,7 @@ static driver_object *context_of(const driver_object *function) {
 
 static uint64_t max_group_items(const driver_object *function) {
     uint64_t bound = function->function.facts->bound_group_items;
+    if (test_driver.max_group_items) return test_driver.max_group_items;
     return gantry_min(bound ? bound : UINT64_MAX, LIMIT(context_of(function), MAX_THREADS_PER_BLOCK));
 }
 

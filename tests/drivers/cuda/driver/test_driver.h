@@ -29,6 +29,7 @@ extern struct test_driver {
     int attributes[TEST_DRIVER_MAX_DEVICES][CU_DEVICE_ATTRIBUTE_MAX];
     size_t memory_bytes;
     int groups_per_unit, clusters; /* the two occupancy queries' answers, or TEST_DRIVER_COMPUTED */
+    unsigned max_group_items;      /* of every function, as if for its registers; 0 for no such limit */
     bool takes_one_group;          /* in a cooperative launch, even where occupancy is 0 */
     bool unchecked_graphs;         /* instantiates a cooperative node of any size */
     bool launch_needs_context;     /* else it takes the stream's */
