@@ -17,15 +17,38 @@ static __typeof__(cuLaunchKernelEx) *launch_raw;
 static const uint64_t *driver_launches;
 static gantry_queue *queue;
 
-static double sample_share(void *kernel) {
+typedef struct launcher {
+    gantry_kernel *kernel;
+    const gantry_extent *ranges; /* one for each launch of a batch, or NULL to repeat the launch */
+} launcher;
+
+/* Sizes of up to 16 million, or 4,096 a side, with whatever divisors they happen to have. */
+static const gantry_extent *make_ranges(uint32_t dimensions) {
+    static gantry_extent ranges[2][BATCH];
+    unsigned short state[3] = {1, 2, 3};
+    for (int i = 0; i < BATCH; i++) {
+        uint64_t bits = (uint64_t)nrand48(state);
+        ranges[dimensions - 1][i] =
+            dimensions == 1
+                ? (gantry_extent)GANTRY_EXTENT(GANTRY_EXTENT_RANGE, bits % (1 << 24) + 1)
+                : (gantry_extent)GANTRY_EXTENT(GANTRY_EXTENT_RANGE, bits % 4096 + 1, bits / 4096 % 4096 + 1);
+    }
+    return ranges[dimensions - 1];
+}
+
+static double sample_share(void *state) {
     static uint32_t array[TALLY_ITEMS];
+    const launcher *self = state;
     tally sums = {.x = array, .y = array};
     gantry_launch_desc launch = TALLY_LAUNCH(&sums);
     CUlaunchConfig config = {0};
     uint64_t launches_before = *driver_launches;
 
     double start = now_microseconds();
-    for (int i = 0; i < BATCH; i++) CHECK(gantry_launch(queue, kernel, &launch));
+    for (int i = 0; i < BATCH; i++) {
+        if (self->ranges) launch.extent = self->ranges[i];
+        CHECK(gantry_launch(queue, self->kernel, &launch));
+    }
     double middle = now_microseconds();
     for (int i = 0; i < BATCH; i++)
         if (launch_raw(&config, NULL, NULL, NULL) != CUDA_SUCCESS) FAIL("the stand-in refused a launch");
@@ -45,7 +68,7 @@ static void load_stand_in(void) {
 }
 
 /* Gives NULL, and the reason, if NVRTC is absent. */
-static gantry_kernel *load_kernel(gantry_device *device, const char *path, own_share *result) {
+static gantry_kernel *load_kernel(gantry_device *device, const char *path, const char *name, own_share *result) {
     gantry_program *program;
     gantry_kernel *kernel;
     gantry_status loaded = gantry_program_load(device, path, NULL, &program);
@@ -54,7 +77,7 @@ static gantry_kernel *load_kernel(gantry_device *device, const char *path, own_s
         return NULL;
     }
     CHECK(loaded);
-    CHECK(gantry_program_get_kernel(program, TALLY_KERNEL, &kernel));
+    CHECK(gantry_program_get_kernel(program, name, &kernel));
     gantry_program_release(program);
     return kernel;
 }
@@ -65,14 +88,21 @@ int main(void) {
     CHECK(gantry_device_open("cuda:0", &device));
     CHECK(gantry_queue_create(device, &queue));
     own_share result = {0};
-    gantry_kernel *portable = load_kernel(device, TALLY_PATH, &result);
-    gantry_kernel *native = load_kernel(device, BENCH_SOURCE_DIR "/baselines/launch.cu", &result);
+    gantry_kernel *portable = load_kernel(device, TALLY_PATH, TALLY_KERNEL, &result);
+    gantry_kernel *grouped = load_kernel(device, TALLY_PATH, TALLY_KERNEL "_in_groups", &result);
+    gantry_kernel *native = load_kernel(device, BENCH_SOURCE_DIR "/baselines/launch.cu", TALLY_KERNEL, &result);
     if (portable && native) {
-        contender field[] = {{sample_share, .state = portable}, {sample_share, .state = native}};
+        const gantry_extent *lines = make_ranges(1), *planes = make_ranges(2);
+        launcher launchers[] = {{portable, NULL},  {native, NULL},  {grouped, lines},
+                                {grouped, planes}, {native, lines}, {native, planes}};
+        contender field[COUNT_OF(launchers)];
+        for (size_t i = 0; i < COUNT_OF(field); i++) field[i] = (contender){sample_share, .state = &launchers[i]};
         measure(field, COUNT_OF(field), ROUNDS);
         result.portable = field[0].result;
         result.native = field[1].result;
+        for (int i = 0; i < 4; i++) result.changing[i / 2][i % 2] = field[2 + i].result;
     }
+    gantry_kernel_release(grouped);
     gantry_kernel_release(native);
     gantry_kernel_release(portable);
     gantry_queue_release(queue);

@@ -8,6 +8,7 @@
 typedef struct own_share {
     char skip_reason[512];   /* empty if the figures are there */
     figure portable, native; /* nanoseconds of gantry_launch, less those of the driver's own call */
+    figure changing[2][2];   /* the same with a new range at each launch: group and native, in one and two dimensions */
 } own_share;
 
 #endif

@@ -39,4 +39,8 @@ void own_share_suite(void) {
     const char *name = "Gantry's own share, on a stand-in";
     report_row((row){name, "ns", result.portable, .detail = "portable"});
     report_row((row){name, "ns", result.native, .detail = "native"});
+    static const char *const details[2][2] = {{"group, line", "group, plane"}, {"native, line", "native, plane"}};
+    for (int i = 0; i < 4; i++)
+        report_row((row){"the same, with a new range each time", "ns", result.changing[i / 2][i % 2],
+                         .detail = details[i / 2][i % 2]});
 }

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/heap.h"
-#include "compile/includes.h"
+#include "compile/source_facts.h"
 #include "core/registry.h"
 #include "core/sized.h"
 #include "core/tuning_store.h"
@@ -51,6 +51,7 @@ static gantry_status take_real_resources(const gantry_device *device, gantry_com
         if (!twin || !twin->registers) continue;
         kernel->registers = twin->registers;
         kernel->barriers = twin->barriers;
+        kernel->has_own_barrier |= twin->barriers != 0;
         kernel->static_local_bytes = twin->static_local_bytes;
     }
     gantry_build_free(&real);
@@ -65,6 +66,7 @@ static gantry_status load_module(const gantry_program *program, const char *inst
     const gantry_compiler *compiler =
         program->is_runnable ? device->backend->compiler : gantry_registry_compiler(&request);
     GANTRY_TRY(gantry_build_make(compiler, device ? device->facts.limits.sub_group_size : 0, &request, build));
+    GANTRY_TRY(gantry_source_facts_add(compiler, &request, &build->facts));
     GANTRY_TRY(gantry_kernel_index_make(&build->facts, &build->arena, &module->index));
     module->functions = gantry_arena_allocate(&build->arena, build->facts.kernel_count, sizeof *module->functions);
     if (!module->functions) return GANTRY_FAIL_MEMORY();
@@ -201,16 +203,13 @@ static gantry_status load_first_module(gantry_program *program) {
 
 /* Tuning results must not outlive an edit to a header. Where those can't all be known, the code stands for them, if it
  * is code: some OpenCL drivers are given the source again. */
-static gantry_status identify(gantry_program *program) {
+static void identify(gantry_program *program) {
     const gantry_compile_request *request = &program->request;
     const gantry_compiled *compiled = &program->first.build.compiled;
-    if (request->format == GANTRY_FORMAT_PORTABLE) GANTRY_TRY(gantry_survey_portable(request));
-    if (!program->device) return GANTRY_OK;
     const gantry_buffer *assembly = &compiled->parts[GANTRY_PART_ASSEMBLY];
     const gantry_buffer *code = assembly->size ? assembly : &compiled->parts[GANTRY_PART_BINARY];
     program->identity = gantry_tuning_identify_program(request, compiled->has_unknown_headers ? code : NULL);
     program->is_identified = !compiled->has_unknown_headers || request->format != GANTRY_FORMAT_OPENCL;
-    return GANTRY_OK;
 }
 
 /* Takes `content`, whether or not it succeeds. `files` is NULL unless the program comes from another. */
@@ -232,7 +231,7 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     made->request.files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create();
     if (status == GANTRY_OK) status = made->request.files ? settle_format(made) : GANTRY_FAIL_MEMORY();
     if (status == GANTRY_OK) status = load_first_module(made);
-    if (status == GANTRY_OK) status = identify(made);
+    if (status == GANTRY_OK && device) identify(made);
     if (status == GANTRY_OK)
         *program = made;
     else

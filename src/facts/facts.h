@@ -33,6 +33,7 @@ enum {
     GANTRY_USES_GRID_BARRIER = 1 << 4,
     GANTRY_USES_GRID_REDUCTION = 1 << 5,
     GANTRY_USES_ATOMICS = 1 << 6,
+    GANTRY_USES_OWN_BARRIER = 1 << 9, /* gantry_group_barrier itself */
     /* These two are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
     GANTRY_USES_SEVERAL_STORES = 1 << 8  /* one item can write through a pointer more than once */
@@ -41,7 +42,7 @@ enum {
 /* What kind of work an item does, as far as the compiled code shows. */
 typedef struct gantry_kernel_traits {
     bool known;
-    bool loops, calls;
+    bool loops, calls, has_barrier;
     /* It has loads of memory that the compiler takes to be constant, and so may move before a wait. Set even where the
      * rest is not known. */
     bool reads_early;
@@ -61,6 +62,15 @@ typedef enum gantry_grid_fact {
     GANTRY_GRID_COMPILED_IN,  /* its compiler took the hardware's limits for granted */
     GANTRY_GRID_TOO_NEW       /* the driver can't compile its PTX */
 } gantry_grid_fact;
+
+/* How large a group a native kernel's static local arrays have room for, where the local id indexes them. */
+typedef struct gantry_group_room {
+    bool is_known;           /* else there may be arrays that weren't seen */
+    uint32_t items, size[3]; /* 0 for no bound */
+} gantry_group_room;
+
+/* An array of fewer elements is not guessed to have one for each item. It more likely has one for each sub-group. */
+enum { GANTRY_LEAST_GUESSED_ROOM = 32 };
 
 /* Zero means unknown, or no constraint. */
 typedef struct gantry_kernel_facts {
@@ -86,6 +96,9 @@ typedef struct gantry_kernel_facts {
     uint32_t scalar_registers;
     bool keeps_to_part; /* where a compute unit has parts, each group runs within one */
     uint64_t static_local_bytes;
+    uint64_t private_bytes; /* of one item's variables, with those of each call, as the source declares them */
+    gantry_group_room room;
+    bool has_own_barrier;        /* of its group, and not just within a reduction or a grid barrier of Gantry's */
     uint32_t bound_group_items;  /* the launch bound that it was compiled for */
     uint32_t driver_group_items; /* the largest group that the driver takes */
     uint32_t max_cluster_groups;

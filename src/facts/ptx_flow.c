@@ -145,6 +145,9 @@ static gantry_status follow(walk *state, const gantry_ptx_instruction *instructi
     }
     state->traits->instructions++;
     state->traits->calls |= gantry_ptx_is(instruction->opcode, "call");
+    state->traits->has_barrier |=
+        (gantry_ptx_is(instruction->opcode, "bar") || gantry_ptx_is(instruction->opcode, "barrier")) &&
+        !gantry_ptx_has_modifier(instruction, ".warp");
     if (instruction->operand_count == 0) return GANTRY_OK;
     if (gantry_ptx_is(instruction->opcode, "bra")) return note_branch(state, operands[0].token);
 

@@ -80,15 +80,6 @@ static void add_group_sizes(const listing *list, bool whole_sub_groups) {
     }
 }
 
-/* Local memory that doesn't grow with the group may have been sized for the untuned one, and a larger group would then
- * fault, which ends a GPU's context. A portable kernel's static local memory is Gantry's own. */
-static bool has_fixed_local_memory(const listing *list) {
-    const gantry_kernel_facts *facts = list->context.facts;
-    return (list->request.scratch_bytes && !list->request.scratch_bytes_per_item) ||
-           (facts->kind == GANTRY_KERNEL_NATIVE &&
-            (facts->static_local_bytes || (facts->takes_local_pointers && !facts->scratch_parameter)));
-}
-
 gantry_status gantry_candidates_list(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                      gantry_candidates *candidates) {
     listing list = {.context = *context, .launch = launch, .candidates = candidates};
@@ -104,8 +95,7 @@ gantry_status gantry_candidates_list(const gantry_plan_context *context, const g
     if (list.request.group_size[0]) return GANTRY_OK;
     uint64_t untuned_items = gantry_volume_32(untuned.shape.group_size);
     list.least_items = gantry_min(gantry_sub_group_size_of(context->limits, context->facts), untuned_items);
-    list.most_items =
-        has_fixed_local_memory(&list) ? untuned_items : gantry_max_group_items(context->limits, context->facts);
+    list.most_items = gantry_max_group_items(context->limits, context->facts);
     /* A range with very many divisors fills the list, so the likelier sizes go first. */
     add_group_sizes(&list, true);
     add_group_sizes(&list, false);

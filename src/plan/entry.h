@@ -25,7 +25,8 @@ static inline gantry_entry gantry_entry_count(gantry_kernel_kind kind) {
                                          : GANTRY_ENTRY_FOLDED;
 }
 
-/* As in the symbol gantry_<name>_<kernel>. */
+/* As in the symbol gantry_<name>_<kernel>, which is at most this much longer than the kernel's name. */
+enum { GANTRY_ENTRY_PREFIX_BYTES = sizeof "gantry_direct_" - 1 };
 static inline const char *gantry_entry_name(gantry_entry entry) {
     static const char *const names[GANTRY_ENTRY_COUNT] = {"direct", "folded", "line", "rows"};
     return names[entry];

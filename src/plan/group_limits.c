@@ -47,8 +47,14 @@ static uint64_t items_by_threads(const gantry_limits *limits, const gantry_kerne
     return unit_items ? gantry_min(unit_items, limits->max_group_items) : limits->max_group_items;
 }
 
+static uint64_t items_by_private_bytes(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+    return limits->max_private_bytes && facts->private_bytes ? limits->max_private_bytes / facts->private_bytes
+                                                             : UINT64_MAX;
+}
+
 uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel_facts *facts) {
     uint64_t items = gantry_min(items_by_threads(limits, facts), items_by_registers(limits, facts));
+    items = gantry_min(items, items_by_private_bytes(limits, facts));
     if (facts->bound_group_items) items = gantry_min(items, facts->bound_group_items);
     if (facts->driver_group_items) items = gantry_min(items, facts->driver_group_items);
     return (uint32_t)items;
@@ -88,7 +94,8 @@ bool gantry_group_breaks_limit(const gantry_plan_context *context, const gantry_
     if (items > max_items) {
         bool by_registers = items_by_registers(limits, facts) == max_items &&
                             max_items < items_by_threads(limits, facts) && max_items != facts->bound_group_items;
-        *resource = by_registers || max_items == 0 ? GANTRY_RESOURCE_REGISTERS : GANTRY_RESOURCE_THREADS;
+        *resource = by_registers || items_by_registers(limits, facts) == 0 ? GANTRY_RESOURCE_REGISTERS
+                                                                           : GANTRY_RESOURCE_THREADS;
     } else if (first_oversized_dimension(limits, group_size) >= 0) {
         *resource = GANTRY_RESOURCE_THREADS;
     } else if (gantry_saturating_add(gantry_request_scratch(request, items),
@@ -111,6 +118,11 @@ static gantry_status refuse_threads(const gantry_plan_context *context, const ui
         return GANTRY_FAIL(GROUP_TOO_LARGE, "groups of %s: the device allows at most %" PRIu32 " in dimension %d",
                            size.text, context->limits->max_group_size[d], d);
     }
+    if (max_items == items_by_private_bytes(context->limits, facts))
+        return GANTRY_FAIL(GROUP_TOO_LARGE,
+                           "groups of %s: each item of kernel '%s' has %" PRIu64 " bytes of private variables, and a "
+                           "group may have %" PRIu64 ", so at most %" PRIu32 " items fit",
+                           size.text, facts->name, facts->private_bytes, context->limits->max_private_bytes, max_items);
     if (max_items == facts->bound_group_items)
         return GANTRY_FAIL(GROUP_TOO_LARGE, "groups of %s: kernel '%s' was compiled for at most %" PRIu32 " items",
                            size.text, facts->name, max_items);

@@ -1,27 +1,34 @@
 #include "plan/group_size.h"
 
+#include <float.h>
 #include <string.h>
 
+#include "base/divisors.h"
 #include "base/numbers.h"
 #include "plan/group_limits.h"
 #include "plan/layout.h"
 #include "plan/preference.h"
 #include "plan/residency.h"
+#include "plan/safe_sizes.h"
 
 /* More than any 64-bit range has divisors up to the largest group of a GPU. */
 enum { MAX_CANDIDATES = 1024 };
+
+static const double VARIANT_COST = 1.2;
 
 typedef struct search {
     const gantry_plan_context *context;
     const gantry_request *request;
     uint64_t range[3]; /* UINT64_MAX where any size suits */
+    gantry_safe_sizes safe;
     uint32_t max_items, ideal_items, ideal_width, sub_group_size;
 } search;
 
 static search begin_search(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_limits *limits = context->limits;
     const gantry_kernel_facts *facts = context->facts;
-    search s = {context, request, .sub_group_size = gantry_sub_group_size_of(limits, facts)};
+    search s = {context, request, .safe = gantry_safe_sizes_of(facts),
+                .sub_group_size = gantry_sub_group_size_of(limits, facts)};
     for (uint32_t d = 0; d < 3; d++) {
         bool open = d < request->dimensions && (request->kind != GANTRY_EXTENT_RANGE || request->size[d] == 0);
         s.range[d] = open ? UINT64_MAX : request->size[d];
@@ -31,7 +38,7 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
     if (request->scratch_bytes_per_item)
         items = gantry_min(items,
                            (scratch - gantry_min(scratch, request->scratch_bytes)) / request->scratch_bytes_per_item);
-    s.max_items = (uint32_t)gantry_max(items, 1);
+    s.max_items = (uint32_t)gantry_max(gantry_min(items, s.safe.max_items), 1);
 
     gantry_preference preference = gantry_prefer_group(context, request);
     s.ideal_items = preference.group_items;
@@ -41,7 +48,9 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
 }
 
 static uint32_t largest_size(const search *s, int dimension, uint32_t items) {
-    return (uint32_t)gantry_min(gantry_min(items, s->range[dimension]), s->context->limits->max_group_size[dimension]);
+    uint64_t most = gantry_min(s->context->limits->max_group_size[dimension], s->safe.max_size[dimension]);
+    uint32_t size = (uint32_t)gantry_min(gantry_min(items, s->range[dimension]), most);
+    return s->safe.powers_of_two ? (uint32_t)1 << (31 - __builtin_clz(size)) : size;
 }
 
 /* Of the ideal width, and then as tall as the items allow, so that neighbouring rows share the cache. What a flat range
@@ -80,63 +89,104 @@ gantry_status gantry_group_size_launches(const gantry_plan_context *context, con
 }
 
 /* A native kernel's variant has to be compiled first, so a size that does without it is better. */
+static bool overfills(const search *s, int dimension, uint32_t size) {
+    if (s->context->facts->kind != GANTRY_KERNEL_NATIVE) return false;
+    const gantry_limits *limits = s->context->limits;
+    uint64_t range = s->request->size[dimension];
+    if (!s->request->clustered && !limits->max_items_per_dimension && range <= limits->max_groups[dimension])
+        return false;
+    return gantry_request_groups(s->request, dimension, size) > gantry_max_hardware_groups(limits, dimension, size);
+}
+
 static bool needs_variant(const search *s, const uint32_t size[3]) {
-    for (int d = 0; d < 3 && s->context->facts->kind == GANTRY_KERNEL_NATIVE; d++)
-        if (gantry_request_groups(s->request, d, size[d]) > gantry_max_hardware_groups(s->context->limits, d, size[d]))
-            return true;
-    return false;
+    return overfills(s, 0, size[0]) || overfills(s, 1, size[1]) || overfills(s, 2, size[2]);
 }
 
-/* Roughly the time that a shape takes, over that of the ideal one. */
+/* A shape's cost is roughly the time that it takes, over that of the ideal one. It has these two factors, and neither
+ * is below 1. */
+static double cost_of_width(const search *s, uint32_t size) {
+    uint32_t width = (uint32_t)gantry_min(size, s->sub_group_size);
+    uint32_t ideal = (uint32_t)gantry_min(gantry_min(s->ideal_width, s->sub_group_size), s->range[0]);
+    if (width == ideal || (s->range[1] == 1 && width > ideal)) return 1;
+    return 1 + 0.5 * (1 - (double)gantry_min(width, ideal) / (double)gantry_max(width, ideal));
+}
+
+static double cost_of_items(const search *s, uint32_t items) {
+    uint32_t lanes = s->sub_group_size,
+             idle = lanes & (lanes - 1) ? (lanes - items % lanes) % lanes : -items & (lanes - 1);
+    double smaller = (double)gantry_min(items, s->ideal_items), larger = (double)gantry_max(items, s->ideal_items);
+    return ((double)items + idle) * (0.95 * smaller + 0.05 * larger) / (items * smaller);
+}
+
 static double cost(const search *s, const uint32_t size[3]) {
-    uint64_t items = gantry_volume_32(size);
-    double idle_lanes = (double)gantry_round_up(items, s->sub_group_size) / (double)items;
-    double ratio = (double)items / s->ideal_items, distance = ratio > 1 ? ratio : 1 / ratio;
-    double width = (double)gantry_min(size[0], s->sub_group_size);
-    double ideal_width = (double)gantry_min(gantry_min(s->ideal_width, s->sub_group_size), s->range[0]);
-    double misfit = 1 - (width < ideal_width ? width / ideal_width : ideal_width / width);
-    if (s->range[1] == 1 && width > ideal_width) misfit = 0;
-    return idle_lanes * (1 + 0.05 * (distance - 1)) * (1 + 0.5 * misfit) * (needs_variant(s, size) ? 1.2 : 1);
+    return cost_of_width(s, size[0]) * cost_of_items(s, gantry_saturate_32(gantry_volume_32(size))) *
+           (needs_variant(s, size) ? VARIANT_COST : 1);
 }
 
-/* The sizes worth trying in one dimension, in rising order: the range's divisors, or else the round sizes. */
+/* The sizes worth trying in one dimension: the range's divisors, or else the round sizes. */
 static uint32_t list_candidates(const search *s, int dimension, uint32_t sizes[MAX_CANDIDATES]) {
     uint32_t count = 0, largest = largest_size(s, dimension, s->max_items);
-    for (uint32_t size = 1; size <= largest && count < MAX_CANDIDATES; size++) {
-        bool round = (size & (size - 1)) == 0 || size == largest || size % s->sub_group_size == 0;
-        if (s->request->padded ? round : s->request->size[dimension] % size == 0) sizes[count++] = size;
-    }
+    uint64_t range = s->request->padded ? 0 : s->request->size[dimension];
+    if (range && s->safe.powers_of_two) range &= -range;
+    if (range) return gantry_divisors_list(range, largest, sizes, MAX_CANDIDATES);
+    for (uint32_t size = 1; size < largest && count < MAX_CANDIDATES - 1;
+         size += s->safe.powers_of_two ? size : (uint32_t)gantry_min(size, s->sub_group_size))
+        sizes[count++] = size;
+    sizes[count++] = largest;
     return count;
 }
+
+typedef struct candidates {
+    uint32_t sizes[3][MAX_CANDIDATES], counts[3];
+} candidates;
 
 typedef struct best_shape {
     uint32_t size[3];
     double cost;
-    bool launches;
 } best_shape;
 
-static gantry_status consider(const search *s, const uint32_t size[3], best_shape *best) {
-    best_shape candidate = {{size[0], size[1], size[2]}, cost(s, size), false};
-    if (best->launches && candidate.cost >= best->cost) return GANTRY_OK;
-    GANTRY_TRY(gantry_group_size_launches(s->context, s->request, size, &candidate.launches));
-    if (candidate.launches || (!best->launches && candidate.cost < best->cost)) *best = candidate;
+/* Of two that cost the same, the flatter is better. */
+static bool improves(const best_shape *best, const uint32_t size[3], double cost) {
+    if (cost != best->cost) return cost < best->cost;
+    int d = size[2] != best->size[2] ? 2 : size[1] != best->size[1];
+    return size[d] < best->size[d];
+}
+
+static gantry_status try_width(const search *s, const candidates *all, uint32_t width, bool must_launch,
+                               best_shape *best) {
+    double least = cost_of_width(s, width);
+    for (uint32_t z = 0; z < all->counts[2] && least <= best->cost; z++)
+        for (uint32_t y = 0; y < all->counts[1]; y++) {
+            const uint32_t size[3] = {width, all->sizes[1][y], all->sizes[2][z]};
+            uint64_t items = (uint64_t)size[0] * size[1] * size[2];
+            if (items > s->max_items) continue;
+            double found = least * cost_of_items(s, (uint32_t)items);
+            if (found > best->cost) continue;
+            if (needs_variant(s, size)) found *= VARIANT_COST;
+            bool is_better = improves(best, size, found);
+            if (is_better && must_launch)
+                GANTRY_TRY(gantry_group_size_launches(s->context, s->request, size, &is_better));
+            if (is_better) *best = (best_shape){{size[0], size[1], size[2]}, found};
+        }
     return GANTRY_OK;
 }
 
-static gantry_status search_all(const search *s, uint32_t group_size[3]) {
-    uint32_t sizes[3][MAX_CANDIDATES], counts[3];
-    for (int d = 0; d < 3; d++) counts[d] = list_candidates(s, d, sizes[d]);
-
-    best_shape best = {{1, 1, 1}, 1e30, false};
-    for (uint32_t z = 0; z < counts[2]; z++)
-        for (uint32_t y = 0; y < counts[1]; y++)
-            for (uint32_t x = 0; x < counts[0]; x++) {
-                const uint32_t size[3] = {sizes[0][x], sizes[1][y], sizes[2][z]};
-                if (gantry_volume_32(size) > s->max_items) break;
-                GANTRY_TRY(consider(s, size, &best));
-            }
+/* Leaves `group_size` as it is if there is none. The wider sizes tend to come last, and rule out most of the rest. */
+static gantry_status find_cheapest(const search *s, const candidates *all, bool must_launch, uint32_t group_size[3]) {
+    best_shape best = {{group_size[0], group_size[1], group_size[2]}, DBL_MAX};
+    for (uint32_t x = all->counts[0]; x-- > 0;) GANTRY_TRY(try_width(s, all, all->sizes[0][x], must_launch, &best));
     memcpy(group_size, best.size, sizeof best.size);
     return GANTRY_OK;
+}
+
+/* The cheapest nearly always launches, so the others are asked only if it doesn't. */
+static gantry_status search_all(const search *s, uint32_t group_size[3]) {
+    candidates all;
+    for (int d = 0; d < 3; d++) all.counts[d] = list_candidates(s, d, all.sizes[d]);
+    bool launches;
+    GANTRY_TRY(find_cheapest(s, &all, false, group_size));
+    GANTRY_TRY(gantry_group_size_launches(s->context, s->request, group_size, &launches));
+    return launches ? GANTRY_OK : find_cheapest(s, &all, true, group_size);
 }
 
 /* A driver knows things of its device that the cost doesn't, so it wins anything near a tie. But some offer groups of
@@ -149,7 +199,7 @@ static gantry_status weigh_suggestion(const search *s, uint32_t group_size[3]) {
     GANTRY_TRY(context->suggest(context->prober, request->dimensions, request->size, offered));
     for (int d = 0; d < 3; d++)
         if (offered[d] == 0 || offered[d] > request->size[d]) return GANTRY_OK;
-    if (cost(s, offered) > 1.2 * cost(s, group_size)) return GANTRY_OK;
+    if (!gantry_size_is_safe(&s->safe, offered) || cost(s, offered) > 1.2 * cost(s, group_size)) return GANTRY_OK;
     bool launches;
     GANTRY_TRY(gantry_group_size_launches(context, request, offered, &launches));
     if (launches) memcpy(group_size, offered, sizeof offered);
@@ -165,7 +215,7 @@ gantry_status gantry_group_size_choose(const gantry_plan_context *context, const
     ideal_shape(&s, group_size);
     if (request->kind != GANTRY_EXTENT_RANGE) {
         for (int d = 0; d < 3 && gantry_layout_offsets_in_groups(context); d++)
-            while (request->offset[d] % group_size[d]) group_size[d]--;
+            while (request->offset[d] % group_size[d]) group_size[d] -= s.safe.powers_of_two ? group_size[d] / 2 : 1;
         return GANTRY_OK;
     }
     bool ideal_launches;

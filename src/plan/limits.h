@@ -42,7 +42,9 @@ typedef struct gantry_limits {
     uint64_t max_items_per_dimension; /* of one hardware launch; 0 if only `max_groups` limits it */
     uint64_t max_launch_groups;       /* of one hardware launch, in all; likewise */
     uint64_t max_local_bytes;         /* of one group */
+    uint64_t max_private_bytes;       /* of all of a group's items, where they share a stack; else 0 */
     uint64_t max_argument_bytes;
+    uint32_t max_name_bytes;           /* of an entry point; 0 if any will do */
     uint32_t local_argument_alignment; /* where the driver aligns each more than its type needs; else 0 */
     uint64_t max_native_id;            /* where a native kernel can take an offset; else 0 */
 

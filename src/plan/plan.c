@@ -87,6 +87,16 @@ static gantry_status check_argument_bytes(const gantry_plan_context *context) {
                        facts->name, facts->argument_bytes, total, context->limits->max_argument_bytes);
 }
 
+static gantry_status check_name(const gantry_plan_context *context) {
+    const gantry_kernel_facts *facts = context->facts;
+    size_t most = context->limits->max_name_bytes;
+    if (!most) return GANTRY_OK;
+    if (facts->kind != GANTRY_KERNEL_NATIVE) most -= GANTRY_ENTRY_PREFIX_BYTES;
+    if (strlen(facts->symbol) <= most) return GANTRY_OK;
+    return GANTRY_FAIL(UNSUPPORTED, "kernel '%.40s...' has a name of %zu characters: the driver allows %zu",
+                       facts->name, strlen(facts->symbol), most);
+}
+
 static bool volume_overflows(const uint64_t size[3]) {
     uint64_t product;
     if (!size[0] || !size[1] || !size[2]) return false;
@@ -140,6 +150,7 @@ static gantry_status plan_launch(const gantry_plan_context *context, gantry_requ
     if (request->kind == GANTRY_EXTENT_NONE)
         return GANTRY_FAIL(INVALID_ARGUMENT, "the launch has no extent; give it GANTRY_RANGE or GANTRY_GROUPS");
     GANTRY_TRY(check_argument_bytes(context));
+    GANTRY_TRY(check_name(context));
     if (!request->empty) GANTRY_TRY(check_needs(context, request, shape->scratch_bytes));
 
     gantry_residency residency = {.groups = GANTRY_UNLIMITED};

@@ -97,7 +97,9 @@ static uint32_t width_for_accesses(const gantry_kernel_traits *traits, uint32_t 
 gantry_preference gantry_prefer_group(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_kernel_facts *facts = context->facts;
     uint32_t lanes = (uint32_t)gantry_max(gantry_sub_group_size_of(context->limits, facts), MIN_LANES);
-    bool switches = context->limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE;
+    /* A native kernel's arrays were sized for a GPU's groups, and its loops may count on as many. */
+    bool has_arrays = facts->kind == GANTRY_KERNEL_NATIVE && facts->static_local_bytes;
+    bool switches = context->limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE && !has_arrays;
     gantry_preference best = {switches ? CPU_GROUP_ITEMS : GPU_GROUP_ITEMS, lanes};
     if (!has_independent_items(context, request)) return best;
     best.width = width_for_accesses(&facts->traits, lanes);

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "plan/group_limits.h"
 #include "plan/group_size.h"
+#include "plan/safe_sizes.h"
 
 gantry_size_class gantry_size_class_of(const uint64_t range[3]) {
     gantry_size_class size_class;
@@ -31,12 +32,21 @@ static gantry_status tuned_suits(const gantry_plan_context *context, const gantr
         if (size == 0 || (d >= request->dimensions && size > 1) || (given && size != given)) return GANTRY_OK;
     }
     GANTRY_TRY(gantry_group_size_launches(context, request, tuned->group_size, suits));
-    if (!*suits || request->padded || request->group_size[0]) return GANTRY_OK;
+    if (!*suits || request->group_size[0]) return GANTRY_OK;
+
+    /* It may have been found for a launch whose local memory grew with the group. The tuner's candidates come here too,
+     * so a stored shape applies only where a search would have tried it. */
+    gantry_safe_sizes safe = gantry_safe_sizes_of(context->facts);
+    bool is_fixed = gantry_has_fixed_local_memory(context->facts, request);
+    *suits = gantry_size_is_safe(&safe, tuned->group_size);
+    if (!*suits || (request->padded && !is_fixed)) return GANTRY_OK;
+    uint32_t automatic[3];
+    GANTRY_TRY(gantry_group_size_choose(context, request, automatic));
+    *suits = !is_fixed || gantry_volume_32(tuned->group_size) <= gantry_volume_32(automatic);
+    if (!*suits || request->padded) return GANTRY_OK;
 
     /* A range with few divisors, such as a prime, leaves the tuner only groups that are tiny or one item wide. Those
      * divide nearly every range of its class, and must not displace the better ones that the others allow. */
-    uint32_t automatic[3];
-    GANTRY_TRY(gantry_group_size_choose(context, request, automatic));
     uint64_t least_items =
         gantry_min(gantry_sub_group_size_of(context->limits, context->facts), gantry_volume_32(automatic));
     *suits = gantry_volume_32(tuned->group_size) >= least_items && (tuned->group_size[0] > 1 || automatic[0] == 1);

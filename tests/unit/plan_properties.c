@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "plan/extents.h"
+#include "plan/safe_sizes.h"
 #include "plan_random.h"
 
 enum { CASES = 60000, MAX_WALKED_ITEMS = 1 << 13 };
@@ -176,12 +177,14 @@ TEST(queries_agree_with_the_launch) {
 
 static bool check_choice(random_case *c, const gantry_launch_plan *plan) {
     if (c->launch.extent.kind != GANTRY_EXTENT_RANGE || !c->launch.group_size[0] || !plan->shape.passes) return false;
+    gantry_safe_sizes safe = gantry_safe_sizes_of(c->context.facts);
+    if (!gantry_size_is_safe(&safe, plan->shape.group_size)) return false;
     memset(c->launch.group_size, 0, sizeof c->launch.group_size);
     HOLDS(try_launch(c->context, &c->launch) == GANTRY_OK);
     return true;
 }
 
-TEST(a_range_that_launches_at_some_group_size_launches_without_one) {
+TEST(a_range_that_launches_at_some_safe_group_size_launches_without_one) {
     check_plans(check_choice, CASES / 30);
 }
 

@@ -134,7 +134,7 @@ TEST(each_part_of_the_language_has_its_uses) {
     EXPECT_EQUAL(uses_of("gantry_sub_group_barrier(item);"), GANTRY_USES_SUB_GROUP);
     EXPECT_EQUAL(uses_of("gantry_sub_group_shuffle_f32(item, 0, 0);"), GANTRY_USES_SUB_GROUP);
     EXPECT_EQUAL(uses_of("gantry_sub_group_reduce_min_i64(item, 0);"), GANTRY_USES_SUB_GROUP);
-    EXPECT_EQUAL(uses_of("gantry_group_barrier(item);"), GANTRY_USES_GROUP_BARRIER);
+    EXPECT_EQUAL(uses_of("gantry_group_barrier(item);"), GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER);
     EXPECT_EQUAL(uses_of("gantry_group_reduce_add_f64(item, 0);"),
                  GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GROUP_REDUCTION);
     EXPECT_EQUAL(uses_of("gantry_grid_barrier(item);"), GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER);
@@ -152,9 +152,9 @@ TEST(uses_follow_calls_and_stay_with_their_kernel) {
                         "GANTRY_FUNCTION void even(gantry_group_item i) { odd(i); gantry_group_barrier(i); }\n"
                         "void (*const table[])(gantry_group_item) = {odd};\n"
                         "GANTRY_KERNEL void b(gantry_group_item i) { table[0](i); }"));
-    EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER);
+    EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER);
     EXPECT_EQUAL(last.facts.kernels[1].uses, 0);
-    EXPECT_EQUAL(last.facts.kernels[2].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER);
+    EXPECT_EQUAL(last.facts.kernels[2].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER);
 }
 
 TEST(a_call_counts_wherever_it_stands) {
@@ -258,4 +258,27 @@ TEST(implied_specifiers_are_dropped) {
                   "GANTRY_KERNEL static void inline k(gantry_item i) {} static inline int g(void);",
                   "GANTRY_FUNCTION int f(void) { static const int a; } static int b; "
                   "GANTRY_KERNEL void k(gantry_item i) {} static inline int g(void);");
+}
+
+#define KERNEL_WITH(body) "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL float *x) {" body "}"
+
+TEST(a_static_variable_that_may_be_written_is_refused) {
+    static const char *const bodies[] = {KERNEL_WITH("static float t[4]; t[item.id[0]] = 1;"),
+                                         KERNEL_WITH("static float t[4][2]; (t[1][0]) += 1;"),
+                                         KERNEL_WITH("static int t; ++t;"),
+                                         KERNEL_WITH("static struct { int n; } t; t.n--;"),
+                                         KERNEL_WITH("static float t[4]; float *p = t; *p = 1;"),
+                                         KERNEL_WITH("static float t[4]; gantry_atomic_add_f32((float *)&t[1], 1);"),
+                                         "GANTRY_FUNCTION void f(void) { static float t[4]; t[0] = 1; }"};
+    for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) EXPECT_REFUSED(bodies[i], "'t' is static", "k.c:1");
+    EXPECT_OK(read_text(KERNEL_WITH("static const float t[2] = {1, 2}; const float *p = t; *x = *p;")));
+    EXPECT_OK(read_text(KERNEL_WITH("static int t[2] = {1, 2}; if (t[0]) ++*x; x[t[0]] = (3 & t[1]) * sizeof(t);"
+                                    "{ int t = 0; t++; }")));
+}
+
+TEST(private_bytes_count_each_call) {
+    EXPECT_OK(read_text(
+        "float f(void); float g(void) { return f() + f(); } float f(void) { double t[100]; return 1; }" KERNEL_WITH(
+            "uint32_t t[8192]; static const int table[999] = {0}; *x = g() + f();")));
+    EXPECT_EQUAL(last.facts.kernels[0].private_bytes, 8 + 4 * 8192 + 3 * 800);
 }

@@ -1,5 +1,7 @@
 /* Reading one device's facts and limits. */
 #include <inttypes.h>
+#include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +81,15 @@ static void read_common_limits(reader *from, gantry_limits *limits) {
     }
 }
 
+static size_t default_stack_bytes(void) {
+    size_t bytes = 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return 0;
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes;
+}
+
 /* PoCL's own pool has a thread for each unit, and gives each thread one group of a launch that has no more than that.
  * Its TBB device promises no such thing. */
 static void add_pocl_limits(const reader *from, gantry_limits *limits) {
@@ -88,8 +99,11 @@ static void add_pocl_limits(const reader *from, gantry_limits *limits) {
     limits->vectorizes_groups = true;
     limits->local_argument_alignment = 128;
     limits->unit.groups = 1;
-    limits->cooperative =
-        strtol(gantry_buffer_text(&from->driver), NULL, 10) >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
+    /* A group's variables are all on its thread's stack, with what the compiler adds. */
+    limits->max_private_bytes = default_stack_bytes() / 8 * 7;
+    long version = strtol(gantry_buffer_text(&from->driver), NULL, 10);
+    if (version < 7) limits->max_name_bytes = NAME_MAX - (uint32_t)strlen(".so"); /* or it aborts, naming a file */
+    limits->cooperative = version >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
 }
 
 /* This driver tells neither a kernel's registers nor how it splits a unit's memory between cache and scratch. What is

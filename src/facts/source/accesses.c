@@ -111,3 +111,31 @@ bool gantry_token_stores(const gantry_token *token, const gantry_token *statemen
     return is_name(token) &&
            (begins_with(token, "frexp") || begins_with(token, "modf") || begins_with(token, "remquo"));
 }
+
+bool gantry_token_may_write(const gantry_token *token) {
+    if (!is_name(token)) return false;
+    const gantry_token *before = token - 1, *after = token + 1;
+    gantry_c_type type = token->word->symbol->type;
+    bool may_be_array = type.bare->shape == GANTRY_SHAPE_ARRAY;
+    for (;;) {
+        if (gantry_token_code(after) == '[') {
+            if (type.bare->shape == GANTRY_SHAPE_POINTER) return false;
+            if (type.bare->shape == GANTRY_SHAPE_ARRAY) type = type.bare->target;
+            may_be_array = type.bare->shape == GANTRY_SHAPE_ARRAY;
+            after += after->span + 1;
+        } else if (gantry_token_code(after) == '.' && gantry_token_is_identifier(after + 1)) {
+            may_be_array = type.bare->layout.has_array_or_union;
+            after += 2;
+        } else if (gantry_token_code(before) == '(' && before + before->span == after && !ends_operand(before - 1) &&
+                   gantry_token_code(before - 1) != GANTRY_CODE_IF &&
+                   gantry_token_code(before - 1) != GANTRY_CODE_WHILE) {
+            before--, after++;
+        } else {
+            break;
+        }
+    }
+    if (gantry_token_code(before) == GANTRY_CODE_SIZEOF || gantry_token_code(after) == GANTRY_CODE_ARROW) return false;
+    bool follows_cast = gantry_token_code(before - 1) == ')' && gantry_token_code(before - 2) == '*';
+    bool gives_address = gantry_token_code(before) == '&' && (!ends_operand(before - 1) || follows_cast);
+    return may_be_array || gives_address || is_assignment(after) || is_step(after) || is_step(before);
+}

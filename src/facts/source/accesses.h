@@ -16,4 +16,7 @@ bool gantry_token_makes_memory(const gantry_token *token);
  * statement that it is in. */
 bool gantry_token_stores(const gantry_token *token, const gantry_token *statement);
 
+/* Whether a mention of a variable writes it, or gives out its address. */
+bool gantry_token_may_write(const gantry_token *token);
+
 #endif

@@ -6,6 +6,7 @@
 typedef struct gantry_mention {
     gantry_node *caller;
     const gantry_token *at;
+    uint32_t count;
     struct gantry_mention *next;
 } mention;
 
@@ -28,7 +29,7 @@ static const struct intrinsic {
     {"gantry_sub_group_barrier", GANTRY_USES_SUB_GROUP},
     {"gantry_sub_group_shuffle_", GANTRY_USES_SUB_GROUP},
     {"gantry_sub_group_reduce_", GANTRY_USES_SUB_GROUP},
-    {"gantry_group_barrier", GANTRY_USES_GROUP_BARRIER},
+    {"gantry_group_barrier", GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER},
     {"gantry_group_reduce_", GROUP_REDUCTION},
     {"gantry_grid_barrier", GRID_BARRIER},
     {"gantry_grid_reduce_", GANTRY_USES_GRID_REDUCTION | GRID_BARRIER | GROUP_REDUCTION},
@@ -56,10 +57,15 @@ gantry_node *gantry_calls_node(gantry_calls *calls, gantry_word *name) {
 
 void gantry_calls_add(gantry_calls *calls, gantry_node *caller, const gantry_token *callee) {
     gantry_node *node = gantry_calls_node(calls, callee->word);
-    if (!node || (node->mentions && node->mentions->caller == caller)) return;
+    if (!node) return;
+    if (node->mentions && node->mentions->caller == caller) {
+        node->mentions->count++;
+        return;
+    }
     mention *added = gantry_reader_allocate(calls->reader, 1, sizeof *added);
     if (!added) return;
-    *added = (mention){.caller = caller, .at = callee, .next = node->mentions};
+    *added = (mention){.caller = caller, .at = callee, .count = 1, .next = node->mentions};
+    caller->unsummed_callees++;
     node->mentions = added;
 }
 
@@ -82,8 +88,31 @@ static uint32_t uses_of_call(const gantry_node *node) {
     return node->uses | (node->stores || is_external ? GANTRY_USES_SEVERAL_STORES : 0);
 }
 
+/* A compiler that inlines a function gives each call variables of its own. Recursion has no sum, and is left out. */
+static void sum_private_bytes(gantry_calls *calls) {
+    gantry_node *ready = NULL;
+    for (gantry_node *node = calls->nodes; node; node = node->next) {
+        if (node->unsummed_callees) continue;
+        node->next_pending = ready;
+        ready = node;
+    }
+    while (ready) {
+        const gantry_node *node = ready;
+        ready = node->next_pending;
+        for (const mention *call = node->mentions; call; call = call->next) {
+            gantry_node *caller = call->caller;
+            caller->private_bytes = gantry_saturating_add(caller->private_bytes,
+                                                          gantry_saturating_multiply(node->private_bytes, call->count));
+            if (--caller->unsummed_callees) continue;
+            caller->next_pending = ready;
+            ready = caller;
+        }
+    }
+}
+
 /* A node can gain only a few times, so this is linear in the graph, whatever its cycles. */
 void gantry_calls_solve(gantry_calls *calls) {
+    sum_private_bytes(calls);
     gantry_node *pending = NULL;
     for (const gantry_node *node = calls->nodes; node; node = node->next) {
         const struct intrinsic *intrinsic = node->definition ? NULL : find_intrinsic(node->name);

@@ -21,6 +21,7 @@ typedef struct gantry_symbol {
     gantry_bare_type *tagged; /* a tag's type, which its definition completes in place */
     int64_t value;            /* an enumerator's, if `has_value` */
     bool has_value;
+    bool is_shared_by_all; /* a function's static variable that isn't const */
 
     uint32_t scope_depth;
     struct gantry_symbol **slot, *shadowed; /* in its word, and what was there before */

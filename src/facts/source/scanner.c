@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "base/numbers.h"
 #include "facts/source/accesses.h"
 #include "facts/source/kernels.h"
 
@@ -68,6 +69,12 @@ static void scan_operand(scanner *state) {
         const gantry_symbol *symbol = token->word->symbol;
         int code = gantry_token_code(token), next = gantry_parser_code(parser);
         if (parser->scope_depth > 0) note_accesses(state, token);
+        if (symbol && symbol->is_shared_by_all && gantry_token_may_write(token))
+            gantry_reader_record(parser->reader, token,
+                                 "'%s' is static, so all groups would share one copy, and this may write it. For an "
+                                 "item's own variable, leave out 'static'; for a group's, use scratch; and for a "
+                                 "table, add 'const'",
+                                 token->word->text);
         if (code == '(' && next == '{') {
             scan_as_loop(state, scan_block); /* a statement expression, which every device's compiler takes */
         } else if (code == GANTRY_CODE_OFFSETOF && next == '(') {
@@ -104,14 +111,25 @@ static void declare(scanner *state, const gantry_specifiers *specifiers, const g
 }
 
 static void note_variable(scanner *state, const gantry_declarator *declarator) {
+    gantry_node *owner = state->caller;
+    owner->private_bytes = gantry_saturating_add(owner->private_bytes, gantry_type_layout(declarator->type).size);
     note_memory(state, gantry_type_is_memory(declarator->type) || declarator->attributes.unreadable);
+}
+
+/* One that isn't const may yet be only read, so it is judged at each mention. */
+static void note_static(scanner *state, const gantry_declarator *declarator) {
+    gantry_symbol *symbol = declarator->name->word->symbol;
+    if (symbol && state->parser.reader->status == GANTRY_OK) symbol->is_shared_by_all = !declarator->type.is_const;
 }
 
 /* Stops before the semicolon, or at what it doesn't understand. */
 static void scan_local_declaration(scanner *state) {
     gantry_parser *parser = &state->parser;
+    const gantry_token *first = parser->at;
     gantry_specifiers specifiers;
     gantry_parse_specifiers(parser, &specifiers);
+    bool is_static = false;
+    for (; first < parser->at; first += first->span + 1) is_static |= gantry_token_is(first, "static");
     do {
         gantry_token *start = parser->at;
         gantry_declarator declarator;
@@ -121,7 +139,11 @@ static void scan_local_declaration(scanner *state) {
             return;
         }
         declare(state, &specifiers, &declarator);
-        note_variable(state, &declarator);
+        if (is_static && !specifiers.is_typedef) note_static(state, &declarator);
+        if (is_static || specifiers.is_typedef)
+            note_memory(state, gantry_type_is_memory(declarator.type));
+        else
+            note_variable(state, &declarator);
         gantry_parser_accept(parser, '=');
         scan_until(state, ',');
     } while (gantry_parser_accept(parser, ','));
@@ -319,6 +341,8 @@ static bool describe_uses(scanner *state) {
         gantry_kernel_facts *kernel = &state->facts->kernels[i];
         const gantry_word *name = gantry_reader_intern(reader, kernel->name, strlen(kernel->name));
         if (!name || !gantry_kernel_describe_uses(reader, name->node, kernel)) return false;
+        kernel->private_bytes = name->node->private_bytes;
+        kernel->has_own_barrier = kernel->uses & GANTRY_USES_OWN_BARRIER;
         if (state->has_skipped_code) kernel->uses |= GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES;
     }
     return true;

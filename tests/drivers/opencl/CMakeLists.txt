@@ -69,6 +69,6 @@ execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/install-packages" --prefi
   OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_file(GANTRY_POCL_7_ICD pocl.icd PATHS "${packages}/pocl/etc/OpenCL/vendors" NO_DEFAULT_PATH)
 set(on_both memory. opencl_kernels. language. cooperative.two_queues faults.guards.c.)
-add_pocl_tests(pocl "${GANTRY_POCL_ICD}" ${on_both} devices. queues. programs. headers. arguments. limits. atomics. process.)
+add_pocl_tests(pocl "${GANTRY_POCL_ICD}" ${on_both} devices. queues. programs. headers. safe_sizes. arguments. limits. atomics. process.)
 add_pocl_tests(pocl-7 "${GANTRY_POCL_7_ICD}" ${on_both} pool. ids.dimensions ids.offsets ids.past_grid_limits scratch.
   maths. cooperative.maximum cooperative.any_shape collectives. graphs.arguments)
