@@ -26,6 +26,7 @@ typedef enum gantry_compiled_part {
     GANTRY_PART_SYMBOL,   /* the mangled name of the request's instance */
     GANTRY_PART_LOG,
     GANTRY_PART_DEPENDENCIES, /* the files that the compiler read, if it tells; see dependencies.h */
+    GANTRY_PART_SIGNATURES,   /* the types of kernels' parameters, for signatures.h */
     GANTRY_PART_COUNT
 } gantry_compiled_part;
 
