@@ -28,6 +28,7 @@
     <elf-symbol name='gantry_graph_set_arg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_kernel_create_model' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_kernel_declare' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_kernel_get_field' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_kernel_get_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_kernel_get_native' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_kernel_get_parameter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -44,6 +45,7 @@
     <elf-symbol name='gantry_memory_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_memory_trim' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_plan_launch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_program_copy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_get_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_get_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -440,6 +442,29 @@
     <class-decl name='gantry_kernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='acc89b2e'/>
   </abi-instr>
   <abi-instr address-size='64' path='kernel.c' language='LANG_C11'>
+    <class-decl name='gantry_field_info' size-in-bits='256' is-struct='yes' visibility='default' id='2f9ff1ba'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='offset' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='type' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='gantry_kernel_declaration' size-in-bits='128' is-struct='yes' visibility='default' id='d4c71615'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
@@ -498,7 +523,7 @@
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gantry_parameter_info' size-in-bits='256' is-struct='yes' visibility='default' id='9ab65f2f'>
+    <class-decl name='gantry_parameter_info' size-in-bits='384' is-struct='yes' visibility='default' id='9ab65f2f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -520,7 +545,20 @@
       <data-member access='public' layout-offset-in-bits='224'>
         <var-decl name='read_only' type-id='8f92235e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='element_alignment' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='field_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
     </class-decl>
+    <typedef-decl name='gantry_field_info' type-id='2f9ff1ba' id='f2ce8875'/>
     <typedef-decl name='gantry_kernel_declaration' type-id='d4c71615' id='cdba7452'/>
     <typedef-decl name='gantry_kernel_info' type-id='e799a737' id='03f4418a'/>
     <typedef-decl name='gantry_parameter_info' type-id='9ab65f2f' id='a3dc2830'/>
@@ -529,6 +567,7 @@
     <pointer-type-def type-id='9ef6ed82' size-in-bits='64' id='e6b81f78'/>
     <qualified-type-def type-id='03f4418a' const='yes' id='efbb0f9a'/>
     <pointer-type-def type-id='efbb0f9a' size-in-bits='64' id='1379b210'/>
+    <pointer-type-def type-id='f2ce8875' size-in-bits='64' id='ba58ed68'/>
     <pointer-type-def type-id='6dd46ff4' size-in-bits='64' id='c36c1a7a'/>
     <pointer-type-def type-id='03f4418a' size-in-bits='64' id='c51e875f'/>
     <pointer-type-def type-id='a3dc2830' size-in-bits='64' id='6c62fc47'/>
@@ -560,6 +599,13 @@
       <parameter type-id='6dd46ff4' name='kernel'/>
       <parameter type-id='8f92235e' name='index'/>
       <parameter type-id='6c62fc47' name='info'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-decl name='gantry_kernel_get_field' mangled-name='gantry_kernel_get_field' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_kernel_get_field'>
+      <parameter type-id='6dd46ff4' name='kernel'/>
+      <parameter type-id='8f92235e' name='parameter'/>
+      <parameter type-id='8f92235e' name='index'/>
+      <parameter type-id='ba58ed68' name='info'/>
       <return type-id='c746707e'/>
     </function-decl>
     <function-decl name='gantry_kernel_get_native' mangled-name='gantry_kernel_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_kernel_get_native'>
@@ -698,6 +744,12 @@
       <parameter type-id='9c313c2d' name='bytes'/>
       <parameter type-id='da8f6805' name='options'/>
       <parameter type-id='07b26901' name='program'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-decl name='gantry_program_copy' mangled-name='gantry_program_copy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_program_copy'>
+      <parameter type-id='3e85d7b1' name='program'/>
+      <parameter type-id='5f5b7c7d' name='device'/>
+      <parameter type-id='07b26901' name='copy'/>
       <return type-id='c746707e'/>
     </function-decl>
     <function-decl name='gantry_program_retain' mangled-name='gantry_program_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_program_retain'>

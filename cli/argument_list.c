@@ -1,6 +1,7 @@
 #include "argument_list.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "failure.h"
@@ -48,25 +49,36 @@ bool argument_list_load(argument_list *list) {
     return true;
 }
 
-/* Signs don't count. Bytes and structs can stand for anything, and the language has no type for f16 but an integer. */
+/* Signs don't count. Bytes and structs can stand for anything. A 16-bit float may come as its bits, and go to an
+ * integer, since the language has no other type for it, nor a .npy file for bfloat16. */
 static bool elements_suit(const element_type *type, const gantry_parameter_info *parameter) {
+    bool wants_bfloat = parameter->element_type == GANTRY_TYPE_BFLOAT, is_float = type->numpy_kind == 'f';
     bool wants_float = parameter->element_type == GANTRY_TYPE_FLOAT;
     bool wants_integer =
         parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
+    if (wants_bfloat) return type->size == 2 && !is_float;
     if (parameter->element_size <= 1 || !(wants_float || wants_integer)) return true;
-    return type->size == parameter->element_size && (type->size == 2 || wants_float == (type->numpy_kind == 'f'));
+    return type->size == parameter->element_size && (type->size == 2 || wants_float == is_float);
 }
 
-static bool check_elements(const kernel_argument *argument, const char *kernel,
+static bool check_elements(const kernel_argument *argument, const char *kernel, uint32_t place,
                            const gantry_parameter_info *parameter) {
+    static const char *const kinds[] = {[GANTRY_TYPE_SIGNED] = "i",
+                                        [GANTRY_TYPE_UNSIGNED] = "u",
+                                        [GANTRY_TYPE_FLOAT] = "f",
+                                        [GANTRY_TYPE_BFLOAT] = "bfloat"};
     if (elements_suit(argument->array.type, parameter)) return true;
-    const char *kind = parameter->element_type == GANTRY_TYPE_FLOAT    ? "f"
-                       : parameter->element_type == GANTRY_TYPE_SIGNED ? "i"
-                                                                       : "u";
-    return FAIL("argument_mismatch", "'%s' holds %s, but parameter '%s' of kernel '%s' points to %s%" PRIu32 "; %s",
-                argument->input_path ? argument->input_path : argument->output_path, argument->array.type->name,
-                parameter->name, kernel, kind, 8 * parameter->element_size,
-                argument->input_path ? "convert it with NumPy's astype, or keep its bits with view" : "give that type");
+    char name[128];
+    if (*parameter->name)
+        snprintf(name, sizeof name, "'%.100s'", parameter->name);
+    else
+        snprintf(name, sizeof name, "%" PRIu32, place);
+    const char *advice = parameter->element_type == GANTRY_TYPE_BFLOAT ? "give its bits, as u16"
+                         : argument->input_path ? "convert it with NumPy's astype, or keep its bits with view"
+                                                : "give that type";
+    return FAIL("argument_mismatch", "'%s' holds %s, but parameter %s of kernel '%s' points to %s%" PRIu32 "; %s",
+                argument->input_path ? argument->input_path : argument->output_path, argument->array.type->name, name,
+                kernel, kinds[parameter->element_type], 8 * parameter->element_size, advice);
 }
 
 bool argument_list_check_elements(const argument_list *list, gantry_kernel *kernel) {
@@ -79,7 +91,8 @@ bool argument_list_check_elements(const argument_list *list, gantry_kernel *kern
         bool is_left_out = parameter.type == GANTRY_TYPE_LOCAL && list->count < info.parameter_count;
         if (is_left_out && !succeeded(gantry_kernel_get_parameter(kernel, ++place, &parameter))) return false;
         const kernel_argument *argument = &list->arguments[i];
-        if (argument->type == GANTRY_TYPE_POINTER && !check_elements(argument, info.name, &parameter)) return false;
+        if (argument->type == GANTRY_TYPE_POINTER && !check_elements(argument, info.name, place, &parameter))
+            return false;
     }
     return true;
 }

@@ -353,21 +353,48 @@ typedef enum gantry_type {
     GANTRY_TYPE_FLOAT = 3,
     GANTRY_TYPE_POINTER = 4,
     GANTRY_TYPE_STRUCT = 5,
-    GANTRY_TYPE_LOCAL = 6 /* a pointer to local memory, whose argument is a size */
+    GANTRY_TYPE_LOCAL = 6,  /* a pointer to local memory, whose argument is a size */
+    GANTRY_TYPE_BFLOAT = 7, /* bfloat16; IEEE's half is a GANTRY_TYPE_FLOAT of 2 bytes */
+    GANTRY_TYPE_SPAN = 8    /* only an argument's: a pointer that comes with its memory's size */
 } gantry_type;
+
+enum {
+    /* An integer's sign is as its source declares it. PTX calls every integer unsigned. */
+    GANTRY_PARAMETER_SIGN_KNOWN = 1 << 0,
+    /* It is a C++ kernel's pointer to char, unsigned char or std::byte, through which any type may be used. */
+    GANTRY_PARAMETER_TO_BYTES = 1 << 1
+};
 
 typedef struct gantry_parameter_info {
     uint32_t struct_size;
     uint32_t size;
-    const char *name;      /* empty if the program doesn't keep it */
-    uint32_t type;         /* a gantry_type, as far as the program shows it */
-    uint32_t element_type; /* the gantry_type that a pointer points to */
-    uint32_t element_size; /* 0 if unknown */
-    uint32_t read_only;    /* a gantry_fact: whether a pointer points to const */
+    const char *name;           /* empty if the program doesn't keep it */
+    uint32_t type;              /* a gantry_type, as far as the program shows it */
+    uint32_t element_type;      /* the gantry_type that a pointer points to */
+    uint32_t element_size;      /* 0 if unknown */
+    uint32_t read_only;         /* a gantry_fact: whether a pointer points to const */
+    uint32_t flags;             /* GANTRY_PARAMETER_* */
+    uint32_t element_alignment; /* of a struct that it points to; 0 if unknown */
+    uint32_t field_count;       /* of the struct that it is or points to; 0 if they are unknown */
+    uint32_t reserved;
 } gantry_parameter_info;
 
 GANTRY_API gantry_status gantry_kernel_get_parameter(gantry_kernel *kernel, uint32_t index,
                                                      gantry_parameter_info *info);
+
+/* A member of a struct, or of a struct within it. Fields are in the order of their offsets, and never overlap. */
+typedef struct gantry_field_info {
+    uint32_t struct_size;
+    uint32_t offset;  /* from the start of the outermost struct */
+    const char *name; /* empty unless it is the outermost struct's own member, in portable source */
+    uint32_t type;    /* a gantry_type; unknown for a union */
+    uint32_t size;    /* of each of its elements */
+    uint32_t count;   /* of its elements: 1 unless it is an array, or a vector such as float4 */
+    uint32_t reserved;
+} gantry_field_info;
+
+GANTRY_API gantry_status gantry_kernel_get_field(gantry_kernel *kernel, uint32_t parameter, uint32_t index,
+                                                 gantry_field_info *info);
 
 /* The driver's own handle (a CUfunction) of a native kernel. A portable kernel has none ("unsupported"). */
 GANTRY_API gantry_status gantry_kernel_get_native(gantry_kernel *kernel, void **native);
@@ -390,7 +417,10 @@ typedef struct gantry_extent {
     uint64_t size[3];
 } gantry_extent;
 
-/* One argument. Its size, and its type where both sides know it, are checked against the kernel's parameter. */
+/* One argument. Its size, and its type where both sides know it, are checked against the kernel's parameter.
+ *
+ * {&span, sizeof(void *), GANTRY_TYPE_SPAN} passes a gantry_memory_span's pointer, and tells a checked device that the
+ * launch uses only those bytes through it. Other devices take it as the plain pointer. */
 typedef struct gantry_arg {
     const void *value; /* read before the launch call returns; NULL for GANTRY_TYPE_LOCAL */
     uint32_t size;

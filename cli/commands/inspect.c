@@ -14,7 +14,7 @@ static const char *const kind_names[] = {
 static const char *const type_names[] = {
     [GANTRY_TYPE_UNKNOWN] = "unknown", [GANTRY_TYPE_SIGNED] = "signed",   [GANTRY_TYPE_UNSIGNED] = "unsigned",
     [GANTRY_TYPE_FLOAT] = "float",     [GANTRY_TYPE_POINTER] = "pointer", [GANTRY_TYPE_STRUCT] = "struct",
-    [GANTRY_TYPE_LOCAL] = "local"};
+    [GANTRY_TYPE_LOCAL] = "local",     [GANTRY_TYPE_BFLOAT] = "bfloat"};
 static const char *const format_names[] = {
     [GANTRY_FORMAT_AUTO] = "unknown",  [GANTRY_FORMAT_PORTABLE] = "portable",
     [GANTRY_FORMAT_CUDA] = "cuda",     [GANTRY_FORMAT_PTX] = "ptx",
@@ -41,6 +41,8 @@ static void print_type(uint32_t type, uint32_t size) {
     static const char letters[] = {[GANTRY_TYPE_SIGNED] = 'i', [GANTRY_TYPE_UNSIGNED] = 'u', [GANTRY_TYPE_FLOAT] = 'f'};
     if (type < sizeof letters && letters[type])
         printf("%c%" PRIu32, letters[type], 8 * size);
+    else if (type == GANTRY_TYPE_BFLOAT)
+        fputs("bfloat16", stdout);
     else
         printf("%s, %" PRIu32 " bytes", NAME_OF(type_names, type), size);
 }

@@ -1,6 +1,7 @@
 #include "compile/build.h"
 
 #include "compile/cached.h"
+#include "compile/signatures.h"
 #include "compile/unit.h"
 #include "facts/bundle.h"
 #include "facts/code_object.h"
@@ -84,8 +85,8 @@ static gantry_status build_through_spirv(const gantry_compiler *compiler, const 
     return gantry_spirv_read(&spirv, &build->arena, &build->facts);
 }
 
-gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                const gantry_compile_request *request, gantry_build *build) {
+static gantry_status build_by_format(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                     const gantry_compile_request *request, gantry_build *build) {
     if (request->format == GANTRY_FORMAT_OPENCL && compiler && compiler->read_facts) {
         GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
         return compiler->read_facts(&build->compiled, &build->arena, &build->facts);
@@ -105,6 +106,12 @@ gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_gr
         return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,
                            gantry_format_name(request->format));
     }
+}
+
+gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
+                                const gantry_compile_request *request, gantry_build *build) {
+    GANTRY_TRY(build_by_format(compiler, sub_group_size, request, build));
+    return gantry_signatures_apply(&build->compiled, &build->arena, &build->facts);
 }
 
 void gantry_build_free(gantry_build *build) {

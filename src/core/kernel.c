@@ -166,19 +166,41 @@ gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *
     return GANTRY_SIZED_WRITE(gantry_kernel_info, &result, info);
 }
 
+static gantry_status check_parameter_index(const gantry_kernel *kernel, uint32_t index) {
+    if (index < kernel->facts.parameter_count) return GANTRY_OK;
+    return GANTRY_FAIL(INVALID_ARGUMENT, "parameter %" PRIu32 " of kernel '%s', which has %" PRIu32, index,
+                       kernel->facts.name, kernel->facts.parameter_count);
+}
+
 gantry_status gantry_kernel_get_parameter(gantry_kernel *kernel, uint32_t index, gantry_parameter_info *info) {
     GANTRY_REQUIRE_HANDLE(kernel);
-    if (index >= kernel->facts.parameter_count)
-        return GANTRY_FAIL(INVALID_ARGUMENT, "parameter %" PRIu32 " of kernel '%s', which has %" PRIu32, index,
-                           kernel->facts.name, kernel->facts.parameter_count);
+    GANTRY_TRY(check_parameter_index(kernel, index));
     const gantry_parameter_facts *parameter = &kernel->facts.parameters[index];
     gantry_parameter_info result = {.size = parameter->size,
                                     .name = parameter->name,
                                     .type = parameter->type,
                                     .element_type = parameter->element_type,
                                     .element_size = parameter->element_size,
-                                    .read_only = parameter->read_only};
+                                    .read_only = parameter->read_only,
+                                    .flags = parameter->flags,
+                                    .element_alignment = parameter->element_alignment,
+                                    .field_count = parameter->field_count};
     return GANTRY_SIZED_WRITE(gantry_parameter_info, &result, info);
+}
+
+gantry_status gantry_kernel_get_field(gantry_kernel *kernel, uint32_t parameter, uint32_t index,
+                                      gantry_field_info *info) {
+    GANTRY_REQUIRE_HANDLE(kernel);
+    GANTRY_TRY(check_parameter_index(kernel, parameter));
+    const gantry_parameter_facts *owner = &kernel->facts.parameters[parameter];
+    if (index >= owner->field_count)
+        return GANTRY_FAIL(INVALID_ARGUMENT,
+                           "field %" PRIu32 " of parameter %" PRIu32 " of kernel '%s', which has %" PRIu32, index,
+                           parameter, kernel->facts.name, owner->field_count);
+    const gantry_field_facts *field = &owner->fields[index];
+    gantry_field_info result = {
+        .offset = field->offset, .name = field->name, .type = field->type, .size = field->size, .count = field->count};
+    return GANTRY_SIZED_WRITE(gantry_field_info, &result, info);
 }
 
 gantry_status gantry_kernel_get_native(gantry_kernel *kernel, void **native) {

@@ -1,4 +1,4 @@
-/* The names of C++ kernels, from their symbols in the Itanium ABI's mangling. */
+/* The names and parameters of C++ kernels, from their symbols in the Itanium ABI's mangling. */
 #ifndef GANTRY_FACTS_DEMANGLE_H
 #define GANTRY_FACTS_DEMANGLE_H
 
@@ -9,5 +9,9 @@
  * packs, integers, enumerators and bools. With any other, or if it isn't mangled, the symbol is the name. */
 gantry_status gantry_kernel_facts_set_symbol(gantry_kernel_facts *kernel, gantry_arena *arena, const char *symbol,
                                              size_t length);
+
+/* Adds the types that the kernel's symbol shows to its parameters. A symbol that can't be read to its end shows none.
+ */
+gantry_status gantry_kernel_facts_read_symbol_types(gantry_kernel_facts *kernel, gantry_arena *arena);
 
 #endif

@@ -10,6 +10,13 @@
 /* Limits on input, well above real use. */
 enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GANTRY_MAX_INCLUDE_DEPTH = 200 };
 
+/* As gantry_field_info has it. */
+typedef struct gantry_field_facts {
+    const char *name;
+    uint32_t offset, size, count;
+    gantry_type type;
+} gantry_field_facts;
+
 typedef struct gantry_parameter_facts {
     const char *name; /* never NULL; empty if the format doesn't keep it */
     uint32_t size;
@@ -18,6 +25,10 @@ typedef struct gantry_parameter_facts {
     gantry_type element_type; /* these three describe what a pointer points to */
     uint32_t element_size;
     gantry_fact read_only;
+    uint32_t flags; /* GANTRY_PARAMETER_* */
+    uint32_t element_alignment;
+    uint32_t field_count; /* of the struct that it is or points to */
+    const gantry_field_facts *fields;
     const char *unsupported; /* "an image", for a parameter that no launch can fill; else NULL */
     /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
     const char *head, *tail;

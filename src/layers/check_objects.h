@@ -35,7 +35,14 @@ typedef struct gantry_reach {
     uint32_t argument; /* or GANTRY_NO_ARGUMENT */
     bool indirect;     /* through a word of the argument */
     bool foreign;      /* it has no red zones of this device's */
+    bool whole;        /* some argument may use all of it */
 } gantry_reach;
+
+/* The part of memory that an argument of GANTRY_TYPE_SPAN names. */
+typedef struct gantry_view {
+    gantry_reach reach;
+    const char *allocation; /* the start of the one that holds it, or NULL if that is unknown */
+} gantry_view;
 
 #define GANTRY_NO_ARGUMENT UINT32_MAX
 
@@ -54,6 +61,7 @@ typedef struct gantry_checked_work {
     uint64_t number;
     void *event;           /* of the table below; completes after it. Most work under `guards` has none. */
     gantry_buffer reaches; /* of gantry_reach */
+    gantry_buffer views;   /* of gantry_view, for `full`; once it has its table, only those that are in force there */
     bool unbounded;
     uint64_t scratch_bytes;
     uint32_t group_size[3];
@@ -66,6 +74,11 @@ typedef struct gantry_checked_work {
 static inline gantry_reach *gantry_check_reaches(const gantry_checked_work *work, size_t *count) {
     *count = work->reaches.size / sizeof(gantry_reach);
     return (gantry_reach *)(void *)work->reaches.data;
+}
+
+static inline gantry_view *gantry_check_views(const gantry_checked_work *work, size_t *count) {
+    *count = work->views.size / sizeof(gantry_view);
+    return (gantry_view *)(void *)work->views.data;
 }
 
 /* Freeing waits for the whole device, so a queue's memory passes on to a later queue. */

@@ -39,6 +39,22 @@ static const gantry_span *find_span(const gantry_span_table *table, uint64_t add
     return NULL;
 }
 
+/* Views stand for the allocation that they are in. */
+static gantry_reach find_nearer_view(const gantry_checked_work *work, gantry_reach found, uint64_t nearest,
+                                     uint64_t address) {
+    size_t count;
+    const gantry_view *views = gantry_check_views(work, &count);
+    for (size_t i = 0; i < count; i++)
+        if (found.start && (views[i].allocation == found.start || views[i].reach.start == found.start))
+            nearest = max_overrun;
+    for (size_t i = 0; i < count; i++) {
+        if (distance_to(&views[i].reach, address) >= nearest) continue;
+        nearest = distance_to(&views[i].reach, address);
+        found = views[i].reach;
+    }
+    return found;
+}
+
 /* The allocation in whose zones the address lies, or else the nearest that the work reaches; or one with no start. */
 static gantry_reach find_culprit(const gantry_checked_work *work, const gantry_span *span, uint64_t address) {
     size_t count;
@@ -51,7 +67,8 @@ static gantry_reach find_culprit(const gantry_checked_work *work, const gantry_s
         nearest = distance_to(reach, address);
         found = *reach;
     }
-    return found;
+    if (span) nearest = distance_to(&found, address);
+    return find_nearer_view(work, found, nearest, address);
 }
 
 static const char *memory_of(const gantry_finding *finding) {

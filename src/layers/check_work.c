@@ -21,6 +21,7 @@ static void free_work_locked(const gantry_checked_queue *queue, gantry_checked_w
     if (work->event) queue->handle.layer->below->event_destroy(work->event);
     gantry_check_release_spans_locked(work->table);
     gantry_buffer_free(&work->reaches);
+    gantry_buffer_free(&work->views);
     gantry_heap_free(work->copied);
     gantry_heap_free(work);
 }

@@ -1,33 +1,51 @@
 #include "plan/arguments.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/numbers.h"
 
 #define TYPE(name) (1U << GANTRY_TYPE_##name)
 
+#define INTEGERS (TYPE(SIGNED) | TYPE(UNSIGNED))
+#define POINTERS (TYPE(POINTER) | TYPE(SPAN))
+#define VALUES (TYPE(UNKNOWN) | INTEGERS | TYPE(FLOAT) | TYPE(BFLOAT) | POINTERS | TYPE(STRUCT))
+
 /* The types of argument that each type of parameter takes. Signedness may differ, as it may in a call in C, and an
  * address may come as an integer, as drivers give it. A float is never taken for an integer, or the other way. */
 static const uint32_t accepted_types[] = {
-    [GANTRY_TYPE_UNKNOWN] = TYPE(UNKNOWN) | TYPE(SIGNED) | TYPE(UNSIGNED) | TYPE(FLOAT) | TYPE(POINTER) | TYPE(STRUCT),
-    [GANTRY_TYPE_SIGNED] = TYPE(UNKNOWN) | TYPE(SIGNED) | TYPE(UNSIGNED),
-    [GANTRY_TYPE_UNSIGNED] = TYPE(UNKNOWN) | TYPE(SIGNED) | TYPE(UNSIGNED),
+    [GANTRY_TYPE_UNKNOWN] = VALUES,
+    [GANTRY_TYPE_SIGNED] = TYPE(UNKNOWN) | INTEGERS,
+    [GANTRY_TYPE_UNSIGNED] = TYPE(UNKNOWN) | INTEGERS,
     [GANTRY_TYPE_FLOAT] = TYPE(UNKNOWN) | TYPE(FLOAT),
-    [GANTRY_TYPE_POINTER] = TYPE(UNKNOWN) | TYPE(POINTER) | TYPE(UNSIGNED),
-    [GANTRY_TYPE_STRUCT] = TYPE(UNKNOWN) | TYPE(SIGNED) | TYPE(UNSIGNED) | TYPE(FLOAT) | TYPE(POINTER) | TYPE(STRUCT),
+    [GANTRY_TYPE_POINTER] = TYPE(UNKNOWN) | POINTERS | TYPE(UNSIGNED),
+    [GANTRY_TYPE_STRUCT] = VALUES,
     [GANTRY_TYPE_LOCAL] = TYPE(LOCAL),
+    [GANTRY_TYPE_BFLOAT] = TYPE(UNKNOWN) | TYPE(BFLOAT),
 };
 
 static const char *const type_names[] = {"a value",   "an integer", "an unsigned integer", "a floating-point number",
-                                         "a pointer", "a struct",   "local memory"};
+                                         "a pointer", "a struct",   "local memory",        "a bfloat16",
+                                         "a pointer"};
 
 enum { MAX_ALIGNMENT = 128 };
 
+/* What a native kernel takes besides. Its caller may lack the kernel's types: C has no 16-bit floats, and a driver's
+ * handle is an integer on one side and a pointer on the other. */
+static uint32_t stand_in_types(const gantry_kernel_facts *facts, const gantry_parameter_facts *parameter) {
+    if (facts->kind != GANTRY_KERNEL_NATIVE || parameter->type == GANTRY_TYPE_LOCAL) return 0;
+    if (parameter->type == GANTRY_TYPE_BFLOAT) return TYPE(STRUCT) | INTEGERS | TYPE(FLOAT);
+    if (parameter->type == GANTRY_TYPE_FLOAT) return TYPE(STRUCT) | (parameter->size == 2 ? INTEGERS : 0);
+    return TYPE(STRUCT) | INTEGERS | POINTERS;
+}
+
 static bool suits(const gantry_kernel_facts *facts, uint32_t place, const gantry_arg *arg) {
     const gantry_parameter_facts *parameter = &facts->parameters[place];
-    if (arg->type > GANTRY_TYPE_LOCAL || !(accepted_types[parameter->type] >> arg->type & 1)) return false;
+    if (arg->type > GANTRY_TYPE_SPAN) return false;
+    if (!(accepted_types[parameter->type] >> arg->type & 1) && !(stand_in_types(facts, parameter) >> arg->type & 1))
+        return false;
     if (arg->type == GANTRY_TYPE_LOCAL) return !arg->value && (arg->size || place + 1 == facts->scratch_parameter);
-    return arg->size == parameter->size && arg->value;
+    return arg->size == parameter->size && arg->value && (arg->type != GANTRY_TYPE_SPAN || arg->size == sizeof(void *));
 }
 
 static __attribute__((cold, noinline)) gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place,
@@ -39,7 +57,10 @@ static __attribute__((cold, noinline)) gantry_status refuse(const gantry_kernel_
             "argument %" PRIu32
             " of kernel '%s' is local memory; give it a size above 0 and no value, as GANTRY_ARG_LOCAL does",
             index, facts->name);
-    if (arg->type > GANTRY_TYPE_LOCAL)
+    if (arg->type == GANTRY_TYPE_SPAN && arg->size != sizeof(void *))
+        return GANTRY_FAIL(INVALID_ARGUMENT, "argument %" PRIu32 " is a span, whose size must be that of its pointer",
+                           index);
+    if (arg->type > GANTRY_TYPE_SPAN)
         return GANTRY_FAIL(INVALID_ARGUMENT, "argument %" PRIu32 " has the unknown type %" PRIu32, index, arg->type);
     if (!arg->value && arg->type != GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(INVALID_ARGUMENT, "argument %" PRIu32 " has no value; for a null pointer, give its address",
@@ -110,4 +131,9 @@ void gantry_arguments_bind(const gantry_kernel_facts *facts, const gantry_launch
     if (facts->scratch_parameter)
         bound[facts->scratch_parameter - 1] =
             (gantry_arg)GANTRY_ARG_LOCAL((uint32_t)gantry_max(plan->shape.scratch_bytes, 1));
+}
+
+void gantry_argument_keep(const gantry_arg *given, void *room, gantry_arg *kept) {
+    size_t bytes = given->type == GANTRY_TYPE_SPAN ? sizeof(gantry_memory_span) : given->size;
+    *kept = (gantry_arg){memcpy(room, given->value, bytes), given->size, given->type};
 }

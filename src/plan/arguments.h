@@ -31,4 +31,8 @@ gantry_local_arguments gantry_arguments_measure(const gantry_limits *limits, con
 void gantry_arguments_bind(const gantry_kernel_facts *facts, const gantry_launch_plan *plan, const gantry_arg *args,
                            uint32_t count, gantry_arg *bound);
 
+/* Copies a checked argument that has a value. `room` has its parameter's size and this many bytes more, for a span. */
+enum { GANTRY_ARGUMENT_SPARE_BYTES = sizeof(gantry_memory_span) - sizeof(void *) };
+void gantry_argument_keep(const gantry_arg *given, void *room, gantry_arg *kept);
+
 #endif

@@ -79,3 +79,46 @@ TEST(a_damaged_symbol_still_gives_a_name) {
     EXPECT_EQUAL(damage_truncate(read_symbol, symbol, strlen(symbol)), strlen(symbol));
     EXPECT_EQUAL(damage_mutate(read_symbol, symbol, strlen(symbol), 20000), 20000);
 }
+
+/* For each parameter, of 8 bytes: the letter of its type or of what it points to, in capitals if that is const. */
+static void expect_types(const char *symbol, const char *expected) {
+    gantry_arena arena = {0};
+    gantry_parameter_facts parameters[8];
+    gantry_kernel_facts kernel = {.parameters = parameters, .parameter_count = (uint32_t)strlen(expected)};
+    for (size_t i = 0; expected[i]; i++) parameters[i] = (gantry_parameter_facts){.size = 8};
+    EXPECT_OK(gantry_kernel_facts_set_symbol(&kernel, &arena, symbol, strlen(symbol)));
+    EXPECT_OK(gantry_kernel_facts_read_symbol_types(&kernel, &arena));
+    char found[9] = {0};
+    for (size_t i = 0; expected[i]; i++) {
+        const char *letters = parameters[i].read_only == GANTRY_FACT_YES ? "VIUFPS_B"
+                              : parameters[i].type                       ? "viufps_b"
+                                                                         : "?";
+        found[i] = letters[parameters[i].type == GANTRY_TYPE_POINTER ? parameters[i].element_type : parameters[i].type];
+    }
+    EXPECT_TEXT(found, expected);
+    gantry_arena_free(&arena);
+}
+
+TEST(types_of_parameters) {
+    expect_types("_Z1kPKfPfS0_S1_dm", "FfFffu");
+    expect_types("_Z1krPVKiPKPfPPKf", "IPp");
+    expect_types("_Z1kPDF16_PDF16bPKu6__bf16S3_P6__half", "fbBBf");
+    expect_types("_ZN1a1kEPNS_1sEPKS0_P6float2PSt4byte", "vVsu");
+    expect_types("_Z1kP15HIP_vector_typeIfLj4EEPS_IfLj3EE", "sv");
+}
+
+TEST(types_from_template_arguments) {
+    expect_types("_Z1kIfLi4EjEvPKT_PT1_PS0_", "Fuf");
+    expect_types("_Z1kIPfEvPKT_S1_", "Pf");
+    expect_types("_Z1kIJfiEEvDpPKT_Pd", "FIf");
+    expect_types("_Z1kIJEEvDpT_Pd", "f");
+    expect_types("_Z1kI1sEvPNT_4typeEPi", "vi");
+}
+
+TEST(a_symbol_that_disagrees_with_the_binary_gives_no_types) {
+    expect_types("_Z1kPfPf", "???");
+    expect_types("_Z1kPfPfPf", "??");
+    expect_types("_Z1kPfi", "??");
+    expect_types("_Z1kPfM1si", "??");
+    expect_types("_Z1kIfEvPT0_", "?");
+}

@@ -103,3 +103,32 @@ TEST(a_drivers_group_size_is_a_candidate) {
     EXPECT_EQUAL(size_when_offered(KERNEL(.required_group_size = {64, 1, 1}), 4096, 128), 64);
     EXPECT_EQUAL(size_when_offered(KERNEL(.kind = GANTRY_KERNEL_GROUP), 4096, 512), 256);
 }
+
+TEST(a_native_kernel_takes_stand_ins_for_types_that_its_caller_lacks) {
+    const struct {
+        gantry_type parameter, given;
+        uint32_t size;
+        bool native_takes, portable_takes;
+    } cases[] = {
+        {GANTRY_TYPE_FLOAT, GANTRY_TYPE_UNSIGNED, 2, true, false},
+        {GANTRY_TYPE_FLOAT, GANTRY_TYPE_STRUCT, 2, true, false},
+        {GANTRY_TYPE_BFLOAT, GANTRY_TYPE_SIGNED, 2, true, false},
+        {GANTRY_TYPE_UNSIGNED, GANTRY_TYPE_SIGNED, 4, true, true},
+        {GANTRY_TYPE_UNSIGNED, GANTRY_TYPE_POINTER, 8, true, false},
+        {GANTRY_TYPE_POINTER, GANTRY_TYPE_SIGNED, 8, true, false},
+        {GANTRY_TYPE_POINTER, GANTRY_TYPE_SPAN, 8, true, true},
+        {GANTRY_TYPE_FLOAT, GANTRY_TYPE_BFLOAT, 2, false, false},
+        {GANTRY_TYPE_FLOAT, GANTRY_TYPE_SIGNED, 4, false, false},
+        {GANTRY_TYPE_SIGNED, GANTRY_TYPE_FLOAT, 8, false, false},
+        {GANTRY_TYPE_POINTER, GANTRY_TYPE_FLOAT, 8, false, false},
+        {GANTRY_TYPE_STRUCT, GANTRY_TYPE_SPAN, 16, false, false},
+    };
+    for (size_t i = 0; i < GANTRY_COUNT_OF(cases); i++) {
+        gantry_parameter_facts parameter = {"p", cases[i].size, .type = cases[i].parameter};
+        gantry_kernel_facts facts = kernel_of(&parameter, 1, false);
+        gantry_arg arg = {&(gantry_memory_span){0}, cases[i].size, cases[i].given};
+        EXPECT_EQUAL(gantry_arguments_check(&facts, &arg, 1) == GANTRY_OK, cases[i].native_takes);
+        facts.kind = GANTRY_KERNEL_RANGE;
+        EXPECT_EQUAL(gantry_arguments_check(&facts, &arg, 1) == GANTRY_OK, cases[i].portable_takes);
+    }
+}

@@ -10,6 +10,7 @@
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
 #include "compile/header_copies.h"
+#include "compile/signatures.h"
 #include "compile/source_text.h"
 
 extern const char gantry_embedded_cuda_prelude[], gantry_embedded_cuda_c_library[];
@@ -171,7 +172,7 @@ static gantry_status compile_with(const gantry_nvrtc_functions *nvrtc, const gan
                                  log->size ? log->data : nvrtc->nvrtcGetErrorString(result));
 }
 
-static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+static gantry_status compile_as_given(const gantry_compile_request *request, gantry_compiled *compiled) {
     const gantry_nvrtc_functions *nvrtc;
     GANTRY_TRY(gantry_nvrtc_load(request->architecture, &nvrtc));
     gantry_buffer text = {0}, options = {0};
@@ -182,6 +183,10 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     gantry_buffer_free(&text);
     gantry_buffer_free(&options);
     return status;
+}
+
+static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+    return gantry_signatures_compile(compile_as_given, request, compiled);
 }
 
 const gantry_compiler gantry_cuda_compiler = {.identify = identify,

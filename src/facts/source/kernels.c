@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "facts/source/expression.h"
+#include "facts/source/fields.h"
 
 typedef struct describer {
     gantry_reader *reader;
@@ -17,23 +18,13 @@ static const char *keep_text(const describer *state, const char *text, size_t le
     return copy;
 }
 
-static gantry_type public_type(gantry_c_type type) {
-    switch (type.bare->shape) {
-    case GANTRY_SHAPE_SIGNED: return GANTRY_TYPE_SIGNED;
-    case GANTRY_SHAPE_BOOL:
-    case GANTRY_SHAPE_UNSIGNED: return GANTRY_TYPE_UNSIGNED;
-    case GANTRY_SHAPE_FLOAT: return GANTRY_TYPE_FLOAT;
-    case GANTRY_SHAPE_POINTER: return GANTRY_TYPE_POINTER;
-    case GANTRY_SHAPE_RECORD: return GANTRY_TYPE_STRUCT;
-    default: return GANTRY_TYPE_UNKNOWN;
-    }
-}
-
 /* A pointer to rows, as in `float (*matrix)[4]`, is described by the numbers that they hold. */
 static void describe_target(gantry_c_type target, gantry_parameter_facts *facts) {
-    gantry_c_type element = target.bare->shape == GANTRY_SHAPE_ARRAY ? target.bare->element : target;
-    facts->element_type = public_type(element);
+    gantry_c_type element = gantry_type_element(target);
+    facts->element_type = gantry_type_public(element);
     facts->element_size = (uint32_t)gantry_type_layout(element).size;
+    if (facts->element_type == GANTRY_TYPE_STRUCT && facts->element_size)
+        facts->element_alignment = (uint32_t)gantry_type_layout(element).alignment;
     if (target.is_const)
         facts->read_only = GANTRY_FACT_YES;
     else if (element.bare->shape != GANTRY_SHAPE_UNKNOWN)
@@ -97,7 +88,8 @@ static bool describe_parameter(const describer *state, const gantry_parameter *p
     if (!parameter->is_understood)
         return GANTRY_REFUSE(state->reader, at, "cannot read the parameter of kernel '%s' that begins with '%s'",
                              kernel->name, at->word->text);
-    facts->type = public_type(declarator->type);
+    facts->type = gantry_type_public(declarator->type);
+    facts->flags = GANTRY_PARAMETER_SIGN_KNOWN;
     if (!describe_text(state, parameter, facts)) return false;
 
     gantry_layout layout = gantry_type_layout(declarator->type);
@@ -118,7 +110,8 @@ static bool describe_parameter(const describer *state, const gantry_parameter *p
     facts->offset = (uint32_t)offset;
     facts->size = (uint32_t)layout.size;
     kernel->argument_bytes = facts->offset + facts->size;
-    return true;
+    gantry_c_type whole = facts->type == GANTRY_TYPE_POINTER ? declarator->type.bare->target : declarator->type;
+    return gantry_fields_describe(state->reader, at, gantry_type_element(whole), state->arena, facts);
 }
 
 /* Reads up to `most` sizes from the parentheses after `mark`, leaving the others as they are. */

@@ -5,17 +5,36 @@
 /* A packed attribute may follow a record's body, so its members are laid out both ways as they come. */
 typedef struct record {
     bool is_union;
-    gantry_layout natural, packed;
+    struct arrangement {
+        gantry_layout layout;
+        gantry_member *members;
+    } natural, packed;
+    size_t count;
 } record;
 
-static void add_member(record *members, gantry_layout member, gantry_attributes attributes) {
-    gantry_layout_add_member(&members->natural, members->is_union, member, &attributes);
+static bool arrange(gantry_reader *reader, const record *members, struct arrangement *way, gantry_member member,
+                    const gantry_attributes *attributes) {
+    member.offset =
+        gantry_layout_add_member(&way->layout, members->is_union, gantry_type_layout(member.type), attributes);
+    gantry_member *grown = gantry_arena_grow(&reader->arena, way->members, members->count, sizeof member);
+    if (!grown) return false;
+    grown[members->count] = member;
+    way->members = grown;
+    return true;
+}
+
+static void add_member(gantry_reader *reader, record *members, gantry_member member, gantry_attributes attributes) {
+    bool added = arrange(reader, members, &members->natural, member, &attributes);
     attributes.is_packed = true;
-    gantry_layout_add_member(&members->packed, members->is_union, member, &attributes);
+    if (added && arrange(reader, members, &members->packed, member, &attributes))
+        members->count++;
+    else
+        gantry_reader_record_memory(reader);
 }
 
 static void add_obstacle(record *members, const char *obstacle, const gantry_token *culprit) {
-    add_member(members, (gantry_layout){.obstacle = obstacle, .culprit = culprit}, (gantry_attributes){0});
+    gantry_layout_obstruct(&members->natural.layout, obstacle, culprit);
+    gantry_layout_obstruct(&members->packed.layout, obstacle, culprit);
 }
 
 /* Whether these specifiers define a struct or union that has no tag. */
@@ -36,7 +55,7 @@ static bool parse_members(gantry_parser *parser, record *members) {
     gantry_parse_specifiers(parser, &specifiers);
     if (gantry_parser_code(parser) == ';') {
         if (is_anonymous_record(first, parser->at))
-            add_member(members, gantry_type_layout(specifiers.type), specifiers.attributes);
+            add_member(parser->reader, members, (gantry_member){.type = specifiers.type}, specifiers.attributes);
         return true;
     }
     do {
@@ -47,14 +66,15 @@ static bool parse_members(gantry_parser *parser, record *members) {
             add_obstacle(members, "a bit-field", declarator.has_name ? declarator.name : NULL);
             return true;
         }
-        add_member(members, gantry_type_layout(declarator.type), declarator.attributes);
+        gantry_member member = {.name = declarator.has_name ? declarator.name : NULL, .type = declarator.type};
+        add_member(parser->reader, members, member, declarator.attributes);
     } while (gantry_parser_accept(parser, ','));
     return gantry_parser_code(parser) == ';' || gantry_parser_is_done(parser);
 }
 
 /* The cursor is within the braces, and is left after them and their attributes. */
-static gantry_layout parse_record_body(gantry_parser *parser, bool is_union, gantry_token *closing,
-                                       gantry_attributes *attributes) {
+static void parse_record_body(gantry_parser *parser, bool is_union, gantry_token *closing,
+                              gantry_attributes *attributes, gantry_bare_type *bare) {
     record members = {.is_union = is_union};
     for (; !gantry_parser_is_done(parser); gantry_parser_skip_past(parser, ';')) {
         const gantry_token *first = parser->at;
@@ -68,9 +88,11 @@ static gantry_layout parse_record_body(gantry_parser *parser, bool is_union, gan
     parser->at = closing + 1;
     /* An _Alignas here belongs to what is being declared, and not to the record. */
     if (gantry_parser_code(parser) == GANTRY_CODE_ATTRIBUTE) gantry_parse_attributes(parser, attributes);
-    gantry_layout layout = attributes->is_packed ? members.packed : members.natural;
-    gantry_layout_finish(&layout, attributes);
-    return layout;
+    const struct arrangement *way = attributes->is_packed ? &members.packed : &members.natural;
+    bare->layout = way->layout;
+    bare->members = way->members;
+    bare->member_count = is_union ? 0 : members.count;
+    gantry_layout_finish(&bare->layout, attributes);
 }
 
 /* Likewise. Compilers widen an enum whose values need it, each in its own way. */
@@ -131,9 +153,10 @@ gantry_c_type gantry_parse_tagged_type(gantry_parser *parser) {
     if (has_body && gantry_reader_enter(parser->reader, parser->at)) {
         gantry_token *closing = parser->at + parser->at->span;
         parser->at++;
-        bare->layout = keyword == GANTRY_CODE_ENUM
-                           ? parse_enum_body(parser, closing, &attributes)
-                           : parse_record_body(parser, keyword == GANTRY_CODE_UNION, closing, &attributes);
+        if (keyword == GANTRY_CODE_ENUM)
+            bare->layout = parse_enum_body(parser, closing, &attributes);
+        else
+            parse_record_body(parser, keyword == GANTRY_CODE_UNION, closing, &attributes, bare);
         gantry_reader_leave(parser->reader);
     }
     return (gantry_c_type){.bare = bare};

@@ -62,7 +62,7 @@ gantry_c_type gantry_type_function(gantry_reader *reader, gantry_c_type result) 
 
 gantry_c_type gantry_type_array(gantry_reader *reader, gantry_c_type element, uint64_t count) {
     gantry_bare_type bare = {.shape = GANTRY_SHAPE_ARRAY, .layout = gantry_type_layout(element), .target = element};
-    bare.element = element.bare->shape == GANTRY_SHAPE_ARRAY ? element.bare->element : element;
+    bare.element = gantry_type_element(element);
     bare.layout.size = gantry_saturating_multiply(bare.layout.size, count);
     bare.layout.has_array_or_union = true;
     if (count == 0) gantry_layout_obstruct(&bare.layout, "an array whose length is not a positive constant", NULL);
@@ -88,20 +88,33 @@ gantry_layout gantry_type_layout(gantry_c_type type) {
     return layout;
 }
 
+gantry_type gantry_type_public(gantry_c_type type) {
+    switch (type.bare->shape) {
+    case GANTRY_SHAPE_SIGNED: return GANTRY_TYPE_SIGNED;
+    case GANTRY_SHAPE_BOOL:
+    case GANTRY_SHAPE_UNSIGNED: return GANTRY_TYPE_UNSIGNED;
+    case GANTRY_SHAPE_FLOAT: return GANTRY_TYPE_FLOAT;
+    case GANTRY_SHAPE_POINTER: return GANTRY_TYPE_POINTER;
+    case GANTRY_SHAPE_RECORD: return GANTRY_TYPE_STRUCT;
+    default: return GANTRY_TYPE_UNKNOWN;
+    }
+}
+
 void gantry_layout_obstruct(gantry_layout *layout, const char *obstacle, const gantry_token *culprit) {
     if (!layout->obstacle) *layout = (gantry_layout){.obstacle = obstacle, .culprit = culprit};
 }
 
-void gantry_layout_add_member(gantry_layout *record, bool is_union, gantry_layout member,
-                              const gantry_attributes *attributes) {
+uint64_t gantry_layout_add_member(gantry_layout *record, bool is_union, gantry_layout member,
+                                  const gantry_attributes *attributes) {
     if (member.obstacle) gantry_layout_obstruct(record, member.obstacle, member.culprit);
     if (attributes->unreadable) gantry_layout_obstruct(record, GANTRY_UNREADABLE_ATTRIBUTE, attributes->unreadable);
-    if (record->obstacle) return;
+    if (record->obstacle) return 0;
     uint64_t alignment = gantry_max(attributes->is_packed ? 1 : member.alignment, attributes->alignment);
     uint64_t offset = is_union ? 0 : gantry_round_up(record->size, alignment);
     record->size = gantry_max(record->size, gantry_saturating_add(offset, member.size));
     record->alignment = gantry_max(record->alignment, alignment);
     record->has_array_or_union |= is_union || member.has_array_or_union;
+    return offset;
 }
 
 void gantry_layout_finish(gantry_layout *record, const gantry_attributes *attributes) {

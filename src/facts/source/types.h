@@ -34,11 +34,19 @@ typedef struct gantry_c_type {
     bool is_const, is_local;
 } gantry_c_type;
 
+typedef struct gantry_member {
+    const gantry_token *name; /* NULL for an anonymous struct or union */
+    gantry_c_type type;
+    uint64_t offset;
+} gantry_member;
+
 typedef struct gantry_bare_type {
     gantry_shape shape;
     gantry_layout layout;
-    gantry_c_type target;  /* what it points to, holds or returns */
-    gantry_c_type element; /* for an array: what it holds, past all its dimensions */
+    gantry_c_type target;         /* what it points to, holds or returns */
+    gantry_c_type element;        /* for an array: what it holds, past all its dimensions */
+    const gantry_member *members; /* a struct's, which mean nothing if its layout has an obstacle; a union lists none */
+    size_t member_count;
 } gantry_bare_type;
 
 /* What _Alignas and __attribute__ ask for. */
@@ -63,10 +71,16 @@ gantry_c_type gantry_type_array(gantry_reader *reader, gantry_c_type element, ui
 gantry_c_type gantry_type_decay(gantry_reader *reader, gantry_c_type type);
 
 gantry_layout gantry_type_layout(gantry_c_type type);
+gantry_type gantry_type_public(gantry_c_type type);
 
-/* A record's layout starts zeroed, takes each member in turn and is then finished. */
-void gantry_layout_add_member(gantry_layout *record, bool is_union, gantry_layout member,
-                              const gantry_attributes *attributes);
+/* What an array holds, past all its dimensions; any other type is its own. */
+static inline gantry_c_type gantry_type_element(gantry_c_type type) {
+    return type.bare->shape == GANTRY_SHAPE_ARRAY ? type.bare->element : type;
+}
+
+/* A record's layout starts zeroed, takes each member in turn and is then finished. Adding gives the offset. */
+uint64_t gantry_layout_add_member(gantry_layout *record, bool is_union, gantry_layout member,
+                                  const gantry_attributes *attributes);
 void gantry_layout_finish(gantry_layout *record, const gantry_attributes *attributes);
 
 /* Keeps the first obstacle. */

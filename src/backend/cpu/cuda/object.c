@@ -5,6 +5,7 @@
 
 #include "backend/cpu/device/abi.h"
 #include "base/numbers.h"
+#include "facts/cxx_type.h"
 #include "facts/demangle.h"
 
 #include "backend/cpu/cuda/device/abi.h"
@@ -128,15 +129,6 @@ static gantry_status read_uses(graph *program, uint32_t section, uint32_t visito
 
 /* ---- Signatures -------------------------------------------------------------------------------------------------- */
 
-static gantry_type type_of(uint32_t kind) {
-    static const gantry_type types[] = {[GANTRY_CPU_CUDA_SIGNED] = GANTRY_TYPE_SIGNED,
-                                        [GANTRY_CPU_CUDA_UNSIGNED] = GANTRY_TYPE_UNSIGNED,
-                                        [GANTRY_CPU_CUDA_FLOAT] = GANTRY_TYPE_FLOAT,
-                                        [GANTRY_CPU_CUDA_POINTER] = GANTRY_TYPE_POINTER,
-                                        [GANTRY_CPU_CUDA_STRUCT] = GANTRY_TYPE_STRUCT};
-    return kind < GANTRY_COUNT_OF(types) ? types[kind] : GANTRY_TYPE_UNKNOWN;
-}
-
 static gantry_status read_signature(const gantry_elf_file *file, const gantry_elf_symbol *symbol, gantry_arena *arena,
                                     gantry_kernel_facts *kernel) {
     const gantry_elf_section *section = &file->sections[symbol->section];
@@ -150,20 +142,16 @@ static gantry_status read_signature(const gantry_elf_file *file, const gantry_el
     kernel->bound_group_items = head.bound_items;
     kernel->parameter_count = head.parameter_count;
     kernel->parameters = gantry_arena_allocate(arena, head.parameter_count, sizeof *kernel->parameters);
-    if (!kernel->parameters) return GANTRY_FAIL_MEMORY();
+    gantry_cxx_type *types = gantry_arena_allocate(arena, head.parameter_count, sizeof *types);
+    if (!kernel->parameters || !types) return GANTRY_FAIL_MEMORY();
     for (uint32_t i = 0; i < head.parameter_count; i++) {
         memcpy(&parameter, section->data + sizeof head + i * sizeof parameter, sizeof parameter);
         kernel->parameters[i] =
-            (gantry_parameter_facts){.name = "",
-                                     .size = parameter.size,
-                                     .offset = parameter.offset,
-                                     .type = type_of(parameter.kind),
-                                     .element_type = type_of(parameter.element_kind),
-                                     .element_size = parameter.element_size,
-                                     .read_only = parameter.element_is_const ? GANTRY_FACT_YES : GANTRY_FACT_UNKNOWN};
+            (gantry_parameter_facts){.name = "", .size = parameter.size, .offset = parameter.offset};
         kernel->argument_bytes = parameter.offset + parameter.size;
+        types[i] = gantry_cxx_type_of_code(parameter.type_code);
     }
-    return GANTRY_OK;
+    return gantry_cxx_types_apply(types, head.parameter_count, arena, kernel);
 }
 
 static gantry_status add_kernel(graph *program, uint32_t section, const gantry_elf_symbol *signature,

@@ -20,18 +20,9 @@ typedef struct gantry_cpu_warp_call {
     uint32_t turns; /* that it has waited; starts at 0 */
 } gantry_cpu_warp_call;
 
-typedef enum gantry_cpu_cuda_kind {
-    GANTRY_CPU_CUDA_VOID,
-    GANTRY_CPU_CUDA_SIGNED,
-    GANTRY_CPU_CUDA_UNSIGNED,
-    GANTRY_CPU_CUDA_FLOAT,
-    GANTRY_CPU_CUDA_POINTER,
-    GANTRY_CPU_CUDA_STRUCT
-} gantry_cpu_cuda_kind;
-
 typedef struct gantry_cpu_cuda_parameter {
-    uint32_t size, offset, kind;
-    uint32_t element_size, element_kind, element_is_const; /* of what a pointer points to */
+    uint64_t type_code; /* from compile/cuda_cxx/type_codes.cuh */
+    uint32_t size, offset;
 } gantry_cpu_cuda_parameter;
 
 /* Each kernel's code names one, which is how kernels are told from other functions. Its parameters follow it. */

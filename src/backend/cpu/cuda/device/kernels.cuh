@@ -4,36 +4,12 @@ extern "C" thread_local char gantry_cuda_scratch_[];
 
 namespace gantry_cuda {
 
-template <class T> constexpr uint32_t kind_of() {
-    if constexpr (std::is_enum<T>::value)
-        return kind_of<typename std::underlying_type<T>::type>();
-    else if constexpr (std::is_integral<T>::value)
-        return std::is_signed<T>::value ? GANTRY_CPU_CUDA_SIGNED : GANTRY_CPU_CUDA_UNSIGNED;
-    else if constexpr (std::is_floating_point<T>::value)
-        return GANTRY_CPU_CUDA_FLOAT;
-    else if constexpr (std::is_pointer<T>::value)
-        return GANTRY_CPU_CUDA_POINTER;
-    else
-        return std::is_void<T>::value || std::is_function<T>::value ? GANTRY_CPU_CUDA_VOID : GANTRY_CPU_CUDA_STRUCT;
-}
-
-/* 0 for a type that is incomplete. */
-template <class T, class = void> constexpr uint32_t size_of = 0;
-template <class T> constexpr uint32_t size_of<T, decltype(void(sizeof(T)))> = sizeof(T);
-
 /* Moves `end` past the parameter. */
 template <class T> constexpr gantry_cpu_cuda_parameter describe(uint32_t &end) {
     static_assert(!std::is_reference<T>::value, "a kernel's parameter can't be a reference");
     uint32_t offset = (end + alignof(T) - 1) / alignof(T) * alignof(T);
     end = offset + sizeof(T);
-    gantry_cpu_cuda_parameter parameter = {sizeof(T), offset, kind_of<T>(), 0, GANTRY_CPU_CUDA_VOID, 0};
-    if constexpr (std::is_pointer<T>::value) {
-        using element = typename std::remove_all_extents<typename std::remove_pointer<T>::type>::type;
-        parameter.element_kind = kind_of<element>();
-        parameter.element_is_const = std::is_const<element>::value;
-        if constexpr (kind_of<element>() != GANTRY_CPU_CUDA_VOID) parameter.element_size = size_of<element>;
-    }
-    return parameter;
+    return {gantry_code_<T>::gantry_value_, sizeof(T), offset};
 }
 
 /* Calls the kernel once it has taken each of `Left` from the arguments. */

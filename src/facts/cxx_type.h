@@ -1,0 +1,27 @@
+/* The type of a C++ kernel's parameter, as its mangled name or its compiler tells it. */
+#ifndef GANTRY_FACTS_CXX_TYPE_H
+#define GANTRY_FACTS_CXX_TYPE_H
+
+#include "facts/facts.h"
+
+/* All but the first describe what a pointer points to, or else the parameter itself. Zero is unknown. */
+typedef struct gantry_cxx_type {
+    bool is_pointer, is_const, is_bytes;
+    gantry_type type;
+    uint32_t size, alignment;
+    uint32_t lanes; /* of a vector, such as float4 */
+    gantry_type lane_type;
+} gantry_cxx_type;
+
+/* From the text that the demangler writes, such as "const float4*". It knows built-in types and the vendors' own. */
+gantry_cxx_type gantry_cxx_type_of_text(const char *text, size_t length);
+
+/* From the number that compile/cuda_cxx/type_codes.cuh makes of any type. */
+gantry_cxx_type gantry_cxx_type_of_code(uint64_t code);
+
+/* Adds the types to what a reader found of the kernel's parameters, unless the two disagree anywhere: a symbol may
+ * merely look like C++, and a compiler may drop or split a parameter. */
+gantry_status gantry_cxx_types_apply(const gantry_cxx_type *types, size_t count, gantry_arena *arena,
+                                     gantry_kernel_facts *kernel);
+
+#endif
