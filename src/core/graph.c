@@ -109,16 +109,17 @@ static graph_launch *keep_launch(gantry_kernel *kernel, const gantry_launch_plan
                                  const gantry_launch_desc *launch) {
     const gantry_kernel_facts *facts = &kernel->facts;
     uint32_t count = gantry_kernel_facts_all_parameters(facts);
-    graph_launch *kept = gantry_heap_allocate(1, sizeof *kept + count * sizeof(gantry_arg) + facts->argument_bytes);
+    graph_launch *kept = gantry_heap_allocate(
+        1, sizeof *kept + count * (sizeof(gantry_arg) + GANTRY_ARGUMENT_SPARE_BYTES) + facts->argument_bytes);
     if (!kept) return NULL;
     kept->kernel = kernel;
     kept->plan = *plan;
     kept->given = launch->arg_count;
     gantry_arguments_bind(facts, plan, launch->args, launch->arg_count, kept->args);
     unsigned char *values = (unsigned char *)&kept->args[count];
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++, values += GANTRY_ARGUMENT_SPARE_BYTES) {
         gantry_arg *arg = &kept->args[i];
-        if (arg->value) arg->value = memcpy(values + facts->parameters[i].offset, arg->value, arg->size);
+        if (arg->value) gantry_argument_keep(arg, values + facts->parameters[i].offset, arg);
     }
     return kept;
 }
@@ -167,7 +168,8 @@ static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index,
     GANTRY_TRY(gantry_arguments_check_one(facts, launch->given, index, arg));
     if (arg->type == GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(UNSUPPORTED, "argument %" PRIu32 " is local memory, whose size is part of the plan", index);
-    memcpy((void *)launch->args[gantry_arguments_parameter(facts, launch->given, index)].value, arg->value, arg->size);
+    gantry_arg *kept = &launch->args[gantry_arguments_parameter(facts, launch->given, index)];
+    gantry_argument_keep(arg, (void *)kept->value, kept);
     if (launch->changed || launch->plan.shape.passes == 0) return GANTRY_OK;
     launch->changed = true;
     launch->next_changed = graph->changed;

@@ -62,6 +62,9 @@ static void apply_type_note(const char *entry, gantry_parameter_facts *parameter
     bool is_signed = names_type(entry, "char") || names_type(entry, "short") || names_type(entry, "int") ||
                      names_type(entry, "long");
     if (is_signed && *type == GANTRY_TYPE_UNSIGNED) *type = GANTRY_TYPE_SIGNED;
+    if (is_signed || names_type(entry, "uchar") || names_type(entry, "ushort") || names_type(entry, "uint") ||
+        names_type(entry, "ulong"))
+        parameter->flags |= GANTRY_PARAMETER_SIGN_KNOWN;
 }
 
 static gantry_status apply_notes(spirv_reader *reader, gantry_kernel_facts *kernel) {

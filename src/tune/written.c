@@ -44,7 +44,8 @@ static gantry_type type_of(const finder *f, uint32_t index) {
     gantry_type type = parameter_of(f, index)->type;
     bool certain = f->kernel->facts.kind != GANTRY_KERNEL_NATIVE || type == GANTRY_TYPE_POINTER ||
                    type == GANTRY_TYPE_FLOAT || type == GANTRY_TYPE_STRUCT;
-    return certain ? type : (gantry_type)f->launch->args[index].type;
+    gantry_type given = (gantry_type)f->launch->args[index].type;
+    return certain ? type : given == GANTRY_TYPE_SPAN ? GANTRY_TYPE_POINTER : given;
 }
 
 static void name_argument(const finder *f, uint32_t index, char *name, size_t size) {
@@ -108,7 +109,8 @@ static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end)
         name_argument(f, i, region.name, sizeof region.name);
     }
     region.bytes = end - start;
-    if (owner && owner->element_type != GANTRY_TYPE_UNKNOWN && owner->element_type != GANTRY_TYPE_STRUCT) {
+    if (owner && owner->element_type != GANTRY_TYPE_UNKNOWN && owner->element_type != GANTRY_TYPE_STRUCT &&
+        !(owner->flags & GANTRY_PARAMETER_TO_BYTES)) {
         region.element_size = (uint32_t)gantry_max(owner->element_size, 1);
         region.floating = owner->element_type == GANTRY_TYPE_FLOAT &&
                           (region.element_size == sizeof(float) || region.element_size == sizeof(double));

@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "compile/cuda_cxx/text.h"
 #include "compile/header_copies.h"
+#include "compile/signatures.h"
 #include "compile/source_text.h"
 
 extern const char gantry_embedded_hip_prelude[], gantry_embedded_hip_c_library[];
@@ -146,7 +147,7 @@ static gantry_status compile_job(const gantry_hiprtc *hiprtc, const gantry_compi
                                  log->size ? log->data : hiprtc->hiprtcGetErrorString(result));
 }
 
-static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+static gantry_status compile_as_given(const gantry_compile_request *request, gantry_compiled *compiled) {
     const gantry_source *source = request->source;
     const gantry_hiprtc *hiprtc;
     GANTRY_TRY(gantry_hiprtc_load(&hiprtc));
@@ -165,6 +166,10 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     gantry_buffer_free(&made.text);
     gantry_arena_free(&made.arena);
     return status;
+}
+
+static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+    return gantry_signatures_compile(compile_as_given, request, compiled);
 }
 
 const gantry_compiler gantry_hip_compiler = {.identify = identify,

@@ -167,7 +167,8 @@ static bool read_kernel(const char **at, gantry_arena *arena, gantry_kernel_fact
                                                          .type = (gantry_type)parameter.type,
                                                          .element_type = (gantry_type)parameter.element_type,
                                                          .element_size = parameter.element_size,
-                                                         .read_only = (gantry_fact)parameter.read_only};
+                                                         .read_only = (gantry_fact)parameter.read_only,
+                                                         .flags = GANTRY_PARAMETER_SIGN_KNOWN};
         kernel->argument_bytes = gantry_saturate_32((uint64_t)offset + parameter.size);
     }
     gantry_kernel_facts_find_scratch(kernel);
