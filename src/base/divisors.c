@@ -32,7 +32,7 @@ typedef struct listing {
     uint32_t *divisors;
 } listing;
 
-static void take_prime(listing *list, uint64_t prime) {
+static inline void take_prime(listing *list, uint64_t prime) {
     uint32_t former = list->count;
     for (uint64_t power = prime; list->rest % prime == 0; list->rest /= prime) {
         if (power > list->most) continue;
@@ -53,13 +53,17 @@ uint32_t gantry_divisors_list(uint64_t number, uint32_t most, uint32_t *divisors
     _Static_assert(GANTRY_COUNT_OF(primes) % BATCH == 0, "the primes are tried in whole batches");
     listing list = {number, most, 1, room, divisors};
     divisors[0] = 1;
-    take_prime(&list, 2);
+    for (uint64_t power = 2; number % power == 0 && power <= most && list.count < room; power *= 2)
+        divisors[list.count++] = (uint32_t)power;
+    list.rest >>= __builtin_ctzll(number);
     size_t next = 0;
     for (; next < GANTRY_COUNT_OF(primes) && !is_past(&list, primes[next]); next += BATCH) {
         bool is_large = list.rest > UINT32_MAX;
+        uint32_t likely = 0;
 #pragma GCC unroll 9
-        for (size_t i = next; i < next + BATCH; i++)
-            if (is_large || list.rest * fractions[i] < fractions[i]) take_prime(&list, primes[i]);
+        for (size_t i = 0; i < BATCH; i++)
+            likely |= (uint32_t)(is_large | (list.rest * fractions[next + i] < fractions[next + i])) << i;
+        for (; likely; likely &= likely - 1) take_prime(&list, primes[next + (size_t)__builtin_ctz(likely)]);
     }
     if (next == GANTRY_COUNT_OF(primes))
         for (uint64_t odd = primes[next - 1] + 2; !is_past(&list, odd); odd += 2) take_prime(&list, odd);

@@ -29,6 +29,7 @@ static inline uint32_t gantry_saturate_32(uint64_t value) {
 }
 
 static inline uint64_t gantry_divide_up(uint64_t value, uint64_t divisor) {
+    if (divisor == 1) return value; /* as in each unused dimension of a launch, where dividing would take longer */
     return value / divisor + (value % divisor != 0);
 }
 

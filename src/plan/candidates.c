@@ -95,7 +95,7 @@ gantry_status gantry_candidates_list(const gantry_plan_context *context, const g
     if (list.request.group_size[0]) return GANTRY_OK;
     uint64_t untuned_items = gantry_volume_32(untuned.shape.group_size);
     list.least_items = gantry_min(gantry_sub_group_size_of(context->limits, context->facts), untuned_items);
-    list.most_items = gantry_max_group_items(context->limits, context->facts);
+    list.most_items = list.request.max_group_items;
     /* A range with very many divisors fills the list, so the likelier sizes go first. */
     add_group_sizes(&list, true);
     add_group_sizes(&list, false);

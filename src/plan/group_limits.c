@@ -90,7 +90,7 @@ bool gantry_group_breaks_limit(const gantry_plan_context *context, const gantry_
     const gantry_limits *limits = context->limits;
     const gantry_kernel_facts *facts = context->facts;
     uint64_t items = gantry_volume_32(group_size);
-    uint32_t max_items = gantry_max_group_items(limits, facts);
+    uint32_t max_items = request->max_group_items;
     if (items > max_items) {
         bool by_registers = items_by_registers(limits, facts) == max_items &&
                             max_items < items_by_threads(limits, facts) && max_items != facts->bound_group_items;

@@ -34,7 +34,7 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
         s.range[d] = open ? UINT64_MAX : request->size[d];
     }
 
-    uint64_t items = gantry_max_group_items(limits, facts), scratch = gantry_max_scratch(context, request);
+    uint64_t items = request->max_group_items, scratch = gantry_max_scratch(context, request);
     if (request->scratch_bytes_per_item)
         items = gantry_min(items,
                            (scratch - gantry_min(scratch, request->scratch_bytes)) / request->scratch_bytes_per_item);
@@ -64,17 +64,24 @@ static void ideal_shape(const search *s, uint32_t size[3]) {
     size[0] = widest == s->range[0] ? widest : widest / size[0] * size[0];
 }
 
+static bool divides(const gantry_request *request, const uint32_t size[3]) {
+    for (uint32_t d = 0; d < request->dimensions && !request->padded; d++)
+        if (request->size[d] % size[d]) return false;
+    return true;
+}
+
 gantry_status gantry_group_size_launches(const gantry_plan_context *context, const gantry_request *request,
                                          const uint32_t size[3], bool *launches) {
     uint64_t groups[3];
     gantry_resource broken;
     *launches = false;
-    if (gantry_group_breaks_limit(context, request, size, &broken)) return GANTRY_OK;
+    if (!divides(request, size) || gantry_group_breaks_limit(context, request, size, &broken)) return GANTRY_OK;
     for (int d = 0; d < 3; d++) {
         groups[d] = gantry_request_groups(request, d, size[d]);
-        if ((!request->padded && request->size[d] % size[d]) || groups[d] % request->cluster_size[d]) return GANTRY_OK;
+        if (request->clustered && groups[d] % request->cluster_size[d]) return GANTRY_OK;
         if (groups[d] > gantry_layout_max_groups(context, request, d, size[d])) return GANTRY_OK;
-        if (gantry_layout_offsets_in_groups(context) && request->offset[d] % size[d]) return GANTRY_OK;
+        if (request->offset[d] && gantry_layout_offsets_in_groups(context) && request->offset[d] % size[d])
+            return GANTRY_OK;
     }
     if (request->cooperative || request->clustered) {
         uint64_t together = request->cooperative ? gantry_volume(groups) : gantry_volume_32(request->cluster_size);
@@ -104,14 +111,14 @@ static bool needs_variant(const search *s, const uint32_t size[3]) {
 
 /* A shape's cost is roughly the time that it takes, over that of the ideal one. It has these two factors, and neither
  * is below 1. */
-static double cost_of_width(const search *s, uint32_t size) {
+static inline double cost_of_width(const search *s, uint32_t size) {
     uint32_t width = (uint32_t)gantry_min(size, s->sub_group_size);
     uint32_t ideal = (uint32_t)gantry_min(gantry_min(s->ideal_width, s->sub_group_size), s->range[0]);
     if (width == ideal || (s->range[1] == 1 && width > ideal)) return 1;
     return 1 + 0.5 * (1 - (double)gantry_min(width, ideal) / (double)gantry_max(width, ideal));
 }
 
-static double cost_of_items(const search *s, uint32_t items) {
+static inline double cost_of_items(const search *s, uint32_t items) {
     uint32_t lanes = s->sub_group_size,
              idle = lanes & (lanes - 1) ? (lanes - items % lanes) % lanes : -items & (lanes - 1);
     double smaller = (double)gantry_min(items, s->ideal_items), larger = (double)gantry_max(items, s->ideal_items);

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "plan/arguments.h"
+#include "plan/group_limits.h"
 
 gantry_size_text gantry_size_format(const uint64_t size[3]) {
     gantry_size_text result;
@@ -136,6 +137,7 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
                            facts->name);
     *request = (gantry_request){.scratch_bytes = launch->scratch_bytes,
                                 .scratch_bytes_per_item = launch->scratch_bytes_per_item,
+                                .max_group_items = gantry_max_group_items(context->limits, facts),
                                 .cooperative = launch->flags & GANTRY_LAUNCH_COOPERATIVE,
                                 .padded = checks_bounds || facts->kind == GANTRY_KERNEL_RANGE};
     if (request->cooperative && !context->limits->cooperative)

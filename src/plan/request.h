@@ -13,6 +13,7 @@ typedef struct gantry_request {
     uint32_t cluster_size[3]; /* ones without clusters */
     uint64_t scratch_bytes, scratch_bytes_per_item;
     uint64_t argument_local_bytes; /* that a group takes besides its scratch and its static local memory */
+    uint32_t max_group_items;      /* gantry_max_group_items, which every step asks for */
     bool cooperative, clustered;
     bool padded; /* the range may be rounded up to whole groups */
     bool empty;
