@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "core/pinned_atomics.h"
 #include "core/planning.h"
 #include "core/transfer.h"
 #include "plan/arguments.h"
@@ -134,6 +135,7 @@ gantry_status gantry_graph_add_launch(gantry_graph *graph, gantry_kernel *kernel
     GANTRY_TRY(gantry_kernel_check_runnable(kernel));
     GANTRY_TRY(gantry_plan_make(&planning.context, &planning.launch, GANTRY_GOAL_LAUNCH, &plan));
     GANTRY_TRY(gantry_arguments_check(&kernel->facts, planning.launch.args, planning.launch.arg_count));
+    GANTRY_TRY(gantry_pinned_atomics_check(kernel, planning.launch.args, planning.launch.arg_count));
 
     graph_launch *kept = keep_launch(kernel, &plan, &planning.launch);
     if (!kept) return GANTRY_FAIL_MEMORY();
@@ -168,6 +170,7 @@ static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index,
     GANTRY_TRY(gantry_arguments_check_one(facts, launch->given, index, arg));
     if (arg->type == GANTRY_TYPE_LOCAL)
         return GANTRY_FAIL(UNSUPPORTED, "argument %" PRIu32 " is local memory, whose size is part of the plan", index);
+    GANTRY_TRY(gantry_pinned_atomics_check_one(launch->kernel, launch->given, index, arg));
     gantry_arg *kept = &launch->args[gantry_arguments_parameter(facts, launch->given, index)];
     gantry_argument_keep(arg, (void *)kept->value, kept);
     if (launch->changed || launch->plan.shape.passes == 0) return GANTRY_OK;

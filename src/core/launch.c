@@ -1,6 +1,7 @@
 #include <alloca.h>
 #include <string.h>
 
+#include "core/pinned_atomics.h"
 #include "core/planning.h"
 #include "plan/arguments.h"
 
@@ -32,6 +33,7 @@ static uint32_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *la
 
 static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                const gantry_launch_plan *plan) {
+    GANTRY_TRY(gantry_pinned_atomics_check(kernel, launch->args, launch->arg_count));
     if (plan->shape.passes == 0) return GANTRY_OK;
     const gantry_arg *args = launch->args;
     if (kernel->facts.scratch_parameter) {

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/pinned_atomics.h"
 #include "core/planning.h"
 #include "core/sized.h"
 #include "plan/arguments.h"
@@ -23,6 +24,7 @@ gantry_status gantry_plan_launch(gantry_queue *queue, gantry_kernel *kernel, con
     gantry_launch_plan made;
     GANTRY_TRY(gantry_plan_make(&planning.context, given, goal, &made));
     if (given->args) GANTRY_TRY(gantry_arguments_check(&kernel->facts, given->args, given->arg_count));
+    if (given->args) GANTRY_TRY(gantry_pinned_atomics_check(kernel, given->args, given->arg_count));
     return GANTRY_SIZED_WRITE(gantry_plan, &made.shape, plan);
 }
 

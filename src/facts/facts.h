@@ -29,6 +29,7 @@ typedef struct gantry_parameter_facts {
     uint32_t element_alignment;
     uint32_t field_count; /* of the struct that it is or points to */
     const gantry_field_facts *fields;
+    bool is_atomic_target;   /* a pointer that the kernel is seen to aim an atomic at */
     const char *unsupported; /* "an image", for a parameter that no launch can fill; else NULL */
     /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
     const char *head, *tail;

@@ -84,6 +84,8 @@ static gantry_status apply_notes(spirv_reader *reader, gantry_kernel_facts *kern
 static void describe_pointer(const gantry_spirv_entity *declared, gantry_parameter_facts *parameter) {
     const gantry_spirv_entity *pointer = declared->of, *element = pointer->of;
     if (pointer->storage == GANTRY_SPIRV_LOCAL_MEMORY) parameter->type = GANTRY_TYPE_LOCAL;
+    parameter->is_atomic_target = parameter->type == GANTRY_TYPE_POINTER && pointer->size == sizeof(void *) &&
+                                  declared->flags & GANTRY_SPIRV_ATOMIC_TARGET;
     if (pointer->storage == GANTRY_SPIRV_CONSTANT_MEMORY || declared->flags & GANTRY_SPIRV_NO_WRITE)
         parameter->read_only = GANTRY_FACT_YES;
     /* A pointer to bytes is also what `void *` becomes, and any pointer whose type the compiler lost. */

@@ -211,5 +211,6 @@ gantry_status gantry_spirv_module_read(const gantry_source *source, gantry_arena
         next += at.count;
     }
     if (module->function) return GANTRY_SPIRV_DAMAGED(module, "a function has no end");
-    return module->pointer_bytes ? GANTRY_OK : GANTRY_SPIRV_DAMAGED(module, "it has no memory model");
+    if (!module->pointer_bytes) return GANTRY_SPIRV_DAMAGED(module, "it has no memory model");
+    return gantry_spirv_find_atomic_targets(module);
 }

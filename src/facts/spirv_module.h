@@ -29,7 +29,8 @@ enum {
     GANTRY_SPIRV_BODY = 1 << 5,
     GANTRY_SPIRV_GROUP_BARRIER = 1 << 6,
     GANTRY_SPIRV_GRID_BARRIER = 1 << 7,
-    GANTRY_SPIRV_MAY_WAIT = 1 << 8 /* an atomic, or a call or a barrier that can't be followed */
+    GANTRY_SPIRV_MAY_WAIT = 1 << 8,     /* an atomic, or a call or a barrier that can't be followed */
+    GANTRY_SPIRV_ATOMIC_TARGET = 1 << 9 /* a parameter */
 };
 
 typedef struct gantry_spirv_entity gantry_spirv_entity;
@@ -51,11 +52,13 @@ struct gantry_spirv_entity {
     const char *opaque;      /* "an image", for such a type */
     gantry_spirv_entity *of; /* what a pointer points to; a parameter's or a variable's type */
 
-    gantry_spirv_link *uses;        /* functions, local variables and expressions */
+    gantry_spirv_link *uses; /* functions, local variables and expressions; a parameter's are those passed for it */
     gantry_spirv_link *parameters;  /* the last comes first */
     const uint32_t *required, *max; /* the operands of a kernel's execution modes, or NULL */
     bool required_by_id;
     uint32_t parameter_count, sub_group_size;
+
+    gantry_spirv_entity *origin, *held; /* the parameter that a pointer points into, and that a variable's does */
 
     /* For whoever walks `uses`. */
     uint32_t visit;
@@ -78,6 +81,7 @@ typedef struct gantry_spirv_module {
     const char **strings;
     uint32_t entry_point_count, string_count;
     gantry_markers markers;
+    struct gantry_spirv_call *calls;
     gantry_spirv_entity *function; /* the one being read */
 } gantry_spirv_module;
 
@@ -112,8 +116,14 @@ gantry_status gantry_spirv_define(gantry_spirv_module *module, gantry_spirv_inst
 gantry_status gantry_spirv_type_at(gantry_spirv_module *module, gantry_spirv_instruction at, uint32_t word,
                                    gantry_spirv_entity **type);
 
+gantry_status gantry_spirv_link_to(gantry_spirv_module *module, gantry_spirv_link **list, gantry_spirv_entity *entity);
+
 /* Each ignores the instructions that aren't its own. */
 gantry_status gantry_spirv_read_type(gantry_spirv_module *module, gantry_spirv_instruction at);
 gantry_status gantry_spirv_read_code(gantry_spirv_module *module, gantry_spirv_instruction at);
+gantry_status gantry_spirv_follow_pointers(gantry_spirv_module *module, gantry_spirv_instruction at);
+
+/* Once all are read, passes GANTRY_SPIRV_ATOMIC_TARGET on from each function to its callers. */
+gantry_status gantry_spirv_find_atomic_targets(gantry_spirv_module *module);
 
 #endif

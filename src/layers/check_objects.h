@@ -138,7 +138,8 @@ static inline gantry_checked_device *gantry_check_device_of(const void *object) 
 }
 
 static inline gantry_memory_kind gantry_check_log_kind(const gantry_checked_device *device) {
-    return device->facts->lacks_pinned_memory ? GANTRY_MEMORY_DEVICE : GANTRY_MEMORY_PINNED;
+    bool pinned_serves = !device->facts->lacks_pinned_memory && !device->facts->lacks_pinned_atomics;
+    return pinned_serves ? GANTRY_MEMORY_PINNED : GANTRY_MEMORY_DEVICE;
 }
 
 /* Functions whose names end in _locked are called under gantry_check_lock. */

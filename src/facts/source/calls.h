@@ -16,7 +16,10 @@ typedef struct gantry_node {
     uint32_t uses;                  /* GANTRY_USES_*: its own, and once the graph is solved its callees' too */
     const gantry_token *group_call; /* once solved: where it reaches a function that takes a group item, or NULL */
 
-    uint64_t private_bytes; /* of its variables, and once solved of each call that it makes too */
+    uint64_t private_bytes;                /* of its variables, and once solved of each call that it makes too */
+    const gantry_token *parameters, *body; /* the opening brackets of its definition */
+    uint64_t atomic_targets;               /* see atomics.h */
+    bool is_followed;
 
     const gantry_word *name;
     uint32_t unsummed_callees;

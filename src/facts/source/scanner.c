@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "facts/source/accesses.h"
+#include "facts/source/atomics.h"
 #include "facts/source/kernels.h"
 
 typedef struct scanner {
@@ -280,6 +281,8 @@ static void scan_function(scanner *state, const gantry_declarator *function) {
     gantry_parser_open_scope(parser);
     if (scan_parameters(state, function->parameters) && (!state->caller->marks.kernel || add_kernel(state, function))) {
         state->caller->definition = function->name;
+        state->caller->parameters = function->parameters;
+        state->caller->body = body;
         note_memory(state, gantry_type_is_memory(function->type.bare->target));
         state->has_stored = false;
         parser->at = body;
@@ -343,6 +346,7 @@ static bool describe_uses(scanner *state) {
         if (!name || !gantry_kernel_describe_uses(reader, name->node, kernel)) return false;
         kernel->private_bytes = name->node->private_bytes;
         kernel->has_own_barrier = kernel->uses & GANTRY_USES_OWN_BARRIER;
+        gantry_atomics_mark_targets(name->node, kernel);
         if (state->has_skipped_code) kernel->uses |= GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES;
     }
     return true;

@@ -187,3 +187,64 @@ DRIVER_TEST(guards_widen_scratch_and_take_foreign_memory_but_not_the_hosts) {
     EXPECT_OK(gantry_memory_free(unchecked, foreign));
     gantry_device_release(unchecked);
 }
+
+static const char counts_in_c[] =
+    "#include <gantry/kernel.h>\n"
+    "GANTRY_KERNEL void count(gantry_item item, GANTRY_GLOBAL uint32_t *out, GANTRY_GLOBAL uint32_t *total) {\n"
+    "    out[item.id[0]] = gantry_atomic_add_u32(total, 1);\n"
+    "}\n";
+static const char counts_in_opencl[] =
+    "__attribute__((noinline)) uint bump(global uint *word) { return atomic_inc(word + 1); }\n"
+    "kernel void count(global uint *out, global uint *total) {\n"
+    "    local uint own;\n"
+    "    global uint *place = total + get_group_id(0);\n"
+    "    out[get_global_id(0)] = bump(place) + atomic_inc(&own);\n"
+    "}\n";
+
+static void expect_pinned_total_refused(const char *name, const char *text, const char *option) {
+    gantry_program_options options = {.struct_size = sizeof options,
+                                      .compiler_options = (const char *[]){option, NULL}};
+    gantry_program *program;
+    gantry_kernel *kernel;
+    gantry_graph *graph;
+    gantry_plan plan = GANTRY_INIT(gantry_plan);
+    uint32_t node, *pinned = allocate_memory(GANTRY_MEMORY_PINNED, 64),
+                   *shared = allocate_memory(GANTRY_MEMORY_SHARED, 64);
+    const gantry_launch_desc *good = LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(pinned, shared));
+    const gantry_launch_desc *bad = LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(shared, pinned));
+    EXPECT_OK(gantry_program_create(fixture.device, name, text, strlen(text), &options, &program));
+    EXPECT_OK(gantry_program_get_kernel(program, "count", &kernel));
+    EXPECT_OK(gantry_launch(fixture.queue, kernel, good));
+    EXPECT_ERROR(gantry_launch(fixture.queue, kernel, bad), "unsupported", "argument 1", "pinned", "shared or device");
+    EXPECT_ERROR(gantry_plan_launch(fixture.queue, kernel, bad, &plan), "unsupported", "argument 1", "pinned");
+    EXPECT_OK(gantry_graph_create(fixture.queue, &graph));
+    EXPECT_ERROR(gantry_graph_add_launch(graph, kernel, bad, &node), "unsupported", "argument 1", "pinned");
+    EXPECT_OK(gantry_graph_add_launch(graph, kernel, good, &node));
+    EXPECT_ERROR(gantry_graph_set_arg(graph, node, 1, &bad->args[1]), "unsupported", "argument 1", "pinned");
+    gantry_graph_release(graph);
+    gantry_kernel_release(kernel);
+    gantry_program_release(program);
+}
+
+DRIVER_TEST(atomics_on_pinned_memory_are_refused_where_the_driver_has_none) {
+    test_driver.has_pinned_atomics = false;
+    fixture_open();
+    expect_pinned_total_refused("k.c", counts_in_c, NULL);
+    expect_pinned_total_refused("k.cl", counts_in_opencl, NULL);
+    expect_pinned_total_refused("k.cl", counts_in_opencl, "-cl-opt-disable");
+}
+
+/* The guards' own kernel keeps its log with atomics. */
+DRIVER_TEST(guards_use_pinned_memory_only_where_it_takes_atomics) {
+    unsigned pinned_allocations[2];
+    for (int has = 0; has < 2; has++) {
+        test_driver.has_pinned_atomics = has;
+        test_driver.call_count = 0;
+        setenv("GANTRY_CHECK", "guards", 1);
+        fixture_open();
+        unsetenv("GANTRY_CHECK");
+        pinned_allocations[has] = count_calls("zeMemAllocHost") - count_calls("zeEventPoolCreate");
+        fixture_close();
+    }
+    EXPECT(pinned_allocations[0] == 0 && pinned_allocations[1] > 0);
+}
