@@ -179,10 +179,21 @@ static void read_memory(reader *from, bool platform_has_usm) {
     }
 }
 
+/* OpenCL C 2 always has a fence for the whole device, and 3 may. */
+static uint32_t find_version_with_fence(const reader *from) {
+    char version[256] = "";
+    gantry_cl.clGetDeviceInfo(from->entry->handle, CL_DEVICE_OPENCL_C_VERSION, sizeof version - 1, version, NULL);
+    if (strstr(version, "OpenCL C 2.") == version) return 2;
+    return READ_OPTIONAL(cl_bitfield, ATOMIC_FENCE_CAPABILITIES) & CL_DEVICE_ATOMIC_SCOPE_DEVICE ? 3 : 0;
+}
+
 static void read_compiler(reader *from) {
     gantry_opencl_entry *entry = from->entry;
     entry->has_compiler = READ(cl_uint, COMPILER_AVAILABLE) && !from->result;
     entry->dialect.max_group_items = entry->facts.limits.max_group_items;
+    entry->dialect.on_cpu = entry->facts.on_cpu;
+    if (entry->family == GANTRY_OPENCL_OTHER && !entry->facts.on_cpu)
+        entry->dialect.version = find_version_with_fence(from);
     entry->dialect.rounds_division = READ(cl_bitfield, SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     entry->facts.lacks_float64 = !has_extension(from, "cl_khr_fp64");
     entry->facts.has_float16 = has_extension(from, "cl_khr_fp16");

@@ -11,10 +11,12 @@ gantry_status gantry_opencl_c_write_text(const gantry_opencl_c_dialect *dialect,
                                          gantry_buffer *text) {
     const gantry_source *source = request->source;
     if (request->format == GANTRY_FORMAT_PORTABLE)
-        gantry_buffer_format(text,
-                             "#define GANTRY_DEVICE_GROUP_ITEMS_ %" PRIu32 "\n#define GANTRY_PTX_ %" PRIu32
-                             "\n#define GANTRY_INTEL_ %d\n#define GANTRY_DEVICE_ARGUMENT_BYTES_ %" PRIu32 "\n",
-                             dialect->max_group_items, dialect->ptx, dialect->intel, dialect->max_argument_bytes);
+        gantry_buffer_format(
+            text,
+            "#define GANTRY_DEVICE_GROUP_ITEMS_ %" PRIu32 "\n#define GANTRY_PTX_ %" PRIu32
+            "\n#define GANTRY_INTEL_ %d\n#define GANTRY_ON_CPU_ %d\n#define GANTRY_DEVICE_ARGUMENT_BYTES_ %" PRIu32
+            "\n",
+            dialect->max_group_items, dialect->ptx, dialect->intel, dialect->on_cpu, dialect->max_argument_bytes);
     if (request->flags & GANTRY_PROGRAM_NO_FMA) gantry_buffer_append_text(text, "#pragma OPENCL FP_CONTRACT OFF\n");
     gantry_source_text_add_defines(source, text);
     return gantry_source_text_add_body(source, text);
@@ -24,7 +26,8 @@ gantry_status gantry_opencl_c_write_options(const gantry_opencl_c_dialect *diale
                                             const gantry_compile_request *request, gantry_buffer *options) {
     const gantry_source *source = request->source;
     if (request->format == GANTRY_FORMAT_PORTABLE) {
-        gantry_buffer_append_text(options, dialect->intel ? "-cl-std=CL2.0 " : "-cl-std=CL1.2 ");
+        const char *version = dialect->version == 3 ? "3.0" : dialect->version || dialect->intel ? "2.0" : "1.2";
+        gantry_buffer_format(options, "-cl-std=CL%s ", version);
     } else {
         gantry_opencl_c_write_folder(source->path, gantry_path_directory_length(source->path), options);
         for (const char *const *folder = source->include_directories; *folder; folder++)

@@ -23,6 +23,8 @@ typedef struct gantry_opencl_c_dialect {
     uint32_t max_group_items;    /* the device's */
     uint32_t max_argument_bytes; /* the device's, if its compiler enforces that; else 0 */
     uint32_t ptx;                /* NVIDIA's inline PTX, for sub-groups of 32: 90 for sm_90; else 0 */
+    uint32_t version;            /* of OpenCL C, 2 or 3, for a device that has a fence for all groups only so; else 0 */
+    bool on_cpu;                 /* any fence serves all groups */
     bool intel;                  /* OpenCL C 2.0 with Intel's sub-groups; group kernels require the device's size */
     bool rounds_division;        /* the device offers correctly rounded division and square roots */
 } gantry_opencl_c_dialect;

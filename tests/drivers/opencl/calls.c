@@ -103,9 +103,10 @@ static const char *lower(const char *device, const char *target, const char *bod
 
     const char *path = test_write_file("k.cl", test_opencl_source), *log = test_write_file("k.ll", "");
     gantry_process_outcome outcome;
-    EXPECT_OK(gantry_process_run((const char *[]){clang, "-target", target, "-nogpulib", "-cl-std=CL1.2", "-O2", "-S",
-                                                  "-emit-llvm", "-o", "-", path, NULL},
-                                 log, &outcome));
+    EXPECT_OK(
+        gantry_process_run((const char *[]){clang, "-target", target, "-nogpulib", strtok(test_opencl_options, " "),
+                                            "-O2", "-S", "-emit-llvm", "-o", "-", path, NULL},
+                           log, &outcome));
     gantry_buffer_free(&output);
     EXPECT_OK(gantry_file_read(log, 1 << 24, &output));
     return gantry_buffer_text(&output);
@@ -117,6 +118,16 @@ TEST(on_amds_gpus_loads_and_stores_order_the_whole_device) {
     const char *code = lower(COARSE, AMD, "gantry_atomic_store_u32(p, gantry_atomic_load_u32(p + 1));");
     EXPECT_CONTAINS(code, "fence syncscope(\"agent\") acq_rel");
     EXPECT(strstr(code, "load atomic") && strstr(code, "store atomic") && !strstr(code, "mem_fence"));
+}
+
+TEST(on_other_gpus_they_do_too_or_are_refused) {
+    static const char body[] = "gantry_atomic_store_u32(p, gantry_atomic_load_u32(p + 1));";
+    const char *code = lower(USM, "spir64", body);
+    EXPECT(strstr(code, "atomic_work_item_fence") && strstr(code, "atomic_load_explicit") &&
+           !strstr(code, "mem_fence"));
+    EXPECT_CONTAINS(lower(COARSE, "spir64", body), "orders memory only within a group");
+    EXPECT_CONTAINS(lower(COARSE, "spir64", "gantry_atomic_add_u32(p, 1);"), "define ");
+    EXPECT_CONTAINS(lower(FINE, "spir64", body), "define ");
 }
 
 TEST(on_amds_gpus_atomics_are_those_that_cross_pcie) {

@@ -2,18 +2,18 @@
 #if GANTRY_PROGRAM_USES_ & GANTRY_USES_ATOMICS_
 
 /* `Word` is the unsigned type of T's size, and `native` begins the names of OpenCL's atomics for that size. */
-#define GANTRY_COMMON_ATOMICS_(space, suffix, T, Word, native)                      \
-    GANTRY_OVERLOAD_ T gantry_atomic_load_##suffix(const space T *pointer) {        \
-        Word bits = GANTRY_PEEK_(space, Word, pointer);                             \
-        gantry_fence();                                                             \
-        return as_##T(bits);                                                        \
-    }                                                                               \
-    GANTRY_OVERLOAD_ void gantry_atomic_store_##suffix(space T *pointer, T value) { \
-        gantry_fence();                                                             \
-        GANTRY_POKE_(space, Word, pointer, as_##Word(value));                       \
-    }                                                                               \
-    GANTRY_OVERLOAD_ T gantry_atomic_exchange_##suffix(space T *pointer, T value) { \
-        return as_##T(native##_xchg((space Word *)pointer, as_##Word(value)));      \
+#define GANTRY_COMMON_ATOMICS_(space, suffix, T, Word, native)                                      \
+    GANTRY_OVERLOAD_ GANTRY_ORDERED_ T gantry_atomic_load_##suffix(const space T *pointer) {        \
+        Word bits = GANTRY_PEEK_(space, Word, pointer);                                             \
+        gantry_fence();                                                                             \
+        return as_##T(bits);                                                                        \
+    }                                                                                               \
+    GANTRY_OVERLOAD_ GANTRY_ORDERED_ void gantry_atomic_store_##suffix(space T *pointer, T value) { \
+        gantry_fence();                                                                             \
+        GANTRY_POKE_(space, Word, pointer, as_##Word(value));                                       \
+    }                                                                                               \
+    GANTRY_OVERLOAD_ T gantry_atomic_exchange_##suffix(space T *pointer, T value) {                 \
+        return as_##T(native##_xchg((space Word *)pointer, as_##Word(value)));                      \
     }
 
 #define GANTRY_NATIVE_ATOMIC_(space, name, T, native)                    \

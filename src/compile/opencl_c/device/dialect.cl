@@ -18,13 +18,27 @@ GANTRY_INLINE_ uint gantry_lanes(void) {
                gantry_items() - gantry_rank() / GANTRY_SUB_GROUP_SIZE_ * GANTRY_SUB_GROUP_SIZE_);
 }
 
+#if __OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_device) && \
+                                    defined(__opencl_c_atomic_order_acq_rel))
+#define GANTRY_SCOPES_ 1
+#else
+#define GANTRY_SCOPES_ 0
+#endif
+
+/* What needs gantry_fence is marked with this. */
+#if GANTRY_SCOPES_ || GANTRY_PTX_ || GANTRY_ON_CPU_ || defined(__AMDGCN__)
+#define GANTRY_ORDERED_
+#else
+#define GANTRY_ORDERED_ __attribute__((unavailable("this device's driver orders memory only within a group")))
+#endif
+
 /* Acquires and releases, for the whole device. The mem_fence of OpenCL C 1.2 promises that only within a group. */
 GANTRY_INLINE_ void gantry_fence(void) {
 #if GANTRY_PTX_ >= 70
     __asm__ volatile("fence.acq_rel.gpu;" : : : "memory");
 #elif GANTRY_PTX_
     __asm__ volatile("membar.gl;" : : : "memory");
-#elif GANTRY_INTEL_
+#elif GANTRY_SCOPES_
     atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
 #elif defined(__AMDGCN__)
     __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent");
@@ -55,7 +69,7 @@ GANTRY_INLINE_ void gantry_yield(void) {
 
 /* A relaxed load and store. A volatile access may stop at a core's own cache on Intel's GPUs, and a fence orders only
  * atomic ones on AMD's. */
-#if GANTRY_INTEL_
+#if GANTRY_SCOPES_
 #define GANTRY_PEEK_(space, Word, pointer) \
     atomic_load_explicit((volatile space atomic_##Word *)(pointer), memory_order_relaxed, memory_scope_device)
 #define GANTRY_POKE_(space, Word, pointer, value) \

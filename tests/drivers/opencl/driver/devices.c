@@ -14,12 +14,13 @@ static struct _cl_platform_id platforms[] = {{&test_opencl_dispatch, "broken tes
                                              {&test_opencl_dispatch, "test driver"}};
 
 enum { COARSE = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, FINE = COARSE | CL_DEVICE_SVM_FINE_GRAIN_BUFFER };
-static struct _cl_device_id devices[] = {{&test_opencl_dispatch, "no pointers", CL_DEVICE_TYPE_GPU, .svm = 0},
-                                         {&test_opencl_dispatch, "narrow", CL_DEVICE_TYPE_GPU, FINE, .narrow = true},
-                                         {&test_opencl_dispatch, "mute", CL_DEVICE_TYPE_GPU, FINE, .mute = true},
-                                         {&test_opencl_dispatch, "fine", CL_DEVICE_TYPE_CPU, .svm = FINE},
-                                         {&test_opencl_dispatch, "coarse", CL_DEVICE_TYPE_GPU, .svm = COARSE},
-                                         {&test_opencl_dispatch, "usm", CL_DEVICE_TYPE_GPU, .usm = true}};
+static struct _cl_device_id devices[] = {
+    {&test_opencl_dispatch, "no pointers", CL_DEVICE_TYPE_GPU, .svm = 0},
+    {&test_opencl_dispatch, "narrow", CL_DEVICE_TYPE_GPU, FINE, .narrow = true},
+    {&test_opencl_dispatch, "mute", CL_DEVICE_TYPE_GPU, FINE, .mute = true},
+    {&test_opencl_dispatch, "fine", CL_DEVICE_TYPE_CPU, .svm = FINE},
+    {&test_opencl_dispatch, "coarse", CL_DEVICE_TYPE_GPU, .svm = COARSE},
+    {&test_opencl_dispatch, "usm", CL_DEVICE_TYPE_GPU, .usm = true, .fences_device = true}};
 
 cl_int test_opencl_answer(const void *value, size_t size, size_t room, void *answer, size_t *answer_size) {
     if (answer && room < size) return CL_INVALID_VALUE;
@@ -55,6 +56,10 @@ static cl_int get_device_info(cl_device_id device, cl_uint query, size_t room, v
     case CL_DEVICE_NAME: return ANSWER_TEXT(device->name);
     case CL_DRIVER_VERSION: return ANSWER_TEXT("1.0");
     case CL_DEVICE_EXTENSIONS: return ANSWER_TEXT(device->usm ? "cl_intel_unified_shared_memory" : "");
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+        return ANSWER(cl_bitfield,
+                      CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                          (device->fences_device ? CL_DEVICE_ATOMIC_SCOPE_DEVICE : CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP));
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, device->type);
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE: return ANSWER(cl_bool, CL_TRUE);

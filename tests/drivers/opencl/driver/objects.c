@@ -155,7 +155,7 @@ static cl_int copy(cl_command_queue queue, cl_bool blocking, void *destination, 
 
 /* ---- Programs and kernels ---------------------------------------------------------------------------------------- */
 
-char test_opencl_source[1 << 20];
+char test_opencl_source[1 << 20], test_opencl_options[256];
 
 static const char binary[] = "a test driver's binary";
 
@@ -176,6 +176,7 @@ static cl_program from_binary(cl_context context, cl_uint count, const cl_device
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                     void (*notify)(cl_program, void *), void *data) {
     REQUIRE(!strstr(options, "correctly-rounded"));
+    snprintf(test_opencl_options, sizeof test_opencl_options, "%s", options);
     use(program, PROGRAM)->busy = true;
     return outcome();
 }

@@ -19,7 +19,7 @@ typedef struct test_opencl_state {
 } test_opencl_state;
 
 extern test_opencl_state test_opencl;
-extern char test_opencl_source[1 << 20]; /* the last that it was given */
+extern char test_opencl_source[1 << 20], test_opencl_options[256]; /* the last that it was given */
 
 /* The rest is the driver's own. */
 
@@ -28,7 +28,7 @@ struct _cl_device_id {
     const char *name;
     cl_device_type type;
     cl_device_svm_capabilities svm;
-    bool usm, narrow, mute;
+    bool usm, narrow, mute, fences_device;
 };
 
 extern cl_icd_dispatch test_opencl_dispatch;
