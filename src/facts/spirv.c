@@ -181,6 +181,7 @@ static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *fun
     uint32_t flags = 0;
     uint64_t local_bytes = 0;
     bool sizes_known = true;
+    kernel->private_bytes = function->size;
     function->visit = visit;
     function->next_to_visit = NULL;
     for (gantry_spirv_entity *at = function, *last = function; at; at = at->next_to_visit) {
@@ -194,6 +195,8 @@ static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *fun
         }
         for (const gantry_spirv_link *link = at->uses; link; link = link->next, reader->steps_left--) {
             if (reader->steps_left == 0) return GANTRY_OK;
+            if (link->entity->kind == GANTRY_SPIRV_FUNCTION)
+                kernel->private_bytes = gantry_saturating_add(kernel->private_bytes, link->entity->size);
             if (link->entity->visit == visit) continue;
             last = last->next_to_visit = link->entity;
             last->visit = visit;

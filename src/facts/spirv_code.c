@@ -64,9 +64,18 @@ static gantry_status link_addresses(gantry_spirv_module *module, gantry_spirv_en
     return GANTRY_OK;
 }
 
+static gantry_status count_private(gantry_spirv_module *module, gantry_spirv_instruction at) {
+    gantry_spirv_entity *type;
+    GANTRY_TRY(gantry_spirv_type_at(module, at, at.opcode == OP_UNTYPED_VARIABLE ? 4 : 1, &type));
+    if (at.opcode != OP_UNTYPED_VARIABLE) type = type->of;
+    if (type) module->function->size = gantry_saturating_add(module->function->size, type->size);
+    return GANTRY_OK;
+}
+
 static gantry_status read_variable(gantry_spirv_module *module, gantry_spirv_instruction at) {
     gantry_spirv_entity *variable, *pointer;
     GANTRY_TRY(gantry_spirv_need(module, at, 4));
+    if (at.words[3] == GANTRY_SPIRV_PRIVATE_MEMORY && module->function) return count_private(module, at);
     if (at.words[3] != GANTRY_SPIRV_LOCAL_MEMORY) return GANTRY_OK;
     GANTRY_TRY(gantry_spirv_define(module, at, 2, GANTRY_SPIRV_LOCAL_VARIABLE, &variable));
     if (at.opcode == OP_UNTYPED_VARIABLE) return gantry_spirv_type_at(module, at, 4, &variable->of);

@@ -45,7 +45,7 @@ struct gantry_spirv_entity {
     uint32_t flags;
     const char *name; /* or NULL */
     uint32_t alignment;
-    uint64_t size; /* a type's, or 0 if it has none that is known; a constant's value */
+    uint64_t size; /* a type's, or 0 if it has none that is known; a constant's value; a function's variables' */
 
     gantry_type type;
     uint32_t storage;        /* a pointer's */

@@ -129,6 +129,16 @@ TEST(local_memory_and_barriers_are_followed_through_calls) {
     EXPECT(facts.kernels[0].uses_scratch == GANTRY_FACT_NO && facts.kernels[0].uses_grid_barrier == GANTRY_FACT_NO);
 }
 
+TEST(private_variables_count_for_each_call) {
+    begin_module();
+    uint32_t array = TYPE(ARRAY, DOUBLE, THREE), pointer = TYPE(POINTER, PRIVATE, array), callee = next_id++;
+    begin_function(callee), OP(VARIABLE, pointer, next_id++, PRIVATE), end_function();
+    begin_function(KERNEL), OP(VARIABLE, pointer, next_id++, PRIVATE);
+    OP(CALL, 0, next_id++, callee), OP(CALL, 0, next_id++, callee), end_function();
+    EXPECT_OK(read_module());
+    EXPECT_EQUAL(facts.kernels[0].private_bytes, 3 * 24);
+}
+
 TEST(a_grid_barrier_is_known_only_where_it_shows) {
     begin_module(), begin_function(KERNEL), OP(BARRIER, ONE, ONE, ONE), end_function();
     EXPECT_OK(read_module());
