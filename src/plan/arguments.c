@@ -39,13 +39,19 @@ static uint32_t stand_in_types(const gantry_kernel_facts *facts, const gantry_pa
     return TYPE(STRUCT) | INTEGERS | POINTERS;
 }
 
-static bool suits(const gantry_kernel_facts *facts, uint32_t place, const gantry_arg *arg) {
-    const gantry_parameter_facts *parameter = &facts->parameters[place];
-    if (arg->type > GANTRY_TYPE_SPAN) return false;
-    if (!(accepted_types[parameter->type] >> arg->type & 1) && !(stand_in_types(facts, parameter) >> arg->type & 1))
-        return false;
-    if (arg->type == GANTRY_TYPE_LOCAL) return !arg->value && (arg->size || place + 1 == facts->scratch_parameter);
+static __attribute__((noinline)) bool suits_otherwise(const gantry_kernel_facts *facts,
+                                                      const gantry_parameter_facts *parameter, const gantry_arg *arg) {
+    uint32_t types = accepted_types[parameter->type] | stand_in_types(facts, parameter);
+    if (arg->type > GANTRY_TYPE_SPAN || !(types >> arg->type & 1)) return false;
     return arg->size == parameter->size && arg->value && (arg->type != GANTRY_TYPE_SPAN || arg->size == sizeof(void *));
+}
+
+static inline bool suits(const gantry_kernel_facts *facts, uint32_t place, const gantry_arg *arg) {
+    const gantry_parameter_facts *parameter = &facts->parameters[place];
+    if (arg->type > GANTRY_TYPE_LOCAL || !(accepted_types[parameter->type] >> arg->type & 1))
+        return suits_otherwise(facts, parameter, arg);
+    if (arg->type == GANTRY_TYPE_LOCAL) return !arg->value && (arg->size || place + 1 == facts->scratch_parameter);
+    return arg->size == parameter->size && arg->value;
 }
 
 static __attribute__((cold, noinline)) gantry_status refuse(const gantry_kernel_facts *facts, uint32_t place,
@@ -99,7 +105,7 @@ gantry_status gantry_arguments_check_one(const gantry_kernel_facts *facts, uint3
 /* A type's alignment divides its size. */
 static uint64_t alignment_of(const gantry_limits *limits, const gantry_parameter_facts *parameter) {
     uint32_t bits = parameter->element_size | MAX_ALIGNMENT;
-    return gantry_max(bits & -bits, limits->local_argument_alignment);
+    return gantry_max(bits & -bits, gantry_max(limits->local_argument_alignment, 1));
 }
 
 gantry_local_arguments gantry_arguments_measure(const gantry_limits *limits, const gantry_kernel_facts *facts,
