@@ -7,7 +7,20 @@
 import gc
 
 from . import _core
-from ._core import Array, Device, Event, Graph, Kernel, Queue, cache_info, clear_cache, devices, tuning_info
+from ._core import (
+    Array,
+    Device,
+    Event,
+    Graph,
+    Kernel,
+    Queue,
+    as_const,
+    as_untyped,
+    cache_info,
+    clear_cache,
+    devices,
+    tuning_info,
+)
 from ._devices import device
 from ._errors import (
     ArgumentError,
@@ -65,6 +78,8 @@ __all__ = [
     "Tuning",
     "UnsupportedError",
     "UsageError",
+    "as_const",
+    "as_untyped",
     "cache_info",
     "clear_cache",
     "compile",

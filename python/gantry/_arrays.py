@@ -1,13 +1,14 @@
-"""The protocols of arrays and streams that only Python can speak. The compiled part tries its quicker ways first."""
+"""The protocols of arrays that only Python can speak. The compiled part tries its quicker ways first."""
 
+import contextlib
 import math
 import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 # DLPack's types of device.
-_CUDA, _ROCM, _CUDA_MANAGED = 2, 10, 13
-_HAVE_STREAMS = (_CUDA, _ROCM, _CUDA_MANAGED)
+CUDA, ROCM, _CUDA_MANAGED = 2, 10, 13
+_HAVE_STREAMS = (CUDA, ROCM, _CUDA_MANAGED)
 _DEFAULT_STREAM = 0
 _NO_ORDERING = -1
 
@@ -39,13 +40,26 @@ def export(array: Any) -> Export:
         return _from_dlpack(array.detach(), read_only=False)
     if jax and isinstance(array, jax.Array):
         return _from_dlpack(array, read_only=True)  # immutable, which its capsule doesn't say
+    return _from_either_protocol(array)
 
-    interface = getattr(array, "__cuda_array_interface__", None)
-    if interface is not None and (interface.get("stream") is not None or not hasattr(array, "__dlpack__")):
-        return _from_interface(array, interface)
-    if hasattr(array, "__dlpack__"):
-        return _from_dlpack(array, read_only=interface is not None and interface["data"][1])
-    raise TypeError("it has none of the buffer protocol, DLPack and the CUDA array interface")
+
+def _from_either_protocol(array: Any) -> Export:
+    """A library may have both, and raise from one that can't describe this array. Only the interface has a stream."""
+    has_dlpack = hasattr(array, "__dlpack__")
+    try:
+        interface = getattr(array, "__cuda_array_interface__", None)
+    except Exception:
+        if not has_dlpack:
+            raise
+        interface = None
+    if interface is None and not has_dlpack:
+        raise TypeError("it has none of the buffer protocol, DLPack and the CUDA array interface")
+    if interface is None:
+        return _from_dlpack(array, read_only=False)
+    if has_dlpack and interface.get("stream") is None:
+        with contextlib.suppress(Exception):
+            return _from_dlpack(array, read_only=interface["data"][1])
+    return _from_interface(array, interface)
 
 
 def _from_dlpack(array: Any, read_only: bool) -> Export:
@@ -70,10 +84,16 @@ def _from_interface(array: Any, interface: Mapping[str, Any]) -> Export:
         math.prod(shape) * size,
         math.prod(shape[-1:]) * size,
         (kind, size),
-        array.__dlpack_device__() if hasattr(array, "__dlpack_device__") else (_CUDA, -1),
+        _place_of(array),
         _is_contiguous(shape, interface.get("strides"), size),
     )
     return Export(memory, read_only, interface.get("stream"), True)
+
+
+def _place_of(array: Any) -> Any:
+    with contextlib.suppress(Exception):
+        return array.__dlpack_device__()
+    return CUDA, -1
 
 
 def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...] | None, size: int) -> bool:
@@ -85,19 +105,9 @@ def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...] | None, size
 def describe_dtype(dtype: Any) -> tuple[str, int]:
     if not dtype.isnative:
         raise ValueError("it is big-endian")
-    return dtype.kind, dtype.itemsize
+    return "E" if dtype.name == "bfloat16" else dtype.kind, dtype.itemsize
 
 
 def dtype_name(dtype: object) -> str:
     """Gives "float32" for that, numpy.float32, its dtype or torch.float32."""
     return dtype.__name__ if isinstance(dtype, type) else str(dtype).removeprefix("torch.")
-
-
-def stream_handle(stream: Any) -> Any:
-    if hasattr(stream, "__cuda_stream__"):
-        return stream.__cuda_stream__()[1]
-    library = type(stream).__module__.partition(".")[0]
-    handle = getattr(stream, {"torch": "cuda_stream", "cupy": "ptr"}.get(library, ""), None)
-    if handle is None or not hasattr(stream, "wait_event"):
-        raise TypeError(f"expected a gantry.Queue or a stream, not {type(stream).__name__}")
-    return handle

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypedDict, get_args
 
@@ -30,25 +29,21 @@ class BuildOptions(TypedDict, total=False):
     format: Format | None
 
 
-@dataclass
-class _Recipe:
-    """What a program is built from, and its builds. Kernels refer to it, so it refers to none of them."""
+_Options = tuple[int, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
-    path: Path
-    content: bytes | None
-    options: tuple[int, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
-    folder: str = field(default_factory=os.getcwd)
-    builds: dict[Device, _core.Build] = field(default_factory=dict)
 
-    def build_on(self, device: Device) -> _core.Build:
-        if device not in self.builds:
-            # Messages show the path as it was given, unless the process has moved since.
-            path = self.path if os.getcwd() == self.folder else os.path.join(self.folder, self.path)
-            self.builds.setdefault(device, _core.build_program(device, os.fsencode(path), self.content, *self.options))
-        return self.builds[device]
+class _Builds:
+    """One text and its headers, on each device. Kernels refer to it, so it refers to none of them."""
 
-    def find_twin(self, name: str, device: Device | str) -> Kernel:
-        return self.build_on(as_device(device)).get_kernel(name, None)
+    def __init__(self, device: Device, first: _core.Build) -> None:
+        self._first = first
+        self._by_device = {device: first}
+
+    def find_twin(self, name: str, chosen: Device | str) -> Kernel:
+        device = as_device(chosen)
+        if device not in self._by_device:
+            self._by_device.setdefault(device, self._first.copy(device))
+        return self._by_device[device].get_kernel(name, None)
 
 
 class _NoSuchKernelError(NotFoundError, AttributeError):
@@ -61,11 +56,12 @@ class Program:
     Iterating gives their names.
     """
 
-    def __init__(self, recipe: _Recipe, device: Device | str | None) -> None:
-        self._recipe = recipe
+    def __init__(self, path: Path, content: bytes | None, options: _Options, device: Device | str | None) -> None:
+        self._path = os.fspath(path)
         self._follows_arrays = device is None and not os.environ.get("GANTRY_DEVICE")
         self._device = as_device(device)
-        self._build = recipe.build_on(self._device)
+        self._build = _core.build_program(self._device, os.fsencode(path), content, *options)
+        self._builds = _Builds(self._device, self._build)
         self._kernels: dict[str, Kernel] = {}
 
     @property
@@ -79,7 +75,7 @@ class Program:
 
     def __getitem__(self, name: str) -> Kernel:
         if name not in self._kernels:
-            find_twin = partial(self._recipe.find_twin, name) if self._follows_arrays else None
+            find_twin = partial(self._builds.find_twin, name) if self._follows_arrays else None
             self._kernels.setdefault(name, self._build.get_kernel(name, find_twin))
         return self._kernels[name]
 
@@ -100,7 +96,7 @@ class Program:
         return sorted({*super().__dir__(), *filter(str.isidentifier, self)})
 
     def __repr__(self) -> str:
-        return f"<gantry.Program {os.fspath(self._recipe.path)} on {self._device.name}: {', '.join(self)}>"
+        return f"<gantry.Program {self._path} on {self._device.name}: {', '.join(self)}>"
 
 
 def _listed(name: str, values: Iterable[Path]) -> tuple[str, ...]:
@@ -122,7 +118,7 @@ def _read_options(
     fma: bool = True,
     cache: bool = True,
     format: Format | None = None,
-) -> tuple[int, int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+) -> _Options:
     if isinstance(defines, Mapping):
         defines = [name if value is None else f"{name}={_spell(value)}" for name, value in defines.items()]
     return (
@@ -140,7 +136,7 @@ def load(path: Path, device: Device | str | None = None, **options: "Unpack[Buil
     With no device and no $GANTRY_DEVICE, each launch runs where its arrays are. The options are `defines`,
     `include_directories`, `compiler_options`, `fast_math`, `fma`, `cache` and `format`.
     """
-    return Program(_Recipe(path, None, _read_options(**options)), device)
+    return Program(path, None, _read_options(**options), device)
 
 
 def compile(
@@ -152,7 +148,7 @@ def compile(
 ) -> Program:
     """The same from text or bytes. `name` stands for the path: in logs, for its extension, and for #include."""
     content = source.encode() if isinstance(source, str) else bytes(memoryview(source))
-    return Program(_Recipe(name, content, _read_options(**options)), device)
+    return Program(name, content, _read_options(**options), device)
 
 
 def declaring(find_twin: FindTwin, facts: Mapping[str, bool | None] | None) -> FindTwin:

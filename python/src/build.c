@@ -18,6 +18,14 @@ static bool load(build_object *self, const char *path, PyObject *content, const 
            succeeded(WITHOUT_GIL(gantry_program_create(device, path, data, (uint64_t)size, options, &self->handle)));
 }
 
+static build_object *allocate(PyObject *device) {
+    build_object *self = (build_object *)build_type.tp_alloc(&build_type, 0);
+    if (!self) return NULL;
+    self->device = (device_object *)Py_NewRef(device);
+    self->info.struct_size = sizeof self->info;
+    return self;
+}
+
 static PyObject *build_program(PyObject *Py_UNUSED(module), PyObject *args) {
     gantry_program_options options = GANTRY_INIT(gantry_program_options);
     PyObject *device, *content, *defines, *directories, *compiler_options;
@@ -25,10 +33,8 @@ static PyObject *build_program(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "O!yOIIO!O!O!", &device_type, &device, &path, &content, &options.flags, &options.format,
                           &PyTuple_Type, &defines, &PyTuple_Type, &directories, &PyTuple_Type, &compiler_options))
         return NULL;
-    build_object *self = (build_object *)build_type.tp_alloc(&build_type, 0);
+    build_object *self = allocate(device);
     if (!self) return NULL;
-    self->device = (device_object *)Py_NewRef(device);
-    self->info.struct_size = sizeof self->info;
     if (!(options.defines = list_of_strings(defines)) ||
         !(options.include_directories = list_of_strings(directories)) ||
         !(options.compiler_options = list_of_strings(compiler_options)) || !load(self, path, content, &options) ||
@@ -44,6 +50,15 @@ static void build_dealloc(build_object *self) {
     RELEASE_WITHOUT_GIL(gantry_program_release(self->handle));
     Py_DECREF(self->device);
     Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject *build_copy(build_object *self, PyObject *args) {
+    PyObject *device;
+    build_object *copy = PyArg_ParseTuple(args, "O!", &device_type, &device) ? allocate(device) : NULL;
+    if (copy && (!succeeded(WITHOUT_GIL(gantry_program_copy(self->handle, copy->device->handle, &copy->handle))) ||
+                 !succeeded(gantry_program_get_info(copy->handle, &copy->info))))
+        Py_CLEAR(copy);
+    return (PyObject *)copy;
 }
 
 static PyObject *build_get_kernel(build_object *self, PyObject *args) {
@@ -79,7 +94,9 @@ static PyObject *build_get_from_cache(build_object *self, void *Py_UNUSED(closur
 }
 
 static PyMethodDef methods[] = {
-    METHOD("get_kernel", build_get_kernel, METH_VARARGS, "get_kernel($self, name, find_twin, /)\n--\n\n"), {0}};
+    METHOD("copy", build_copy, METH_VARARGS, "copy($self, device, /)\n--\n\n"),
+    METHOD("get_kernel", build_get_kernel, METH_VARARGS, "get_kernel($self, name, find_twin, /)\n--\n\n"),
+    {0}};
 
 static PyGetSetDef attributes[] = {{"kernel_names", (getter)build_get_kernel_names, NULL, NULL, NULL},
                                    {"log", (getter)build_get_log, NULL, NULL, NULL},

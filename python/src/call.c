@@ -15,14 +15,14 @@ void call_close(kernel_call *self) {
 
 static bool make_room(kernel_call *self, size_t count) {
     if (count <= CALL_INLINE_ARGUMENTS) return true;
-    array_view *views = PyMem_Calloc(count, sizeof *self->views + sizeof *self->args + sizeof *self->words);
+    array_view *views = PyMem_Calloc(count, sizeof *self->views + sizeof *self->args + sizeof *self->values);
     if (!views) {
         PyErr_NoMemory();
         return false;
     }
     self->views = views;
     self->args = (gantry_arg *)(views + count);
-    self->words = (uint64_t *)(self->args + count);
+    self->values = (argument_value *)(self->args + count);
     return true;
 }
 
@@ -54,12 +54,13 @@ static bool bind(kernel_call *self, PyObject *const *values, uint32_t count, boo
     if (!kernel_check_count(kernel, count)) return false;
     subject first = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const gantry_parameter_info *parameter = kernel_get_parameter(kernel, count, i);
+        kernel_parameter *parameter = kernel_get_parameter(kernel, count, i);
         array_view *view = &self->views[i];
-        subject what = {parameter->name, kernel->info.name, i};
+        subject what = {parameter->info.name, kernel->info.name, i};
         self->launch.arg_count = i + 1;
-        if (!argument_convert(kernel, parameter, values[i], &what, &self->args[i], &self->words[i], view)) return false;
-        if (!argument_is_array(&self->args[i], view) || view->is_address) continue;
+        if (!argument_convert(kernel, parameter, values[i], &what, &self->args[i], &self->values[i], view))
+            return false;
+        if (!argument_is_array(&self->args[i], view)) continue;
         if (may_move && !first.kernel && leads_elsewhere(view, kernel->device)) {
             if (!move_to_array(self, view, &what)) return false;
             close_views(self);
@@ -88,7 +89,7 @@ bool call_open(kernel_call *self, kernel_object *kernel, PyObject *const *values
     self->kernel = (kernel_object *)Py_NewRef(kernel);
     self->views = self->room.views;
     self->args = self->room.args;
-    self->words = self->room.words;
+    self->values = self->room.values;
     if (fill(self, values, count, names, options)) return true;
     call_close(self);
     return false;

@@ -12,11 +12,11 @@ typedef struct kernel_call {
     gantry_launch_desc launch;
     array_view *views; /* one for each argument */
     gantry_arg *args;
-    uint64_t *words;
+    argument_value *values;
     struct {
         array_view views[CALL_INLINE_ARGUMENTS];
         gantry_arg args[CALL_INLINE_ARGUMENTS];
-        uint64_t words[CALL_INLINE_ARGUMENTS];
+        argument_value values[CALL_INLINE_ARGUMENTS];
     } room;
 } kernel_call;
 

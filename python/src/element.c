@@ -44,27 +44,21 @@ bool element_of_name(const char *name, element *type) {
     return false;
 }
 
-element element_of_type(uint32_t type, uint32_t size) {
-    switch (type) {
-    case GANTRY_TYPE_SIGNED: return (element){DLPACK_INT, size};
-    case GANTRY_TYPE_UNSIGNED: return (element){DLPACK_UINT, size};
-    case GANTRY_TYPE_FLOAT: return (element){DLPACK_FLOAT, size};
-    default: return (element){DLPACK_OPAQUE, size};
-    }
-}
-
 element element_of_kind(Py_UCS4 kind, uint32_t size) {
     switch (kind) {
     case 'i': return (element){DLPACK_INT, size};
     case 'u': return (element){DLPACK_UINT, size};
     case 'f': return (element){DLPACK_FLOAT, size};
+    case 'E': return (element){DLPACK_BFLOAT, size};
     case 'c': return (element){DLPACK_COMPLEX, size};
     case 'b': return (element){DLPACK_BOOL, size};
     default: return (element){DLPACK_OPAQUE, size};
     }
 }
 
+/* ctypes calls a union or a packed struct one byte, of whatever size. */
 element element_of_format(const char *format, uint32_t size) {
+    if (strcmp(format, "B") == 0 && size != 1) return (element){DLPACK_OPAQUE, size};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (strcmp(format, formats[i].format) == 0) return (element){formats[i].type.code, size};
     return (element){DLPACK_OPAQUE, size};
@@ -113,11 +107,23 @@ static bool pack_integer(element type, bool either_sign, PyObject *number, const
     return fits || refuse_value(type, number, what);
 }
 
+/* Rounds once, to nearest and ties to even: a tie that only the rounding to a float made is none. False on overflow. */
+static bool round_to_bfloat(double value, uint64_t *packed) {
+    enum { HALF_STEP = 0x8000, MAGNITUDE = 0x7fff, INFINITE = 0x7f80, QUIET = 0x40 };
+    float single = (float)value;
+    uint32_t bits;
+    memcpy(&bits, &single, sizeof bits);
+    bool tie_goes_up = (double)single == value ? bits >> 16 & 1 : fabs(value) > fabs((double)single);
+    *packed = isnan(value) ? bits >> 16 | QUIET : (bits + HALF_STEP - !tie_goes_up) >> 16;
+    return (*packed & MAGNITUDE) != INFINITE || isinf(value);
+}
+
 static bool pack_float(element type, PyObject *number, const subject *what, uint64_t *packed) {
     double value = PyFloat_AsDouble(number);
     if (value == -1 && PyErr_Occurred())
         return PyErr_ExceptionMatches(PyExc_OverflowError) ? refuse_value(type, number, what)
                                                            : refuse_type(type, number, what);
+    if (type.code == DLPACK_BFLOAT) return round_to_bfloat(value, packed) || refuse_value(type, number, what);
     if (type.size == 2) return PyFloat_Pack2(value, (char *)packed, 1) == 0 || refuse_value(type, number, what);
     float single = (float)value;
     if (type.size == sizeof single && isinf(single) && !isinf(value)) return refuse_value(type, number, what);
@@ -127,9 +133,9 @@ static bool pack_float(element type, PyObject *number, const subject *what, uint
 
 bool element_pack(element type, bool either_sign, PyObject *number, const subject *what, uint64_t *packed) {
     bool is_word = type.size == 1 || type.size == 2 || type.size == 4 || type.size == 8;
-    if (is_word && type.code == DLPACK_FLOAT && type.size > 1) return pack_float(type, number, what, packed);
-    if (is_word && (type.code == DLPACK_INT || type.code == DLPACK_UINT || type.code == DLPACK_BOOL))
-        return pack_integer(type, either_sign, number, what, packed);
+    if ((is_word && type.code == DLPACK_FLOAT && type.size > 1) || (type.code == DLPACK_BFLOAT && type.size == 2))
+        return pack_float(type, number, what, packed);
+    if (is_word && element_is_integer(type)) return pack_integer(type, either_sign, number, what, packed);
     return REFUSE(what, "is a number, which Gantry can't convert to %s; give its %u bytes", element_get_name(type).text,
                   type.size);
 }

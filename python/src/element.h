@@ -21,9 +21,21 @@ element_name element_get_name(element type);
 bool element_of_name(const char *name, element *type);
 
 /* DLPACK_OPAQUE unless `type`, a gantry_type, is a number's. */
-element element_of_type(uint32_t type, uint32_t size);
+static inline element element_of_type(uint32_t type, uint32_t size) {
+    switch (type) {
+    case GANTRY_TYPE_SIGNED: return (element){DLPACK_INT, size};
+    case GANTRY_TYPE_UNSIGNED: return (element){DLPACK_UINT, size};
+    case GANTRY_TYPE_FLOAT: return (element){DLPACK_FLOAT, size};
+    case GANTRY_TYPE_BFLOAT: return (element){DLPACK_BFLOAT, size};
+    default: return (element){DLPACK_OPAQUE, size};
+    }
+}
 
-/* From a NumPy dtype's `kind`. */
+static inline bool element_is_integer(element type) {
+    return type.code == DLPACK_INT || type.code == DLPACK_UINT || type.code == DLPACK_BOOL;
+}
+
+/* From a NumPy dtype's `kind`, or 'E' for bfloat16. */
 element element_of_kind(Py_UCS4 kind, uint32_t size);
 
 /* From the buffer protocol's format, without its byte order, and back. The way back is NULL where there is none. */

@@ -25,7 +25,9 @@ static PyObject *event_wait(event_object *self, PyObject *Py_UNUSED(unused)) {
 
 static PyObject *event_is_complete(event_object *self, PyObject *Py_UNUSED(unused)) {
     uint32_t complete;
-    return succeeded(gantry_event_is_complete(self->handle, &complete)) ? PyBool_FromLong(complete) : NULL;
+    if (!succeeded(gantry_event_is_complete(self->handle, &complete))) return NULL;
+    if (complete) keepers_collect();
+    return PyBool_FromLong(complete);
 }
 
 static PyObject *event_seconds_since(event_object *self, PyObject *args) {
@@ -35,6 +37,7 @@ static PyObject *event_seconds_since(event_object *self, PyObject *args) {
         !wait_for_event(self->handle) ||
         !succeeded(WITHOUT_GIL(gantry_event_elapsed(start->handle, self->handle, &nanoseconds))))
         return NULL;
+    keepers_collect();
     return PyFloat_FromDouble((double)nanoseconds / 1e9);
 }
 

@@ -1,6 +1,8 @@
 #include "graph.h"
 
+#include "graph_arrays.h"
 #include "launch.h"
+#include "streams.h"
 #include "transfer.h"
 
 typedef struct graph_object {
@@ -9,63 +11,56 @@ typedef struct graph_object {
     device_object *device; /* the queue keeps it alive */
     queue_object *queue;   /* that it was made for */
     PyObject *launches;    /* a dictionary from each node to its kernel and its number of arguments */
-    /* A dictionary of the arrays' owners. A queue keeps it for a replay, so it is copied before it changes. */
-    PyObject *owners;
-    /* An array from each library that has a current stream, to ask for that at each replay. */
-    array_view leaders[4];
-    uint32_t leader_count;
+    bool is_cooperative;   /* one of them is */
+    graph_arrays arrays;
+    Py_ssize_t transfer_sides; /* so far, which gives each its key among the arrays */
 } graph_object;
 
-PyObject *graph_create(device_object *device, PyObject *args, PyObject *keywords) {
-    PyObject *queue = NULL;
+/* With no queue named, a graph is for the whole device, whichever stream is current. */
+static queue_object *choose_queue(device_object *device, PyObject *given) {
+    if (given == Py_None && device_has_streams(device)) return streams_find_queue(device, NULL, NULL);
     submission work;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:create_graph", (char *[]){"queue", NULL}, &queue) ||
-        !submission_open(&work, device, queue, NULL, 0))
-        return NULL;
-    bool matches = work.queue->device == device ||
-                   REFUSE_DEVICE(&(subject){.name = "the queue"}, "belongs to %R, not %R", work.queue->device, device);
+    if (!submission_open(&work, device, given, NULL, 0)) return NULL;
+    queue_object *queue = (queue_object *)Py_NewRef(work.queue);
+    submission_close(&work);
+    return queue;
+}
+
+PyObject *graph_create(device_object *device, PyObject *args, PyObject *keywords) {
+    PyObject *given = Py_None;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:create_graph", (char *[]){"queue", NULL}, &given)) return NULL;
+    queue_object *queue = choose_queue(device, given);
+    if (!queue) return NULL;
+    bool matches = queue->device == device ||
+                   REFUSE_DEVICE(&(subject){.name = "the queue"}, "belongs to %R, not %R", queue->device, device);
     graph_object *self = matches ? (graph_object *)graph_type.tp_alloc(&graph_type, 0) : NULL;
     if (self) {
-        self->queue = (queue_object *)Py_NewRef(work.queue);
+        self->queue = (queue_object *)Py_NewRef(queue);
         self->device = device;
-        if (!(self->launches = PyDict_New()) || !(self->owners = PyDict_New()) ||
-            !succeeded(gantry_graph_create(work.queue->handle, &self->handle)))
+        if (!(self->launches = PyDict_New()) || !succeeded(gantry_graph_create(queue->handle, &self->handle)))
             Py_CLEAR(self);
     }
-    submission_close(&work);
+    Py_DECREF(queue);
     return (PyObject *)self;
 }
 
 static void graph_dealloc(graph_object *self) {
     RELEASE_WITHOUT_GIL(gantry_graph_release(self->handle));
-    for (uint32_t i = 0; i < self->leader_count; i++) view_close(&self->leaders[i]);
+    graph_arrays_clear(&self->arrays);
     Py_XDECREF(self->launches);
-    Py_XDECREF(self->owners);
     Py_DECREF(self->queue);
     Py_TYPE(self)->tp_free(self);
 }
 
-static void note_leader(graph_object *self, const array_view *view) {
-    if (!view->streams || !view->streams->is_shared || view->place.type == DLPACK_CPU) return;
-    for (uint32_t i = 0; i < self->leader_count; i++)
-        if (self->leaders[i].streams == view->streams && self->leaders[i].stream_detail == view->stream_detail) return;
-    if (self->leader_count == COUNT_OF(self->leaders)) return;
-    Py_INCREF(view->owner);
-    self->leaders[self->leader_count++] = *view;
+static subject describe_argument(const kernel_object *kernel, uint32_t count, uint32_t index) {
+    return (subject){kernel_get_parameter(kernel, count, index)->info.name, kernel->info.name, index};
 }
 
-/* Takes the reference to `key`. */
-static bool hold(graph_object *self, PyObject *key, const array_view *view) {
-    PyObject *owners = !key ? NULL : Py_REFCNT(self->owners) > 1 ? PyDict_Copy(self->owners) : Py_NewRef(self->owners);
-    if (owners) Py_SETREF(self->owners, owners);
-    bool held = owners && PyDict_SetItem(owners, key, view->owner ? view->owner : Py_None) == 0;
-    if (held && view->owner) note_leader(self, view);
-    Py_XDECREF(key);
-    return held;
-}
-
-static bool hold_argument(graph_object *self, uint32_t node, uint32_t index, const array_view *view) {
-    return hold(self, Py_BuildValue("(II)", node, index), view);
+static bool hold_argument(graph_object *self, uint32_t node, const subject *what, const gantry_arg *arg,
+                          const array_view *view) {
+    if (arg->size != sizeof(void *)) return true;
+    return graph_arrays_set(&self->arrays, Py_BuildValue("(II)", node, what->index),
+                            argument_is_array(arg, view) ? view : NULL, what);
 }
 
 static PyObject *add_call(graph_object *self, const kernel_call *call) {
@@ -77,8 +72,11 @@ static PyObject *add_call(graph_object *self, const kernel_call *call) {
     if (!launch_check_extent(call) ||
         !succeeded(WITHOUT_GIL(gantry_graph_add_launch(self->handle, call->kernel->handle, &call->launch, &node))))
         return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        if (call->views[i].owner && !hold_argument(self, node, i, &call->views[i])) return NULL;
+    self->is_cooperative |= (call->launch.flags & GANTRY_LAUNCH_COOPERATIVE) != 0;
+    for (uint32_t i = 0; i < count; i++) {
+        subject what = describe_argument(call->kernel, count, i);
+        if (!hold_argument(self, node, &what, &call->args[i], &call->views[i])) return NULL;
+    }
     PyObject *number = PyLong_FromUnsignedLong(node), *entry = Py_BuildValue("(OI)", call->kernel, count);
     if (!number || !entry || PyDict_SetItem(self->launches, number, entry) != 0) Py_CLEAR(number);
     Py_XDECREF(entry);
@@ -106,8 +104,9 @@ static PyObject *add_transfer(graph_object *self, transfer_opener *open, PyObjec
     bool added = succeeded(WITHOUT_GIL(
         from->owner ? gantry_graph_add_copy(self->handle, to->address, from->address, to->bytes)
                     : gantry_graph_add_fill(self->handle, to->address, job.pattern, job.pattern_bytes, to->bytes)));
-    for (size_t i = 0; added && i < COUNT_OF(job.views); i++)
-        added = hold(self, PyLong_FromSsize_t(PyDict_GET_SIZE(self->owners)), &job.views[i]);
+    static const subject sides[] = {{.name = "the destination of a copy or fill"}, {.name = "the source of a copy"}};
+    for (size_t i = 0; added && i < COUNT_OF(job.views) && job.views[i].owner; i++)
+        added = graph_arrays_set(&self->arrays, PyLong_FromSsize_t(self->transfer_sides++), &job.views[i], &sides[i]);
     transfer_close(&job);
     return added ? Py_NewRef(Py_None) : NULL;
 }
@@ -125,8 +124,9 @@ static bool find_argument(const kernel_object *kernel, uint32_t count, PyObject 
     bool is_name = PyUnicode_Check(which);
     Py_ssize_t number = is_name ? -1 : PyNumber_AsSsize_t(which, NULL);
     for (*index = 0; *index < count; ++*index)
-        if (is_name ? PyUnicode_CompareWithASCIIString(which, kernel_get_parameter(kernel, count, *index)->name) == 0
-                    : *index == number)
+        if (is_name
+                ? PyUnicode_CompareWithASCIIString(which, kernel_get_parameter(kernel, count, *index)->info.name) == 0
+                : *index == number)
             return true;
     PyErr_Clear();
     return REFUSE(&(subject){.name = "kernel"}, "'%s' has no argument %R", kernel->info.name, which);
@@ -134,15 +134,14 @@ static bool find_argument(const kernel_object *kernel, uint32_t count, PyObject 
 
 static bool set_argument(graph_object *self, uint32_t node, const kernel_object *kernel, uint32_t count, uint32_t index,
                          PyObject *value) {
-    const gantry_parameter_info *parameter = kernel_get_parameter(kernel, count, index);
-    subject what = {parameter->name, kernel->info.name, index};
+    subject what = describe_argument(kernel, count, index);
     gantry_arg arg;
-    uint64_t word;
+    argument_value room;
     array_view view;
-    bool set = argument_convert(kernel, parameter, value, &what, &arg, &word, &view) &&
+    bool set = argument_convert(kernel, kernel_get_parameter(kernel, count, index), value, &what, &arg, &room, &view) &&
                (!argument_is_array(&arg, &view) || argument_check_place(&view, self->device, &what, NULL)) &&
                succeeded(WITHOUT_GIL(gantry_graph_set_arg(self->handle, node, index, &arg))) &&
-               (!view.owner || hold_argument(self, node, index, &view));
+               hold_argument(self, node, &what, &arg, &view);
     view_close(&view);
     return set;
 }
@@ -165,21 +164,24 @@ static void keep_kernels_loaded(graph_object *self) {
         kernel_keep_loaded((kernel_object *)PyTuple_GET_ITEM(entry, 0));
 }
 
-static PyObject *graph_replay(graph_object *self, PyObject *args, PyObject *keywords) {
-    PyObject *queue = NULL;
-    array_view leaders[COUNT_OF(self->leaders)];
-    memcpy(leaders, self->leaders, sizeof leaders);
+static bool submit(graph_object *self, PyObject *queue, const replay_views *arrays) {
     submission work;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:replay", (char *[]){"queue", NULL}, &queue) ||
-        !submission_open(&work, self->device, queue, leaders, self->leader_count))
-        return NULL;
+    if (!submission_open(&work, self->device, queue, arrays->views, arrays->count)) return false;
     if (work.queue->is_foreign && !work.blocks) keep_kernels_loaded(self);
-    PyObject *owners = Py_NewRef(self->owners);
+    work.queue->may_wait_on_release |= self->is_cooperative;
     bool queued = submission_start(&work) &&
                   succeeded(WITHOUT_GIL(gantry_graph_replay(work.queue->handle, self->handle))) &&
-                  submission_finish(&work, owners);
-    Py_DECREF(owners);
+                  submission_finish(&work, arrays->all);
     submission_close(&work);
+    return queued;
+}
+
+static PyObject *graph_replay(graph_object *self, PyObject *args, PyObject *keywords) {
+    PyObject *queue = NULL;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:replay", (char *[]){"queue", NULL}, &queue)) return NULL;
+    replay_views arrays;
+    bool queued = replay_views_open(&arrays, &self->arrays) && submit(self, queue, &arrays);
+    replay_views_close(&arrays);
     return queued ? Py_NewRef(Py_None) : NULL;
 }
 

@@ -65,7 +65,7 @@ void keeper_destroy(keeper *self) {
     keeper **link = &all_keepers;
     while (*link != self) link = &(*link)->next;
     *link = self->next;
-    if (self->open || self->oldest) {
+    if (!keeper_is_empty(self)) {
         gantry_status status = WITHOUT_GIL(gantry_queue_wait(self->queue));
         if (status != GANTRY_ERROR_USAGE) report_unraisable(status); /* a forked child exits quietly */
     }

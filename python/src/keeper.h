@@ -28,6 +28,10 @@ void keeper_destroy(keeper *self);
 bool keeper_add(keeper *self, PyObject *owner, uint64_t bytes);
 bool keeper_settle(keeper *self);
 
+static inline bool keeper_is_empty(const keeper *self) {
+    return !self->open && !self->oldest;
+}
+
 /* Seals the open batch now, unless the queue is being captured. */
 bool keeper_seal(keeper *self);
 

@@ -13,10 +13,9 @@ static bool read_facts(kernel_object *self) {
         PyErr_NoMemory();
         return false;
     }
-    for (uint32_t i = 0; i < self->info.parameter_count; i++) {
-        self->parameters[i].struct_size = sizeof *self->parameters;
-        if (!succeeded(gantry_kernel_get_parameter(self->handle, i, &self->parameters[i]))) return false;
-    }
+    for (uint32_t i = 0; i < self->info.parameter_count; i++)
+        if (!parameter_read(&self->parameters[i], self->handle, i, self->info.kind == GANTRY_KERNEL_NATIVE))
+            return false;
     return true;
 }
 
@@ -36,6 +35,7 @@ kernel_object *kernel_adopt(device_object *device, gantry_kernel *handle, PyObje
 
 static void kernel_dealloc(kernel_object *self) {
     RELEASE_WITHOUT_GIL(gantry_kernel_release(self->handle));
+    for (uint32_t i = 0; self->parameters && i < self->info.parameter_count; i++) parameter_clear(&self->parameters[i]);
     PyMem_Free(self->parameters);
     Py_XDECREF(self->find_twin);
     Py_XDECREF(self->twins);
@@ -57,7 +57,7 @@ kernel_object *kernel_get_twin(kernel_object *self, PyObject *device) {
 static uint32_t find_only_local(const kernel_object *self) {
     uint32_t count = self->info.parameter_count, found = count;
     for (uint32_t i = 0; i < count; i++) {
-        if (self->parameters[i].type != GANTRY_TYPE_LOCAL) continue;
+        if (self->parameters[i].info.type != GANTRY_TYPE_LOCAL) continue;
         if (found < count) return count;
         found = i;
     }
@@ -71,7 +71,7 @@ bool kernel_check_count(const kernel_object *self, uint32_t count) {
                   all == 1 ? "" : "s", count);
 }
 
-const gantry_parameter_info *kernel_get_parameter(const kernel_object *self, uint32_t count, uint32_t index) {
+kernel_parameter *kernel_get_parameter(const kernel_object *self, uint32_t count, uint32_t index) {
     return &self->parameters[index + (count < self->info.parameter_count && index >= find_only_local(self))];
 }
 

@@ -3,6 +3,7 @@
 #define PYTHON_KERNEL_H
 
 #include "device.h"
+#include "parameter.h"
 
 typedef struct kernel_object {
     PyObject_HEAD
@@ -10,7 +11,7 @@ typedef struct kernel_object {
     gantry_kernel *handle;
     device_object *device;
     gantry_kernel_info info;
-    gantry_parameter_info *parameters;
+    kernel_parameter *parameters;
     PyObject *find_twin; /* gives the same kernel on another device; NULL if it stays on its own */
     PyObject *twins;     /* a dictionary of its answers, or NULL */
     PyObject *tuning;    /* a gantry.Tuning, or NULL */
@@ -29,7 +30,7 @@ kernel_object *kernel_get_twin(kernel_object *self, PyObject *device);
 bool kernel_check_count(const kernel_object *self, uint32_t count);
 
 /* The parameter for argument `index` of `count`. */
-const gantry_parameter_info *kernel_get_parameter(const kernel_object *self, uint32_t count, uint32_t index);
+kernel_parameter *kernel_get_parameter(const kernel_object *self, uint32_t count, uint32_t index);
 
 /* For work on another library's stream, which may be captured in a graph that outlives every Python object. */
 void kernel_keep_loaded(kernel_object *self);

@@ -12,6 +12,7 @@ static bool submit(kernel_call *call) {
     bool queued = submission_start(&work) &&
                   succeeded(WITHOUT_GIL(gantry_launch(work.queue->handle, call->kernel->handle, &call->launch)));
     if (queued && work.queue->is_foreign && !work.blocks) kernel_keep_loaded(call->kernel);
+    if (call->launch.flags & GANTRY_LAUNCH_COOPERATIVE) work.queue->may_wait_on_release = true;
     bool finished = queued && submission_finish(&work, NULL);
     submission_close(&work);
     return finished;

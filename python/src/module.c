@@ -1,12 +1,15 @@
 /* gantry._core, the compiled part of the package. */
 #include "array.h"
 #include "build.h"
+#include "cast.h"
 #include "description.h"
 #include "event.h"
 #include "graph.h"
 #include "kernel.h"
+#include "pin.h"
 #include "queue.h"
 #include "records.h"
+#include "streams.h"
 
 static PyObject *describe_folder(gantry_status (*read)(gantry_folder_info *)) {
     gantry_folder_info info = GANTRY_INIT(gantry_folder_info);
@@ -27,6 +30,7 @@ static PyObject *clear_cache(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(un
 
 static PyObject *collect(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
     keepers_collect();
+    streams_collect();
     Py_RETURN_NONE;
 }
 
@@ -42,11 +46,12 @@ static PyMethodDef functions[] = {
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "gantry._core", .m_size = -1, .m_methods = functions};
 
 static bool fill(PyObject *module) {
-    PyTypeObject *types[] = {&array_type, &build_type,  &device_type, &event_type,
-                             &graph_type, &kernel_type, &queue_type};
+    PyTypeObject *types[] = {&array_type, &build_type, &cast_type,   &device_type,
+                             &event_type, &graph_type, &kernel_type, &queue_type};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (PyModule_AddType(module, types[i]) != 0) return false;
-    return description_setup() && PyModule_AddFunctions(module, device_functions) == 0 &&
+    return description_setup() && streams_setup() && pytorch_setup() && pins_setup() &&
+           PyModule_AddFunctions(module, cast_functions) == 0 && PyModule_AddFunctions(module, device_functions) == 0 &&
            PyModule_AddFunctions(module, build_functions) == 0 &&
            PyModule_AddStringConstant(module, "version", gantry_version()) == 0;
 }

@@ -2,6 +2,15 @@
 
 static PyTypeObject *tensor_type;
 
+static struct { PyObject *is_neg, *is_conj, *untyped_storage, *resizable, *record_stream; } names;
+
+/* A gantry._pytorch.Internals. */
+static struct {
+    bool are_found;
+    pytorch_functions functions;
+    Py_ssize_t resizable_offset;
+} internals;
+
 bool pytorch_recognize(PyTypeObject *type) {
     if (!tensor_type) {
         PyObject *found = find_imported("torch", "Tensor");
@@ -11,15 +20,85 @@ bool pytorch_recognize(PyTypeObject *type) {
     return tensor_type && PyType_IsSubtype(type, tensor_type);
 }
 
-/* conj() only sets a flag, which the exchange interface leaves out. */
-bool pytorch_check_values(const array_view *view) {
-    if (view->element.code != DLPACK_COMPLEX) return true;
-    PyObject *flag = PyObject_CallMethod(view->owner, "is_conj", NULL);
-    bool plain = flag == Py_False;
-    if (flag && !plain) PyErr_SetString(PyExc_ValueError, "it is a lazy conjugate; call resolve_conj()");
-    Py_XDECREF(flag);
-    return plain;
+static bool find_internals(PyObject *tensor) {
+    PyObject *found = call_python("gantry._pytorch", "find_internals", "{sO}", "tensor", tensor);
+    const char *functions;
+    Py_ssize_t size;
+    bool read = found && PyArg_ParseTuple(found, "y#n", &functions, &size, &internals.resizable_offset);
+    if (read && size == sizeof internals.functions) memcpy(&internals.functions, functions, sizeof internals.functions);
+    Py_XDECREF(found);
+    return internals.are_found = read;
 }
+
+bool pytorch_prepare(PyObject *tensor, const pytorch_functions **functions) {
+    if (!internals.are_found && !find_internals(tensor)) return false;
+    *functions = internals.functions.is_negated ? &internals.functions : NULL;
+    return true;
+}
+
+static bool ask(PyObject *object, PyObject *method, bool *answer) {
+    PyObject *result = PyObject_CallMethodNoArgs(object, method);
+    *answer = result == Py_True;
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+/* These only set flags, which DLPack leaves out. */
+bool pytorch_check_values(const array_view *view) {
+    PyObject *tensor = view->owner;
+    bool negated = false, conjugated = false;
+    if (internals.functions.is_negated)
+        negated = internals.functions.is_negated(pytorch_handle_of(tensor));
+    else if (!ask(tensor, names.is_neg, &negated))
+        return false;
+    if (view->element.code == DLPACK_COMPLEX && !ask(tensor, names.is_conj, &conjugated)) return false;
+    if (negated || conjugated)
+        PyErr_SetString(PyExc_ValueError, negated ? "it is lazily negated; call resolve_neg()"
+                                                  : "it is a lazy conjugate; call resolve_conj()");
+    return !negated && !conjugated;
+}
+
+static bool raise_version(PyObject *tensor) {
+    const pytorch_functions *torch = &internals.functions;
+    if (torch->raise_version) {
+        if (*torch->find_version(pytorch_handle_of(tensor))) torch->raise_version(pytorch_handle_of(tensor));
+        return true;
+    }
+    PyObject *result = call_python("gantry._pytorch", "raise_version", "{sO}", "tensor", tensor);
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+bool pytorch_note_writes(const array_view *views, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (views[i].owner && views[i].is_tensor && views[i].is_written && !raise_version(views[i].owner)) return false;
+    return true;
+}
+
+/* ---- Storage ----------------------------------------------------------------------------------------------------- */
+
+PyObject *pytorch_get_storage(const array_view *view) {
+    return PyObject_CallMethodNoArgs(view->owner, names.untyped_storage);
+}
+
+bool *pytorch_find_resizable_flag(PyObject *storage) {
+    PyObject *number = internals.resizable_offset ? PyObject_GetAttrString(storage, "_cdata") : NULL;
+    char *address = number ? PyLong_AsVoidPtr(number) : NULL;
+    Py_XDECREF(number);
+    return address ? (bool *)(address + internals.resizable_offset) : NULL;
+}
+
+/* ---- The allocator ----------------------------------------------------------------------------------------------- */
+
+enum { TOLD_SET_BITS = 8, TOLD_WAYS = 4, TOLD_COUNT = TOLD_WAYS << TOLD_SET_BITS };
+
+/* The storage tells the memory from a later tensor's at the same addresses. The tensor itself can have no weak
+ * reference, which torch.utils.swap_tensors would refuse. */
+typedef struct told_tensor {
+    const PyObject *tensor;
+    const void *address;
+    PyObject *weak_storage;
+} told_tensor;
 
 static bool is_alive(PyObject *weak) {
 #if PY_VERSION_HEX < 0x030D0000
@@ -32,39 +111,53 @@ static bool is_alive(PyObject *weak) {
 #endif
 }
 
-static bool tell(pytorch_stream *stream, const array_view *view) {
-    static PyObject *method;
-    if (!method && !(method = PyUnicode_InternFromString("record_stream"))) return false;
+static bool record_stream(pytorch_stream *stream, const array_view *view) {
     if (!stream->stream) {
         PyObject *current = call_python("torch.cuda", "current_stream", "{si}", "device", view->place.index);
         if (!current) return false;
         Py_XSETREF(stream->stream, current);
     }
-    PyObject *result = PyObject_CallMethodOneArg(view->owner, method, stream->stream);
-    PyObject *weak = result ? PyWeakref_NewRef(view->owner, NULL) : NULL;
+    PyObject *result = PyObject_CallMethodOneArg(view->owner, names.record_stream, stream->stream);
     Py_XDECREF(result);
-    if (!weak) return false;
-    size_t slot = stream->oldest++ % COUNT_OF(stream->told);
-    stream->told[slot].tensor = view->owner;
-    stream->told[slot].address = view->address;
-    Py_XSETREF(stream->told[slot].weak, weak);
+    return result != NULL;
+}
+
+/* Memory that PyTorch has from another library can't be resized, and its allocator ignores it. */
+static bool tell(pytorch_stream *stream, const array_view *view, told_tensor *set) {
+    told_tensor told = {.tensor = view->owner, .address = view->address};
+    PyObject *storage = pytorch_get_storage(view);
+    bool resizable;
+    if (storage && ask(storage, names.resizable, &resizable) && resizable && record_stream(stream, view))
+        told.weak_storage = PyWeakref_NewRef(storage, NULL);
+    Py_XDECREF(storage);
+    if (!told.weak_storage) {
+        PyErr_Clear();
+        return false;
+    }
+    told_tensor *slot = set + stream->turn++ % TOLD_WAYS;
+    for (told_tensor *other = set; other < set + TOLD_WAYS; other++)
+        if (!other->weak_storage || !is_alive(other->weak_storage)) slot = other;
+    Py_XDECREF(slot->weak_storage);
+    *slot = told;
     return true;
 }
 
-/* A subclass may mean something else by record_stream, and torch.utils.swap_tensors refuses a parameter that has a weak
- * reference. */
 bool pytorch_keep(pytorch_stream *stream, const array_view *view) {
-    if (Py_TYPE(view->owner) != tensor_type) return false;
-    for (size_t i = 0; i < COUNT_OF(stream->told); i++)
-        if (stream->told[i].tensor == view->owner && stream->told[i].address == view->address &&
-            is_alive(stream->told[i].weak))
-            return true;
-    if (tell(stream, view)) return true;
-    PyErr_Clear();
-    return false;
+    if (!stream->told && !(stream->told = PyMem_Calloc(TOLD_COUNT, sizeof *stream->told))) return false;
+    uint64_t hash = ((uintptr_t)view->owner + (uintptr_t)view->address) * UINT64_C(0x9e3779b97f4a7c15);
+    told_tensor *set = stream->told + (hash >> (64 - TOLD_SET_BITS)) * TOLD_WAYS;
+    for (const told_tensor *told = set + TOLD_WAYS; told-- != set;)
+        if (told->tensor == view->owner && told->address == view->address && is_alive(told->weak_storage)) return true;
+    return tell(stream, view, set);
 }
 
 void pytorch_stream_clear(pytorch_stream *stream) {
     Py_CLEAR(stream->stream);
-    for (size_t i = 0; i < COUNT_OF(stream->told); i++) Py_CLEAR(stream->told[i].weak);
+    for (size_t i = 0; stream->told && i < TOLD_COUNT; i++) Py_XDECREF(stream->told[i].weak_storage);
+    PyMem_Free(stream->told);
+}
+
+bool pytorch_setup(void) {
+#define INTERN(name) (names.name = PyUnicode_InternFromString(#name))
+    return INTERN(is_neg) && INTERN(is_conj) && INTERN(untyped_storage) && INTERN(resizable) && INTERN(record_stream);
 }

@@ -36,7 +36,7 @@ queue_object *queue_wrap(device_object *device, void *native, PyObject *owner) {
 bool queue_read_stream(PyObject *stream, bool takes_integer, void **native) {
     PyObject *handle = takes_integer && PyLong_Check(stream)
                            ? Py_NewRef(stream)
-                           : call_python("gantry._arrays", "stream_handle", "{sO}", "stream", stream);
+                           : call_python("gantry._streams", "stream_handle", "{sO}", "stream", stream);
     *native = handle ? PyLong_AsVoidPtr(handle) : NULL;
     Py_XDECREF(handle);
     return !PyErr_Occurred();

@@ -6,12 +6,21 @@
 #include "keeper.h"
 #include "pytorch.h"
 
+/* How long a queue's stream lives. */
+typedef enum stream_life {
+    STREAM_OUTLIVES, /* it is the queue's own, or is never destroyed, or its caller has promised so */
+    STREAM_HELD,     /* as long as the queue's `stream` does */
+    STREAM_BORROWED  /* it may be gone after any call, and another may take its handle */
+} stream_life;
+
 struct queue_object {
     PyObject_HEAD
     gantry_queue *handle;
     device_object *device;
     PyObject *stream; /* the other library's object that it wraps, or NULL */
     bool is_foreign;  /* it wraps a stream */
+    stream_life life;
+    bool may_wait_on_release; /* it has had work that can have a grid barrier, whose state is the queue's */
     keeper keeper;
     pytorch_stream pytorch;
 };

@@ -1,7 +1,5 @@
 #include "records.h"
 
-#include "element.h"
-
 #define RECORD(...) call_python("gantry._records", __VA_ARGS__)
 
 /* Each is a key and a value for RECORD, with its format in the comment. */
@@ -63,12 +61,12 @@ static PyObject *record_of_parameter(const gantry_parameter_info *info) {
                   COUNT(info, element_size), "read_only", fact(info->read_only));
 }
 
-PyObject *record_of_kernel(const gantry_kernel_info *info, const gantry_parameter_info *parameters) {
+PyObject *record_of_kernel(const gantry_kernel_info *info, const kernel_parameter *parameters) {
     static const char *const kinds[] = {
         [GANTRY_KERNEL_NATIVE] = "native", [GANTRY_KERNEL_RANGE] = "range", [GANTRY_KERNEL_GROUP] = "group"};
     PyObject *tuple = PyTuple_New(info->parameter_count);
     for (uint32_t i = 0; tuple && i < info->parameter_count; i++) {
-        PyObject *parameter = record_of_parameter(&parameters[i]);
+        PyObject *parameter = record_of_parameter(&parameters[i].info);
         if (parameter)
             PyTuple_SET_ITEM(tuple, i, parameter);
         else

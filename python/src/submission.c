@@ -1,28 +1,7 @@
 #include "submission.h"
 
-/* CUDA's and HIP's handles for the two kinds of default stream. NULL is the first, too. */
-#define LEGACY_STREAM ((void *)1)
-#define PER_THREAD_STREAM ((void *)2)
-
-/* A borrowed reference. These queues are never released: that could touch a stream that its owner has destroyed. */
-static queue_object *queue_over(device_object *device, void *stream) {
-    if (stream == LEGACY_STREAM) stream = NULL;
-    if (device->last_queue && device->last_stream == stream) return device->last_queue;
-    PyObject *key =
-        stream == PER_THREAD_STREAM ? Py_BuildValue("(k)", PyThread_get_thread_ident()) : PyLong_FromVoidPtr(stream);
-    PyObject *found = key ? PyDict_GetItemWithError(device->stream_queues, key) : NULL;
-    if (!found && !PyErr_Occurred()) {
-        PyObject *made = (PyObject *)queue_wrap(device, stream, NULL);
-        found = made ? PyDict_SetDefault(device->stream_queues, key, made) : NULL;
-        Py_XDECREF(made);
-    }
-    Py_XDECREF(key);
-    if (found && stream != PER_THREAD_STREAM) {
-        device->last_queue = (queue_object *)found;
-        device->last_stream = stream;
-    }
-    return (queue_object *)found;
-}
+#include "pin.h"
+#include "streams.h"
 
 static bool take_given(submission *self, device_object *device, PyObject *given) {
     self->is_given = true;
@@ -32,7 +11,7 @@ static bool take_given(submission *self, device_object *device, PyObject *given)
     }
     void *stream;
     if (!queue_read_stream(given, false, &stream)) return false;
-    self->queue = (queue_object *)Py_XNewRef(queue_over(device, stream));
+    self->queue = streams_find_queue(device, stream, given);
     return self->queue != NULL;
 }
 
@@ -45,10 +24,17 @@ static bool take_idle(submission *self, device_object *device) {
     return PyList_SetSlice(device->idle_queues, count - 1, count, NULL) == 0;
 }
 
-static bool add_other(submission *self, queue_object *queue) {
-    if (!self->others && !(self->others = PyList_New(0))) return false;
-    int listed = PySequence_Contains(self->others, (PyObject *)queue);
-    return listed > 0 || (listed == 0 && PyList_Append(self->others, (PyObject *)queue) == 0);
+/* The first stream is the work's own, and it is ordered with the rest. Gives a borrowed reference. */
+static queue_object *add_stream(submission *self, device_object *device, void *stream) {
+    queue_object *queue = streams_find_queue(device, stream, NULL);
+    if (!self->queue) return self->queue = queue;
+    bool added = queue == self->queue;
+    if (queue && !added && (self->others || (self->others = PyList_New(0)))) {
+        int listed = PySequence_Contains(self->others, (PyObject *)queue);
+        added = listed > 0 || (listed == 0 && PyList_Append(self->others, (PyObject *)queue) == 0);
+    }
+    Py_XDECREF(queue);
+    return added ? queue : NULL;
 }
 
 static bool is_capturing(const queue_object *queue) {
@@ -67,37 +53,52 @@ static bool note_streams(submission *self, device_object *device, bool current) 
         if (!has_stream(view) || view->streams->is_current != current) continue;
         if (previous && view->streams->is_shared && view->streams == previous->streams &&
             view->stream_detail == previous->stream_detail) {
-            view->on_own_stream = previous->on_own_stream;
+            view->stream_queue = previous->stream_queue;
             continue;
         }
         void *stream;
-        queue_object *queue = view->streams->get(view, &stream) ? queue_over(device, stream) : NULL;
-        if (!queue) return false;
-        if (!self->queue) self->queue = (queue_object *)Py_NewRef(queue);
-        view->on_own_stream = queue == self->queue;
-        if (!view->on_own_stream && !add_other(self, queue)) return false;
+        if (!view->streams->get(view, &stream) || !(view->stream_queue = add_stream(self, device, stream)))
+            return false;
         previous = view;
     }
     return true;
 }
 
+/* For work whose arrays name no current stream, if it has any. They may have been made on the default one. */
+static bool note_libraries_streams(submission *self, device_object *device) {
+    PyObject *modules = PyImport_GetModuleDict();
+    if (PyDict_GetItemString(modules, "torch") || PyDict_GetItemString(modules, "cupy")) {
+        PyObject *handles = call_python("gantry._streams", "current_handles", "{s(ii)}", "place", device->place.type,
+                                        device->place.index);
+        bool noted = handles != NULL;
+        for (Py_ssize_t i = 0; noted && i < PyList_GET_SIZE(handles); i++) {
+            void *stream = PyLong_AsVoidPtr(PyList_GET_ITEM(handles, i));
+            noted = stream && add_stream(self, device, stream);
+        }
+        Py_XDECREF(handles);
+        if (!noted) return false;
+    }
+    return add_stream(self, device, NULL) != NULL;
+}
+
 /* An event can't pass into or out of a capture. So the work joins any that its arrays are in, and follows no other
  * stream. CUDA counts the default stream as captured while one that it would wait for is, so that is the last resort.
  */
-static void respect_captures(submission *self) {
+static bool respect_captures(submission *self) {
     bool captured = is_capturing(self->queue);
     void *native = NULL;
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(self->others); i++) {
         queue_object *other = (queue_object *)PyList_GET_ITEM(self->others, i);
         if (!is_capturing(other)) continue;
         gantry_queue_get_native(self->queue->handle, &native);
-        if (!self->is_given && !(captured && native)) {
-            Py_SETREF(self->queue, (queue_object *)Py_NewRef(other));
-            for (uint32_t j = 0; j < self->view_count; j++) self->views[j].on_own_stream = false;
-        }
+        if (!self->is_given && !(captured && native)) Py_SETREF(self->queue, (queue_object *)Py_NewRef(other));
         captured = true;
     }
-    if (captured) Py_CLEAR(self->others);
+    if (!captured) return false;
+    for (uint32_t i = 0; i < self->view_count; i++)
+        if (self->views[i].stream_queue != self->queue) self->views[i].stream_queue = NULL;
+    Py_CLEAR(self->others);
+    return true;
 }
 
 static bool choose(submission *self, device_object *device, PyObject *given) {
@@ -108,12 +109,10 @@ static bool choose(submission *self, device_object *device, PyObject *given) {
     }
     if (!note_streams(self, device, true)) return false;
     self->blocks = !self->queue;
-    if (self->blocks && !(self->queue = (queue_object *)Py_XNewRef(queue_over(device, NULL)))) return false;
-    if (!note_streams(self, device, false)) return false;
-    if (self->others) respect_captures(self);
+    if ((self->blocks && !note_libraries_streams(self, device)) || !note_streams(self, device, false)) return false;
+    if (self->others && respect_captures(self)) self->blocks = false;
     /* The sanitizer's findings come only from a wait, and a library's own waits don't ask for them. */
-    if (!given && device->info.flags & (GANTRY_DEVICE_CHECK_GUARDS | GANTRY_DEVICE_CHECK_FULL))
-        self->blocks |= !is_capturing(self->queue);
+    if (!given && device_is_checked(device)) self->blocks |= !is_capturing(self->queue);
     return true;
 }
 
@@ -151,18 +150,34 @@ bool submission_start(submission *self) {
     return order_others(self, true);
 }
 
-static bool keep_arrays(submission *self, PyObject *kept) {
-    queue_object *queue = self->queue;
-    for (const array_view *view = self->views; view < self->views + self->view_count; view++) {
-        if (!view->owner || (view->on_own_stream && pytorch_keep(&queue->pytorch, view))) continue;
-        if (!keeper_add(&queue->keeper, view->owner, view->bytes)) return false;
-    }
-    return !kept || keeper_add(&queue->keeper, kept, 0);
+/* The queue over a stream that PyTorch knows and never destroys, and that outlasts the work; or NULL. */
+static queue_object *find_pytorchs_queue(const submission *self, const array_view *view) {
+    queue_object *own = view->stream_queue;
+    if (own && (own == self->queue || (!self->is_given && !self->blocks)))
+        return own->life == STREAM_OUTLIVES ? own : NULL;
+    return view->place.type != DLPACK_CPU && self->queue->pytorch.stream ? self->queue : NULL;
 }
 
-/* If the wait is interrupted the work goes on, so its arrays must outlive the call. */
-static bool wait_or_keep(submission *self, PyObject *kept) {
-    if (queue_wait(self->queue)) return true;
+/* On its own stream, whatever PyTorch does to a tensor comes after the work, so there it needs no pin. */
+static bool keep_tensor(submission *self, const array_view *view) {
+    queue_object *known = find_pytorchs_queue(self, view);
+    if (known && pytorch_keep(&known->pytorch, view)) return true;
+    PyObject *holder = view->stream_queue == self->queue ? pytorch_get_storage(view) : pin_view(view);
+    bool kept = holder && keeper_add(&self->queue->keeper, holder, view->bytes);
+    Py_XDECREF(holder);
+    return kept;
+}
+
+static bool keep_arrays(submission *self, PyObject *kept) {
+    keeper *held = &self->queue->keeper;
+    for (const array_view *view = self->views; view < self->views + self->view_count; view++)
+        if (view->owner && !(view->is_tensor ? keep_tensor(self, view) : keeper_add(held, view->owner, view->bytes)))
+            return false;
+    return !kept || keeper_add(held, kept, 0);
+}
+
+/* The work goes on, as after an interrupted wait, so its arrays must outlive the call. Always false. */
+static bool keep_after_failure(submission *self, PyObject *kept) {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
     if (!keep_arrays(self, kept) || !keeper_seal(&self->queue->keeper))
@@ -173,7 +188,9 @@ static bool wait_or_keep(submission *self, PyObject *kept) {
 
 /* Making the libraries follow a queue that the caller chose would keep two such queues from ever overlapping. */
 bool submission_finish(submission *self, PyObject *kept) {
-    if (self->blocks) return wait_or_keep(self, kept);
-    return keep_arrays(self, kept) && (self->is_given || order_others(self, false)) &&
-           keeper_settle(&self->queue->keeper);
+    if (!pytorch_note_writes(self->views, self->view_count)) return keep_after_failure(self, kept);
+    if (self->blocks) return queue_wait(self->queue) || keep_after_failure(self, kept);
+    keeper *held = &self->queue->keeper;
+    return keep_arrays(self, kept) && (self->is_given || order_others(self, false)) && keeper_settle(held) &&
+           (self->queue->life != STREAM_BORROWED || keeper_seal(held));
 }

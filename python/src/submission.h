@@ -15,7 +15,8 @@ typedef struct submission {
 } submission;
 
 /* Chooses the queue: the one given, which may be NULL, a gantry.Queue or a stream; else the current stream of the first
- * array that has one; else one that submission_finish waits for. That is all that a query needs. */
+ * array that has one; else PyTorch's or CuPy's, or one of Gantry's, which submission_finish waits for unless it is
+ * being captured. That is all that a query needs. */
 bool submission_open(submission *self, device_object *device, PyObject *given, array_view *views, uint32_t count);
 void submission_close(submission *self);
 

@@ -13,7 +13,9 @@ void transfer_close(transfer *self) {
 static bool open_side(PyObject *array, device_object *device, bool takes_host, const subject *what, array_view *view) {
     if (!view_open(array, false, what, view)) return false;
     if (view->is_address) return REFUSE(what, "is an address, which has no size");
-    return view_check_access(view, what == &destination, what) &&
+    view->is_written = what == &destination;
+    return view_check_contiguous(view, what) &&
+           (!(view->is_written && view->read_only) || REFUSE(what, "is read-only, but would be written")) &&
            ((takes_host && view->place.type == DLPACK_CPU) || argument_check_place(view, device, what, NULL));
 }
 

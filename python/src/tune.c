@@ -1,6 +1,7 @@
 #include "tune.h"
 
 #include "launch.h"
+#include "pin.h"
 #include "records.h"
 
 typedef struct search {
@@ -54,9 +55,20 @@ static bool list_written(search *self, const kernel_call *call) {
     }
     for (uint32_t i = 0; i < count; i++) {
         const array_view *view = &call->views[i];
-        if (!argument_is_array(&call->args[i], view) || view->is_address || !view->address) continue;
-        bool only_read = view->read_only || kernel_get_parameter(call->kernel, count, i)->read_only == GANTRY_FACT_YES;
-        spans[self->options.written_count++] = (gantry_memory_span){view->address, only_read ? 0 : view->bytes};
+        if (!argument_is_array(&call->args[i], view) || !view->address) continue;
+        spans[self->options.written_count++] = (gantry_memory_span){view->address, view->is_written ? view->bytes : 0};
+    }
+    return true;
+}
+
+/* `on_trial` may do anything to a tensor. */
+static bool pin_arrays(kernel_call *call) {
+    for (array_view *view = call->views; view < call->views + call->launch.arg_count; view++) {
+        if (!view->owner) continue;
+        PyObject *pin = pin_view(view);
+        if (!pin) return false;
+        Py_SETREF(view->owner, pin);
+        view->is_tensor = false;
     }
     return true;
 }
@@ -83,7 +95,8 @@ static kernel_object *tune_call(kernel_call *call, PyObject *keywords) {
     submission work;
     if (launch_check_extent(call) && read_options(&self, keywords) && list_written(&self, call) &&
         launch_open_submission(&work, call)) {
-        if (submission_start(&work)) tuned = run(&self, call, work.queue->handle);
+        work.queue->may_wait_on_release = true;
+        if (pin_arrays(call) && submission_start(&work)) tuned = run(&self, call, work.queue->handle);
         submission_close(&work);
     }
     PyMem_Free((void *)self.options.written);

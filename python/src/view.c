@@ -16,7 +16,7 @@ static array_kind classify(PyTypeObject *type) {
     array_kind kind = {type, OTHER, exchange_find(type)};
     if (type == &array_type)
         kind.library = GANTRY;
-    else if (kind.exchange && kind.exchange->export_borrowed && pytorch_recognize(type))
+    else if (pytorch_recognize(type))
         kind.library = PYTORCH;
     else if (cupy_recognize(type))
         kind.library = CUPY;
@@ -48,10 +48,8 @@ static bool look(PyObject *array, bool needs_rows, array_view *view) {
     array_kind kind = kind_of(Py_TYPE(array));
     switch (kind.library) {
     case GANTRY: return array_get_view((array_object *)array, view);
-    case PYTORCH: return view_from_borrowed(array, kind.exchange, view) && pytorch_check_values(view);
-    case CUPY:
-        if (needs_rows) return view_from_python(array, view);
-        return view_from_cupy(array, view) || (start_again(view) && view_from_python(array, view));
+    case PYTORCH: return view_from_tensor(array, kind.exchange, needs_rows, view);
+    case CUPY: return view_from_cupy(array, needs_rows, view) || (start_again(view) && view_from_python(array, view));
     case OTHER: break;
     }
     if (PyObject_CheckBuffer(array)) {
@@ -91,9 +89,4 @@ PyObject *view_name_place(const array_view *view) {
     case DLPACK_ROCM: return PyUnicode_FromFormat("hip:%d", index);
     default: return PyUnicode_FromFormat("a device of DLPack's type %d", view->place.type);
     }
-}
-
-bool view_check_access(const array_view *view, bool written, const subject *what) {
-    if (!view->contiguous) return REFUSE(what, "is not contiguous in C order");
-    return !(written && view->read_only) || REFUSE(what, "is read-only, but would be written");
 }

@@ -5,6 +5,7 @@
 #include "element.h"
 
 typedef struct device_object device_object;
+typedef struct queue_object queue_object;
 typedef struct array_view array_view;
 
 /* A library's way to tell the stream that it would use for an array now. */
@@ -15,7 +16,7 @@ typedef struct stream_source {
 } stream_source;
 
 struct array_view {
-    PyObject *owner; /* a reference that keeps the memory alive; NULL in an empty view */
+    PyObject *owner; /* a reference that keeps the memory alive, unless it is a tensor; NULL in an empty view */
     void *address;
     uint64_t bytes;
     uint64_t row_bytes; /* of the last dimension */
@@ -24,10 +25,13 @@ struct array_view {
     device_object *home;          /* the device of a gantry.Array, else NULL */
     const stream_source *streams; /* NULL if nothing is queued for the array */
     const void *stream_detail;    /* the source's own */
+    queue_object *stream_queue;   /* over that stream, while a submission is ordered with it; else NULL */
     bool contiguous, read_only;
-    bool is_scalar;     /* it has no dimensions */
-    bool is_address;    /* a ctypes.c_void_p, which tells nothing but `address` */
-    bool on_own_stream; /* the launch is on the stream that `streams` gave */
+    bool is_scalar;    /* it has no dimensions */
+    bool is_address;   /* a ctypes.c_void_p, which tells nothing but `address` */
+    bool is_tensor;    /* the owner is one of PyTorch's, which may let go of its memory at any time */
+    bool is_described; /* the owner gave only an address, and may give another the next time */
+    bool is_written;   /* the work may write it */
 };
 
 /* Refuses what is no array. `row_bytes` may be left at 0 unless `needs_rows`. */
@@ -43,7 +47,8 @@ bool view_is_reachable(const array_view *view, const device_object *device);
 /* "cpu", "cuda:1" and so on. */
 PyObject *view_name_place(const array_view *view);
 
-/* Refuses a view that isn't contiguous, or that is read-only and would be written. */
-bool view_check_access(const array_view *view, bool written, const subject *what);
+static inline bool view_check_contiguous(const array_view *view, const subject *what) {
+    return view->contiguous || REFUSE(what, "is not contiguous in C order");
+}
 
 #endif

@@ -75,6 +75,66 @@ def test_structs_of_another_size_are_refused(types):
         types.move(Point(), np.zeros((2, 3)), range=2)
 
 
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        (
+            [("x", "f4"), ("y", "i4"), ("z", "f4")],
+            "has int32 'y' at byte 4, but the kernel's struct has float32 'y' at",
+        ),
+        ([("a", "f8"), ("b", "f4")], "has float64 'a' at byte 0"),
+        ([("y", "f4"), ("x", "f4"), ("z", "f4")], "has float32 'y' at byte 0, but .* 'y' at byte 4"),
+        ([("a", "V2"), ("b", "f4"), ("c", "V6")], "has float32 'b' at byte 2"),
+    ],
+)
+def test_records_with_other_fields_are_refused(types, fields, complaint):
+    wrong, right = np.zeros(2, fields), np.zeros(2, POINT)
+    for _ in range(2):
+        types.move(right[0], right, range=2)
+        for points in wrong, memoryview(wrong):
+            with mismatch(rf"\('points'\) .*{complaint}"):
+                types.move(right[0], points, range=2)
+        with mismatch(rf"\('by'\) .*{complaint}"):
+            types.move(wrong[0], right, range=2)
+    types.move(gantry.as_untyped(wrong[0]), gantry.as_untyped(wrong), range=2)
+
+
+def test_numbers_of_a_type_that_no_field_has_are_refused(types):
+    with mismatch(r"\('points'\).* holds int32, but the kernel's struct has no such field"):
+        types.move(Point(), np.zeros((2, 3), np.int32), range=2)
+    with mismatch(r"\('by'\).* holds int32"):
+        types.move(np.ones(3, np.int32), np.zeros(2, POINT), range=2)
+
+
+def body_type(mass=ctypes.c_double, **options):
+    fields = [("kind", ctypes.c_bool), ("mass", mass), ("at", Point * 2), ("trail", ctypes.c_void_p)]
+    return type("Body", (ctypes.Structure,), {"_fields_": fields, **options})
+
+
+def test_padded_and_nested_structs(types):
+    flat = np.dtype([("kind", "i1"), ("mass", "f8"), ("at", "c8", 3), ("trail", "u8")], align=True)
+    padded = np.dtype([("kind", "u1"), ("pad", "u1", 7), ("mass", "f8"), ("at", POINT, 2), ("trail", "i8")])
+    own = body_type()(mass=2)
+    for bodies in np.zeros(2, flat), np.zeros(2, padded), (body_type() * 2)():
+        types.weigh(own, bodies, range=2)
+        assert np.frombuffer(bodies, flat)["mass"].tolist() == [2, 2]
+    with mismatch(r"\('own'\).* has int64 'mass' at byte 8, but the kernel's struct has float64 'mass'"):
+        types.weigh(body_type(ctypes.c_int64)(), np.zeros(2, flat), range=2)
+    with mismatch(r"\('bodies'\).* has int64 'mass'"):
+        types.weigh(own, (body_type(ctypes.c_int64, _pack_=8, _layout_="ms") * 2)(), range=2)
+
+
+def test_an_array_is_taken_through_the_protocol_that_works(basics):
+    class BrokenInterface(OnlyDLPack):
+        @property
+        def __cuda_array_interface__(self):
+            raise RuntimeError("it is not on a GPU")
+
+    y = np.zeros(2, np.float32)
+    basics.saxpy(3.0, np.ones(2, np.float32), BrokenInterface(y), range=2)
+    assert y.tolist() == [3, 3]
+
+
 def test_arrays_are_not_copied(types):
     whole, out = np.zeros((4, 5), np.complex64), np.zeros(1, np.uint64)
     for given in whole[1:], OnlyDLPack(whole[1:]), memoryview(whole)[1:], ctypes.c_void_p(whole[1:].ctypes.data):

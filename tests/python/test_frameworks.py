@@ -1,11 +1,14 @@
 """PyTorch's and JAX's arrays on the host."""
 
+import ctypes
 import weakref
 
 import numpy as np
 import pytest
 
-from support import OnlyDLPack, mismatch
+import gantry
+import gantry._pytorch
+from support import OnlyDLPack, mismatch, run_python
 
 torch = pytest.importorskip("torch", reason="needs PyTorch")
 jax = pytest.importorskip("jax", reason="needs JAX")
@@ -53,6 +56,18 @@ def test_a_sparse_tensor_is_named(basics):
         basics.saxpy(1.0, torch.ones(4).to_sparse(), torch.ones(4), range=4)
 
 
+def test_a_tensor_with_no_memory_of_its_own_is_named(basics, capfd):
+    def launch(x):
+        basics.saxpy(1.0, x, np.ones(4, np.float32), range=1)
+
+    launch(torch.ones(4))
+    with mismatch(r"\('x'\).* can't be used as an array"):
+        torch.vmap(launch)(torch.ones(2, 4))
+    with mismatch(r"\('x'\).* it has no memory"):
+        launch(torch._efficientzerotensor(4))
+    assert capfd.readouterr().err == ""
+
+
 def test_tensors_that_are_empty_or_scalars(basics):
     y = torch.ones(())
     basics.saxpy(1.0, torch.ones(0), torch.ones(0, 3).T, range=0)
@@ -60,15 +75,195 @@ def test_tensors_that_are_empty_or_scalars(basics):
     assert y.item() == 3
 
 
-def test_a_queue_keeps_a_tensor(basics, queue, gate):
-    x, y = torch.ones(1), torch.zeros(1)
-    alive = weakref.ref(x)
-    basics.gated_copy(gate.flags, x, y, range=1, queue=queue)
-    del x
-    assert alive() is not None
+TENSORS = [torch.Tensor.detach, torch.nn.Parameter, without_exchange]
+
+
+def replace_data(tensor):
+    tensor.data = tensor.data.clone()
+
+
+def convert(tensor):
+    tensor.data = tensor.data.double()
+
+
+def swap(tensor):
+    torch.utils.swap_tensors(tensor, type(tensor)(torch.zeros(4)))
+
+
+def resize(tensor):
+    tensor.requires_grad_(False).resize_(1000)
+
+
+def free_storage(tensor):
+    tensor.untyped_storage().resize_(0)
+
+
+def queue_copy(basics, queue, gate, way, x, y):
+    """Copies once the gate opens. Dropping the graph would wait for that."""
+    graph = queue.device.create_graph()
+    if way == "launch":
+        basics.gated_copy(gate.flags, x, y, range=4, queue=queue)
+    elif way == "replay":
+        graph.add_launch(basics.gated_copy, gate.flags, x, y, range=4)
+        graph.replay(queue)
+    else:
+        basics.gated_copy(gate.flags, y, y, range=4, queue=queue)
+        queue.copy(y, x)
+    return graph
+
+
+@pytest.mark.parametrize("wrap", TENSORS)
+@pytest.mark.parametrize("way", ["launch", "replay", "copy"])
+@pytest.mark.parametrize("change", [replace_data, convert])
+def test_pending_work_keeps_a_tensors_storage(basics, queue, gate, wrap, way, change):
+    x, y = wrap(torch.ones(4)), np.zeros(4, np.float32)
+    storage = weakref.ref(x.untyped_storage())
+    graph = queue_copy(basics, queue, gate, way, x, y)
+    change(x)
+    assert storage() is not None
     gate.open()
     queue.wait()
-    assert (alive(), y.item()) == (None, 1)
+    del graph, x
+    assert (storage(), y.tolist()) == (None, [1] * 4)
+
+
+@pytest.mark.parametrize("way", ["launch", "replay", "copy"])
+@pytest.mark.parametrize("change", [resize, free_storage])
+def test_a_tensor_cannot_be_resized_under_pending_work(basics, queue, gate, way, change):
+    x, y = torch.ones(4), np.zeros(4, np.float32)
+    _graph = queue_copy(basics, queue, gate, way, x, y)
+    with pytest.raises(RuntimeError, match="not resizable"):
+        change(x.detach())
+    gate.open()
+    queue.wait()
+    change(x)
+    assert y.tolist() == [1] * 4
+
+
+def test_memory_that_could_never_be_resized_stays_so(basics, queue):
+    x = torch.from_numpy(np.ones(4, np.float32))
+    basics.saxpy(1.0, x, x, range=4, queue=queue)
+    queue.wait()
+    assert not x.untyped_storage().resizable()
+
+
+def test_the_tuner_keeps_a_tensors_storage(basics):
+    y, seen = torch.ones(4), []
+    storage = weakref.ref(y.untyped_storage())
+
+    def on_trial(_):
+        replace_data(y)
+        seen.append(storage() is not None)
+        return True
+
+    basics.saxpy.tune(1.0, torch.ones(4), y, range=4, store=False, on_trial=on_trial)
+    assert (seen[0], storage(), y._version) == (True, None, 0)
+
+
+@pytest.mark.parametrize("wrap", TENSORS)
+@pytest.mark.parametrize("change", [replace_data, convert, swap, resize, free_storage])
+def test_a_replay_refuses_a_tensor_that_has_moved(basics, cpu, wrap, change):
+    x, y, launch, fill = torch.ones(4), wrap(torch.zeros(4)), cpu.create_graph(), cpu.create_graph()
+    node = launch.add_launch(basics.saxpy, 1.0, x, y, range=4)
+    fill.add_fill(y, 5)
+    launch.replay()
+    change(y)
+    with mismatch(r"argument 2 \('y'\) of kernel 'saxpy' .*(has been moved|no memory)"):
+        launch.replay()
+    with mismatch("the destination of a copy or fill .*(has been moved|no memory)"):
+        fill.replay()
+    launch.set_argument(node, "y", x)
+    launch.replay()
+    assert x.tolist() == [2] * 4
+
+
+def test_a_graph_forgets_a_tensor_that_an_address_replaces(basics, cpu):
+    x, y, graph = torch.ones(4), torch.zeros(4), cpu.create_graph()
+    node = graph.add_launch(basics.saxpy, 1.0, x, y, range=4)
+    replace_data(y)
+    graph.set_argument(node, "y", ctypes.c_void_p(y.data_ptr()))
+    graph.replay()
+    assert y.tolist() == [1] * 4
+
+
+def write(basics, queue, way, y):
+    graph, ones = queue.device.create_graph(), torch.ones(4)
+    if way.startswith("graph"):
+        if way == "graph's fill":
+            graph.add_fill(y, 0)
+        else:
+            graph.set_argument(graph.add_launch(basics.saxpy, 1.0, ones, ones.clone(), range=4), "y", y)
+        graph.replay()
+    elif way == "copy":
+        queue.copy(y, ones)
+    elif way == "fill":
+        queue.fill(y, 0)
+    else:
+        basics.saxpy(1.0, ones, gantry.as_untyped(y[:2]) if way == "view" else y, range=2)
+    queue.wait()
+
+
+@pytest.mark.parametrize("wrap", [lambda tensor: tensor, without_exchange])
+@pytest.mark.parametrize("way", ["launch", "view", "copy", "fill", "graph's launch", "graph's fill"])
+def test_autograd_sees_that_what_it_saved_was_written(basics, queue, wrap, way):
+    y = torch.ones(4, requires_grad=True).exp()
+    write(basics, queue, way, wrap(y.detach()))
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.sum().backward()
+
+
+def test_a_tensor_that_is_only_read_keeps_its_version(basics, cpu, queue):
+    x, y, graph = torch.ones(4), torch.zeros(4), cpu.create_graph()
+    basics.saxpy(1.0, x, y, range=4)
+    basics.saxpy(0.0, y, gantry.as_const(x), range=0)
+    basics.saxpy.plan(1.0, y, x, range=4)
+    graph.add_launch(basics.saxpy, 1.0, y, x, range=4)
+    queue.copy(y, x)
+    queue.wait()
+    assert (x._version, y._version) == (0, 2)
+
+
+def test_a_tensor_without_a_version_is_written(basics):
+    with torch.inference_mode():
+        plain, flags = torch.zeros(4), torch.ones(2)
+    flags.data, other = torch.ones(2), torch.ones(1)
+    basics.saxpy(2.0, torch.ones(4), plain, range=4)
+    basics.gated_copy(gantry.as_untyped(flags), plain, other, range=1)
+    assert (plain.tolist(), other.item(), other._version) == ([2] * 4, 2, 1)
+
+
+@pytest.mark.parametrize("wrap", [lambda tensor: tensor, without_exchange])
+def test_a_lazily_negated_tensor_is_refused(basics, queue, wrap):
+    y, negated = torch.zeros(1), wrap(torch.tensor([1 + 2j]).conj().imag)
+    with mismatch(r"\('x'\).* lazily negated"):
+        basics.saxpy(1.0, negated, y, range=1)
+    with mismatch("the source .* lazily negated"):
+        queue.copy(y, negated)
+    basics.saxpy(1.0, negated.resolve_neg(), y, range=1)
+    assert y.item() == -2
+
+
+def test_a_pytorch_that_is_laid_out_otherwise_is_asked_through_its_methods():
+    script = """
+import gantry._pytorch, torch
+gantry._pytorch.find_internals = lambda tensor: (b"", 0)
+x, y, queue = torch.ones(4), torch.zeros(4), basics.device.create_queue()
+with torch.inference_mode():
+    versionless = torch.zeros(4)
+for each in y, versionless:
+    basics.saxpy(2.0, x, each, range=4, queue=queue)
+queue.wait()
+try:
+    basics.saxpy(2.0, torch._neg_view(x), y, range=4)
+except gantry.ArgumentError:
+    print(x._version, y._version, (y + versionless).tolist())
+"""
+    assert run_python(script) == "0 1 [4.0, 4.0, 4.0, 4.0]\n"
+
+
+def test_this_pytorch_is_laid_out_as_expected():
+    internals = gantry._pytorch.find_internals(torch.ones(1))
+    assert all(internals)
 
 
 def test_pytorch_borrows_an_array(cpu):

@@ -49,13 +49,27 @@ def test_a_kernel_follows_its_queue_or_its_first_array(monkeypatch, tmp_path):
     assert kernel.plan(range=8, queue=gantry.device("cpu:h100").create_queue()).device == "cpu:h100"
 
 
+def test_a_program_is_one_text_on_every_device(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "value.h").write_text("#define VALUE 1\n")
+    (tmp_path / "set.c").write_text(SET % '#include "value.h"')
+    kernel = gantry.load("set.c").set
+    (tmp_path / "value.h").write_text("#define VALUE 2\n")
+    (tmp_path / "set.c").write_text(SET % "#define VALUE 3")
+    monkeypatch.chdir(KERNELS)
+    for name in "cpu", "cpu:h100":
+        out = gantry.device(name).allocate(1, "int32")
+        kernel(out, range=1)
+        assert np.asarray(out)[0] == 1
+
+
 def test_a_kernel_with_a_device_stays_there(basics):
     with raises(gantry.UsageError, "wrong_device", "cpu:h100"):
         basics.mark(np.zeros(64, np.int32), range=1, queue=gantry.device("cpu:h100").create_queue())
 
 
 def test_kernels_go_by_name(types):
-    assert list(types) == ["integers", "floats", "move", "address", "set_bytes", "many"]
+    assert list(types) == ["integers", "floats", "move", "address", "set_bytes", "many", "weigh"]
     assert types["move"] is types.move
     assert "move" in dir(types)
     assert not hasattr(types, "absent")

@@ -1,5 +1,6 @@
 """Queues, events, and how long arrays live."""
 
+import ctypes
 import gc
 import threading
 import time
@@ -118,6 +119,26 @@ def test_fills(queue, dtype, value):
     queue.fill(array[:4], value)
     queue.wait()
     assert array.tolist() == [value] * 4 + [0]
+
+
+@pytest.mark.parametrize(
+    ("value", "bits"),
+    [
+        (-2, 0xC000),
+        (1 + 2**-8, 0x3F80),
+        (1 + 3 * 2**-8, 0x3F82),
+        (1 + 2**-8 + 2**-40, 0x3F81),
+        (1 + 3 * 2**-8 - 2**-40, 0x3F81),
+        (2**-133, 1),
+        (float("-inf"), 0xFF80),
+        (float("nan"), 0x7FC0),
+    ],
+)
+def test_a_bfloat16_is_rounded_once(queue, cpu, value, bits):
+    array = cpu.allocate(1, "bfloat16")
+    queue.fill(array, value)
+    queue.wait()
+    assert ctypes.c_uint16.from_address(array.address).value == bits
 
 
 def test_a_fill_takes_an_elements_bytes(queue):

@@ -98,13 +98,23 @@ static bool get_stream(const array_view *view, void **stream) {
     return found;
 }
 
-bool view_from_cupy(PyObject *array, array_view *view) {
+static bool read_row(PyObject *array, array_view *view) {
+    PyObject *shape = PyObject_GetAttrString(array, "shape");
+    Py_ssize_t dimensions = shape ? PySequence_Size(shape) : -1, row = 1;
+    bool found = dimensions == 0 || (dimensions > 0 && take_integer(PySequence_GetItem(shape, -1), &row));
+    view->row_bytes = (uint64_t)row * view->element.size;
+    Py_XDECREF(shape);
+    return found;
+}
+
+bool view_from_cupy(PyObject *array, bool needs_rows, array_view *view) {
     static const stream_source source = {get_stream, .is_shared = true, .is_current = true};
     Py_ssize_t address, index, count, contiguous;
     PyObject *data = get_field(array, DATA);
     bool found = data && take_integer(get_field(data, POINTER), &address) &&
                  take_integer(get_field(data, DEVICE), &index) && take_integer(get_field(array, SIZE), &count) &&
-                 take_integer(get_field(array, CONTIGUOUS), &contiguous) && read_element(array, &view->element);
+                 take_integer(get_field(array, CONTIGUOUS), &contiguous) && read_element(array, &view->element) &&
+                 (!needs_rows || read_row(array, view));
     Py_XDECREF(data);
     if (!found) return false;
     view->owner = Py_NewRef(array);

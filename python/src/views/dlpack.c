@@ -59,7 +59,7 @@ static bool get_stream(const array_view *view, void **stream) {
     return exchange->get_stream(view->place.type, view->place.index, stream) == 0;
 }
 
-static void name_streams(const dlpack_exchange *exchange, array_view *view) {
+void exchange_name_streams(const dlpack_exchange *exchange, array_view *view) {
     static const stream_source source = {get_stream, .is_shared = true, .is_current = true};
     view->streams = &source;
     view->stream_detail = exchange;
@@ -76,14 +76,11 @@ bool view_from_exchange(PyObject *array, const dlpack_exchange *exchange, array_
     view->owner = PyCapsule_New(managed, NULL, release_exported);
     if (!view->owner && managed->release) managed->release(managed);
     if (view->owner && !describe_versioned(managed, view)) view_close(view);
-    name_streams(exchange, view);
+    exchange_name_streams(exchange, view);
     return view->owner != NULL;
 }
 
-bool view_from_borrowed(PyObject *array, const dlpack_exchange *exchange, array_view *view) {
+bool view_describe_borrowed(PyObject *array, const dlpack_exchange *exchange, array_view *view) {
     dlpack_tensor tensor;
-    if (exchange->export_borrowed(array, &tensor) != 0 || !describe(&tensor, view)) return false;
-    view->owner = Py_NewRef(array);
-    name_streams(exchange, view);
-    return true;
+    return exchange->export_borrowed(array, &tensor) == 0 && describe(&tensor, view);
 }

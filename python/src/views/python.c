@@ -14,6 +14,7 @@ static bool read_memory(PyObject *memory, PyObject *array, array_view *view) {
                           &view->place.index, &contiguous))
         return false;
     view->owner = Py_NewRef(array);
+    view->is_described = true;
     view->address = (void *)(uintptr_t)address;
     view->bytes = bytes;
     view->row_bytes = row_bytes;

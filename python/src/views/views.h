@@ -14,13 +14,17 @@ bool view_from_capsule(PyObject *capsule, array_view *view);
 const dlpack_exchange *exchange_find(PyTypeObject *type);
 bool view_from_exchange(PyObject *array, const dlpack_exchange *exchange, array_view *view);
 
-/* Its quicker form, which can't say that an array is read-only. */
-bool view_from_borrowed(PyObject *array, const dlpack_exchange *exchange, array_view *view);
+/* Its parts: the quicker export, which names no owner and can't say that an array is read-only; and the streams. */
+bool view_describe_borrowed(PyObject *array, const dlpack_exchange *exchange, array_view *view);
+void exchange_name_streams(const dlpack_exchange *exchange, array_view *view);
+
+/* One of PyTorch's, whose type's exchange interface may be NULL. */
+bool view_from_tensor(PyObject *tensor, const dlpack_exchange *exchange, bool needs_rows, array_view *view);
 
 /* CuPy's own attributes, since it has no exchange interface. The first is false, with no exception, for another
  * library's type, and for a CuPy that lacks any of them. */
 bool cupy_recognize(PyTypeObject *type);
-bool view_from_cupy(PyObject *array, array_view *view);
+bool view_from_cupy(PyObject *array, bool needs_rows, array_view *view);
 
 /* __dlpack__ and __cuda_array_interface__, which gantry._arrays calls. */
 bool view_from_python(PyObject *array, array_view *view);

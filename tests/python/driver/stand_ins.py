@@ -13,12 +13,37 @@ EXCHANGE_NAME, TENSOR_NAME = b"dlpack_exchange_api", b"dltensor_versioned"
 
 
 class Stream:
+    """Gives a handle that it doesn't own, as an ExternalStream does."""
+
     def __init__(self, handle):
-        self.ptr = self.cuda_stream = handle
+        self.ptr = self.cuda_stream = self.stream_id = handle
+
+    def __cuda_stream__(self):
+        return 0, self.ptr
 
 
-# Each library's current stream on each device.
+class TorchStream(Stream):
+    """One of PyTorch's pool."""
+
+    def __init__(self, handle):
+        super().__init__(handle)
+        self.stream_id = 3
+
+
+class CupyStream(Stream):
+    pass
+
+
+# Each library's current stream on each device: a handle of one of its own, or a Stream.
 current = {}
+cupy_streams = {}
+
+
+def current_stream(library, device):
+    stream = current.get((library, device), 0)
+    if isinstance(stream, Stream):
+        return stream
+    return TorchStream(stream) if library == "torch" else cupy_streams.setdefault(stream, CupyStream(stream))
 
 
 def field(name):
@@ -44,7 +69,7 @@ class CupyArray:
     @property
     def __cuda_array_interface__(self):
         self.interface_reads += 1
-        stream = current.get(("cupy", self.device)) or 1
+        stream = current_stream("cupy", self.device).ptr or 1
         return {"shape": self.shape, "typestr": self.dtype.str, "data": (self.address, False), "stream": stream}
 
     def __dlpack_device__(self):
@@ -93,7 +118,7 @@ def export_borrowed(array, out):
 
 @ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_int32, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p))
 def get_stream(_, device, out):
-    out[0] = current.get(("torch", device))
+    out[0] = current_stream("torch", device).ptr
     return 0
 
 
@@ -136,18 +161,41 @@ class Exported(Floats):
 recorded_streams = []
 
 
+class Storage:
+    def resizable(self):
+        return True
+
+
 class Tensor(Exchanged):
+    """test_pytorch.py has real ones."""
+
+    def __init__(self, *args, **keywords):
+        super().__init__(*args, **keywords)
+        self.storage = Storage()
+
+    def is_neg(self):
+        return False
+
+    def untyped_storage(self):
+        return self.storage
+
     def record_stream(self, stream):
         recorded_streams.append(stream.cuda_stream)
 
 
 CUPY_CUDA = SimpleNamespace(
     MemoryPointer=MemoryPointer,
-    get_current_stream=lambda device: Stream(current.get(("cupy", device), 0)),
+    Stream=CupyStream,
+    get_current_stream=lambda device: current_stream("cupy", device),
     runtime=SimpleNamespace(is_hip=False),
 )
+TORCH_CUDA = SimpleNamespace(
+    Stream=TorchStream, current_stream=lambda device: current_stream("torch", device), is_initialized=lambda: True
+)
+TORCH_C = SimpleNamespace(_cuda_getCurrentRawStream=lambda device: current_stream("torch", device).ptr)
 MODULES = {
     "cupy": SimpleNamespace(ndarray=CupyArray, cuda=CUPY_CUDA),
-    "torch": SimpleNamespace(Tensor=Tensor),
-    "torch.cuda": SimpleNamespace(current_stream=lambda device: Stream(current.get(("torch", device), 0))),
+    "torch": SimpleNamespace(Tensor=Tensor, cuda=TORCH_CUDA, _C=TORCH_C, version=SimpleNamespace(hip=None)),
+    "torch.cuda": TORCH_CUDA,
+    "gantry._pytorch": SimpleNamespace(find_internals=lambda tensor: (b"", 0), raise_version=lambda tensor: None),
 }

@@ -1,11 +1,7 @@
-"""The binding on the CUDA test driver, which runs no kernel but records each call and launch."""
+"""The binding on the CUDA test driver, with stand-ins for CuPy and PyTorch."""
 
-import contextlib
 import ctypes
 import gc
-import itertools
-import os
-import struct
 import sys
 import weakref
 
@@ -16,75 +12,10 @@ import gantry
 from support import KERNELS, mismatch, raises
 
 from . import stand_ins
+from .spy import calls, capture, launches, spy, streams_used
 from .stand_ins import ADDRESS, CupyArray, Exchanged, Exported, Tensor, current
 
-if "GANTRY_TEST_SPY" not in os.environ:
-    pytest.skip("the test driver takes a process of its own, which CTest gives it", allow_module_level=True)
-
-spy = ctypes.CDLL(os.environ["GANTRY_TEST_SPY"])
-spy.spy_call.restype = spy.spy_misuse.restype = ctypes.c_char_p
-spy.spy_launch.restype = ctypes.c_void_p
-spy.spy_set_devices(2)
 sys.modules.update(stand_ins.MODULES)
-
-# Where a portable kernel's own arguments begin.
-HEADER_BYTES = 96
-
-
-def calls():
-    return [name.decode() for name in itertools.takewhile(bool, map(spy.spy_call, itertools.count()))]
-
-
-def launches(layout=f"{HEADER_BYTES}xf4xQQ"):
-    """The stream and the arguments of each."""
-    found, stream = [], ctypes.c_void_p()
-    while arguments := spy.spy_launch(len(found), ctypes.byref(stream)):
-        found.append((stream.value or 0, *struct.unpack(layout, ctypes.string_at(arguments, struct.calcsize(layout)))))
-    return found
-
-
-def streams_used():
-    return [launch[0] for launch in launches()]
-
-
-@contextlib.contextmanager
-def capture(stream):
-    """Leaves the graph in the value, for replay()."""
-    graph = ctypes.c_void_p()
-    assert spy.cuStreamBeginCapture_v2(ctypes.c_void_p(stream), 0) == 0
-    try:
-        yield graph
-    finally:
-        assert spy.cuStreamEndCapture(ctypes.c_void_p(stream), ctypes.byref(graph)) == 0
-
-
-@pytest.fixture(scope="module")
-def saxpy():
-    return gantry.load(KERNELS / "basics.c").saxpy
-
-
-@pytest.fixture(scope="module")
-def spare_queues(saxpy):
-    return [saxpy.device.create_queue() for _ in range(2)]
-
-
-@pytest.fixture
-def stream(spare_queues):
-    return spare_queues[0].native
-
-
-@pytest.fixture
-def other_stream(spare_queues):
-    return spare_queues[1].native
-
-
-@pytest.fixture(autouse=True)
-def audit(saxpy, spare_queues):
-    current.clear()
-    stand_ins.recorded_streams.clear()
-    spy.spy_forget()
-    yield
-    assert spy.spy_misuse() == b""
 
 
 @pytest.mark.parametrize(("library", "array"), [("cupy", CupyArray), ("torch", Tensor), ("torch", Exchanged)])
@@ -185,6 +116,7 @@ def test_arrays_with_no_current_stream(saxpy, stream):
     current["torch", 0] = stream
     saxpy(2.0, Exported(), Tensor(), range=4)
     assert ("cuStreamWaitEvent" in calls(), "cuStreamSynchronize" in calls()) == (True, False)
+    current.clear()
     saxpy(2.0, Exported(), saxpy.device.allocate(4, "float32"), range=4)
     assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, 0], True)
 
@@ -204,13 +136,14 @@ def test_pytorchs_allocator_is_told_once_of_each_tensor(saxpy):
     assert "cuEventRecord" not in calls()
 
 
-def test_a_tensor_is_held_if_its_allocator_cannot_be_told(saxpy, monkeypatch):
+def test_a_tensors_storage_is_held_if_its_allocator_cannot_be_told(saxpy, monkeypatch):
     monkeypatch.delattr(Tensor, "record_stream")
     queue, x = saxpy.device.create_queue(), Tensor()
-    current["torch", 0], references = queue.native, sys.getrefcount(x)
+    current["torch", 0], storage = queue.native, weakref.ref(x.storage)
     with capture(queue.native):
         saxpy(2.0, x, x, range=4)
-        assert sys.getrefcount(x) == references + 1
+        del x
+        assert storage() is not None
 
 
 def test_a_large_array_is_dropped_once_its_event_completes(saxpy):
@@ -269,7 +202,7 @@ def test_a_graph_replays_on_its_arrays_current_stream(saxpy, stream, other_strea
     assert (streams_used(), "cuStreamSynchronize" in calls()) == ([stream, other_stream], False)
 
 
-def test_a_native_kernels_arguments_go_by_their_sizes():
+def test_a_native_kernels_arguments():
     affine, layout = gantry.load(KERNELS / "native.cu", "cuda:0").affine, "f4xdi4xqQQI"
     affine(0.5, 0.25, -3, -(2**40), Tensor(read_only=True), None, 4, range=4)
     affine(np.float32(0.5), np.float64(0.25), np.int32(-3), np.int64(-(2**40)), CupyArray(), 0, 4, range=4)
@@ -296,3 +229,117 @@ def test_arrays_of_each_kind_of_memory(saxpy):
         np.asarray(on_device)
     with raises(gantry.ArgumentError, "wrong_device", "the destination is on cpu, but the queue is on cuda:0"):
         queue.fill(result, 0)
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+def test_work_with_no_current_stream_follows_the_librarys(saxpy, stream, library):
+    own, graph = saxpy.device.allocate(4, "float32"), saxpy.device.create_graph()
+    graph.add_launch(saxpy, 2.0, own, own, range=4)
+    works = [lambda x=x: saxpy(2.0, x, own, range=4) for x in (own, Exported())]
+    works += [lambda x=x: saxpy(2.0, x, x, range=4) for x in (None, ctypes.c_void_p(ADDRESS))] + [graph.replay]
+    current[library, 0] = stream
+    for work in works:
+        spy.spy_forget()
+        work()
+        assert streams_used() == [stream]
+        assert calls().index("cuStreamWaitEvent") < calls().index("cuStreamSynchronize")
+        spy.spy_forget()
+        with capture(stream):
+            work()
+        assert not launches()
+        assert not {"cuEventRecord", "cuStreamWaitEvent", "cuStreamSynchronize"} & {*calls()}
+
+
+def test_of_two_current_streams_the_captured_one_is_taken(saxpy, stream, other_stream):
+    current["torch", 0], current["cupy", 0] = stream, other_stream
+    with capture(other_stream):
+        saxpy(2.0, None, None, range=4)
+    assert not launches()
+
+
+def test_a_graph_asks_an_interface_again_for_its_stream_and_its_memory(saxpy, stream, other_stream):
+    class Described:
+        def __init__(self):
+            self.__cuda_array_interface__ = {
+                "shape": (4,),
+                "typestr": "<f4",
+                "data": (ADDRESS, False),
+                "stream": stream,
+            }
+
+    array, graph = Described(), saxpy.device.create_graph()
+    graph.add_launch(saxpy, 2.0, array, array, range=4)
+    array.__cuda_array_interface__["stream"] = other_stream
+    graph.replay()
+    array.__cuda_array_interface__["data"] = (ADDRESS + 64, False)
+    with mismatch("has been moved"):
+        graph.replay()
+    assert streams_used() == [other_stream]
+
+
+def test_the_interfaces_fields_are_compared():
+    class Records:
+        def __init__(self, *fields):
+            self.__cuda_array_interface__ = {
+                "shape": (2,),
+                "typestr": "|V12",
+                "data": (ADDRESS, False),
+                "descr": fields,
+            }
+
+    move = gantry.load(KERNELS / "types.c").move
+    move(bytes(12), Records(("xy", "<f4", (2,)), ("inner", [("x", "<f4")])), range=2)
+    with mismatch("has int32 'z' at byte 8, but the kernel's struct has float32 'z' at byte 8"):
+        move(bytes(12), Records(("x", "<f4"), ("", "|V4"), ("z", "<i4")), range=2)
+    with mismatch("has float64 'a' at byte 0"):
+        move(bytes(12), CupyArray(dtype=[("a", "f8"), ("b", "f4")]), range=2)
+    assert len(launches()) == 1
+
+
+def test_a_cupy_stream_is_let_go_with_its_last_arrays(saxpy):
+    handle, x = spy.spy_create_stream(0), CupyArray()
+    current["cupy", 0] = stand_ins.CupyStream(handle)
+    held = [weakref.ref(current["cupy", 0]), weakref.ref(x)]
+    saxpy(2.0, CupyArray(), CupyArray(), range=4)
+    saxpy(2.0, x, x, range=4)
+    del x, current["cupy", 0]
+    gc.collect()
+    gc.collect()
+    assert [each() for each in held] == [None, None]
+    assert spy.cuStreamDestroy_v2(ctypes.c_void_p(handle)) == 0
+
+
+def test_streams_that_come_and_go_leave_nothing_behind(saxpy):
+    references = sys.getrefcount(saxpy.device)
+    handles, arrays = [spy.spy_create_stream(0) for _ in range(100)], []
+    for handle in handles:
+        for _ in range(2):
+            x = CupyArray()
+            arrays.append(weakref.ref(x))
+            saxpy(2.0, x, x, range=4, queue=stand_ins.Stream(handle))
+        assert spy.cuStreamDestroy_v2(ctypes.c_void_p(handle)) == 0
+        spy.spy_forget()
+    del x
+    gc.collect()
+    assert not any(array() for array in arrays)
+    # Each of its queues refers to the device.
+    assert sys.getrefcount(saxpy.device) - references < 50
+
+
+def test_a_new_stream_at_an_old_address_is_planned_anew(saxpy):
+    handle = spy.spy_create_stream(0)
+    current["torch", 0] = stand_ins.Stream(handle)
+    assert saxpy.plan(2.0, Tensor(), Tensor(), range=4).compute_units == 132
+    spy.spy_replace_stream(ctypes.c_void_p(handle), 16)
+    assert saxpy.plan(2.0, Tensor(), Tensor(), range=4).compute_units == 16
+
+
+def test_pytorch_is_never_told_of_a_stream_that_may_be_destroyed(saxpy):
+    current["torch", 0], x = stand_ins.Stream(spy.spy_create_stream(0)), Tensor()
+    storage = weakref.ref(x.storage)
+    gc.disable()
+    saxpy(2.0, x, x, range=4)
+    del x
+    held = storage() is not None
+    gc.enable()
+    assert (held, stand_ins.recorded_streams) == (True, [])

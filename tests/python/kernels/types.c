@@ -30,3 +30,14 @@ GANTRY_KERNEL void many(gantry_item item, int a, int b, int c, int d, int e, int
                         int l, int m, int n, int o, int p, int q, GANTRY_GLOBAL int *out) {
     *out = a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + 100 * q;
 }
+
+typedef struct body {
+    uint8_t kind;
+    double mass;
+    point at[2];
+    GANTRY_GLOBAL float *trail;
+} body;
+
+GANTRY_KERNEL void weigh(gantry_item item, body own, GANTRY_GLOBAL body *bodies) {
+    bodies[item.id[0]].mass += own.mass;
+}

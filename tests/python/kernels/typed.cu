@@ -1,0 +1,19 @@
+#ifdef HALVES
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#endif
+
+typedef float real;
+struct point {
+    float x, y, z;
+};
+
+extern "C" __global__ void floats(const real *from, real *to) {
+    to[threadIdx.x] = from[threadIdx.x];
+}
+template <class T> __global__ void takes(T *array) {}
+template <class T> __global__ void stores(T value, T *out) {
+    *out = value;
+}
+__global__ void mangled(int n, const float *from, float *to) {}
+extern "C" __global__ void bare(int n, float *to) {}
