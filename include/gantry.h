@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 #define GANTRY_VERSION_MAJOR 0
-#define GANTRY_VERSION_MINOR 1
+#define GANTRY_VERSION_MINOR 2
 #define GANTRY_VERSION_PATCH 0
 
 #if defined(__GNUC__)
@@ -41,7 +41,7 @@ typedef struct gantry_program gantry_program;
 typedef struct gantry_kernel gantry_kernel;
 typedef struct gantry_graph gantry_graph;
 
-/* The version of the library that is running, such as "0.1.0". */
+/* The version of the library that is running, such as "0.2.0". */
 GANTRY_API const char *gantry_version(void);
 
 /* ---- Errors ------------------------------------------------------------------------------------------------------ */
@@ -337,6 +337,7 @@ typedef struct gantry_kernel_info {
     uint32_t required_group_size[3];   /* zeros if any will do */
     uint32_t required_cluster_size[3]; /* likewise */
     uint32_t reserved;
+    uint64_t private_bytes; /* of one item's variables, as its source or SPIR-V declares them; 0 if unknown */
 } gantry_kernel_info;
 
 GANTRY_API gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *info);

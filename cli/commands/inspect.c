@@ -83,6 +83,7 @@ static bool write_kernel(json_writer *json, gantry_kernel *kernel, const gantry_
     json_string(json, "uses_scratch", NAME_OF(fact_names, info->uses_scratch));
     json_string(json, "uses_grid_barrier", NAME_OF(fact_names, info->uses_grid_barrier));
     json_number(json, "static_local_bytes", info->static_local_bytes);
+    json_number(json, "private_bytes", info->private_bytes);
     json_number(json, "registers", info->registers);
     json_number(json, "barriers", info->barriers);
     json_number(json, "max_group_items", info->max_group_items);

@@ -104,6 +104,7 @@ class KernelInfo:
     max_group_items: int
     required_group_size: Sizes | None
     required_cluster_size: Sizes | None
+    private_bytes: int
 
     def __str__(self) -> str:
         return f"{self.name or 'model'}({', '.join(map(str, self.parameters))})"

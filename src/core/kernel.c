@@ -137,6 +137,7 @@ gantry_status gantry_kernel_create_model(gantry_device *device, const gantry_ker
                                  .barriers = given.barriers,
                                  .sub_group_size = given.sub_group_size,
                                  .static_local_bytes = given.static_local_bytes,
+                                 .private_bytes = given.private_bytes,
                                  .bound_group_items = given.max_group_items};
     GANTRY_TRY(declare_fact(given.uses_scratch, &facts.uses_scratch));
     GANTRY_TRY(declare_fact(given.uses_grid_barrier, &facts.uses_grid_barrier));
@@ -153,6 +154,7 @@ gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *
         .kind = facts->kind,
         .name = facts->name,
         .static_local_bytes = facts->static_local_bytes,
+        .private_bytes = facts->private_bytes,
         .parameter_count = facts->parameter_count,
         .uses_scratch = facts->uses_scratch,
         .uses_grid_barrier = facts->uses_grid_barrier,

@@ -65,7 +65,7 @@ static void arguments_change_between_replays(void) {
 
 static void refusals_leave_it_as_it_was(void) {
     gantry_kernel *add = check_load_kernel("basics.c", "add");
-    uint32_t *data = check_zeros(2 * sizeof *data), node;
+    uint32_t *data = check_zeros(3 * sizeof *data), node;
     gantry_graph *graph = new_graph();
     ADD(graph, &node, add, GANTRY_RANGE(1), GANTRY_ARGS(data, 1U));
     EXPECT_ERROR(gantry_graph_add_launch(graph, add, LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(data)), NULL),
@@ -75,6 +75,7 @@ static void refusals_leave_it_as_it_was(void) {
                  "group_too_large");
     EXPECT_ERROR(gantry_graph_add_launch(graph, MODEL(.barriers = 1), LAUNCH(GANTRY_RANGE(1)), NULL), "unsupported");
     EXPECT_ERROR(gantry_graph_add_copy(graph, data, data + 1, 8), "invalid_argument");
+    EXPECT_ERROR(gantry_graph_add_fill(graph, data, &node, 4, 16), "out_of_bounds");
     EXPECT_ERROR(gantry_graph_add_fill(graph, data, &node, 3, 3), "invalid_argument");
     EXPECT_ERROR(SET(graph, node + 1, 1, 2U), "invalid_argument");
     EXPECT_ERROR(SET(graph, node, 2, 2U), "argument_mismatch");

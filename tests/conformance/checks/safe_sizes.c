@@ -88,6 +88,7 @@ static void portable_block_sum(void) {
 static void expect_large_variables_fit(gantry_kernel *kernel) {
     enum { ITEMS = 1024 };
     uint32_t most = check_kernel_info(kernel).max_group_items, largest = ITEMS;
+    EXPECT_EQUAL(check_kernel_info(kernel).private_bytes / 1024, 32);
     while (largest > most) largest /= 2;
     const uint32_t sizes[] = {0, largest};
     for (size_t s = 0; s < COUNT_OF(sizes); s++) {

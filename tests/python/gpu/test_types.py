@@ -52,3 +52,18 @@ def test_a_jax_array_is_never_written(typed, torch, monkeypatch):
     typed.floats(x, y, groups=1, group_size=4)
     typed.mangled(0, y, gantry.as_const(x), **ONE)
     assert y.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [
+        ("mma.h", "nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float>::num_elements"),
+        ("cub/block/block_reduce.cuh", "sizeof(cub::BlockReduce<int, 32>::TempStorage) ? 8 : 0"),
+        ("cuda/std/limits", "cuda::std::numeric_limits<unsigned char>::digits"),
+    ],
+)
+def test_the_toolkits_headers_are_found_beside_pytorchs_nvrtc(torch, header, value):
+    out = torch.zeros(1, dtype=torch.int32).cuda()
+    source = f"#include <{header}>\n__global__ void k(int *out) {{ *out = {value}; }}"
+    gantry.compile(source, name="k.cu").k(out, **ONE)
+    assert out.item() == 8
