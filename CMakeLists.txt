@@ -13,6 +13,7 @@ option(GANTRY_BUILD_PYTHON "Build the Python package, if there is a Python with 
 option(GANTRY_WERROR "Treat warnings as errors" OFF)
 option(GANTRY_FORBID_SKIPS "Fail tests that lack a part which scripts/install-packages provides" OFF)
 set(GANTRY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(GANTRY_PLAIN_BUILD "" CACHE STRING "For a sanitized build: the way from it to a plain one, built from the same files")
 set(GANTRY_MATRIX_DIR "" CACHE PATH "A folder of Matrix Market files for the solver's tests and benchmarks")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)

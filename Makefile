@@ -1,7 +1,10 @@
 # A front for CMake, which does the work.
 #
 #     make          the library, the command, the examples and the tests
-#     make test     runs the tests, then names each that was skipped, with its reason
+#     make test     runs the tests, and leaves the reason for each skip in build/skipped.txt
+#     make quick    builds and runs only the quick tests
+#     make sanitize runs the tests that AddressSanitizer and UndefinedBehaviorSanitizer can add to, in build/sanitize
+#     make threads  runs the tests of threads under ThreadSanitizer, in build/threads
 #     make install  installs the library and the command under PREFIX, which is /usr/local unless you set it
 #     make demo     runs the solver on the best device present
 #     make bench    runs the benchmarks, and leaves their results in build/bench/results.json
@@ -41,7 +44,15 @@ install_prefix = $(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))
 # With this make's flags cleared, CMake's own make sets its parallelism without a warning.
 cmake_build = MAKEFLAGS=--no-print-directory cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all configure test install demo bench lint format clean
+run_tests = scripts/run-tests "$(BUILD)" --parallel $(JOBS) $(CTEST_ARGS)
+
+# $(call sanitized,FOLDER,SANITIZERS) is a make for such a build. It shares with the plain one what they can't change.
+# GCC's warnings are unreliable under sanitizers.
+sanitized = $(MAKE) --no-print-directory BUILD="$(BUILD)/$1" CMAKE_OPTIONS='$(CMAKE_OPTIONS) -DGANTRY_SANITIZE=$2 \
+    -DGANTRY_PLAIN_BUILD=.. -DGANTRY_WERROR=OFF "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1 -DNDEBUG"'
+comma := ,
+
+.PHONY: all configure test quick sanitize threads install demo bench lint format clean
 .NOTPARALLEL:
 
 all: configure
@@ -52,8 +63,19 @@ configure:
 	    $(CMAKE_OPTIONS)
 
 test: all
-	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS); \
-	    status=$$?; scripts/report-skips "$(BUILD)" && exit $$status
+	@$(run_tests)
+
+quick: tier-quick
+
+sanitize: all
+	@$(call sanitized,sanitize,address$(comma)undefined) tier-sanitize
+
+threads: configure
+	@$(call sanitized,threads,thread) tier-threads
+
+tier-%: configure
+	@$(cmake_build) --target $(if $(filter sanitize,$*),all,tier_$*)
+	@$(run_tests) --label-regex '^$*$$'
 
 install: configure
 	@$(cmake_build) --target gantry_installed

@@ -70,7 +70,7 @@ endforeach()
 file(GLOB baselines CONFIGURE_DEPENDS baselines/*.cu)
 foreach(source IN LISTS baselines)
   get_filename_component(name "${source}" NAME_WE)
-  add_custom_command(OUTPUT ${name}.fatbin DEPENDS "${source}" baselines/grid_sum.cuh cuda/element.h VERBATIM
+  gantry_add_sample(OUTPUT ${name}.fatbin DEPENDS "${source}" baselines/grid_sum.cuh cuda/element.h
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${targets} -fatbin "${source}" -o ${name}.fatbin)
   target_sources(bench PRIVATE ${name}.fatbin)
 endforeach()

@@ -1,12 +1,14 @@
-# Helpers for declaring tests. A test that exits with 77 is skipped, and `make test` names it with its reason.
+# Helpers for declaring tests. A test that exits with 77 is skipped, and `make test` records its reason.
 
 find_package(CUDAToolkit QUIET)
 include("${CMAKE_CURRENT_LIST_DIR}/Rocm.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Tiers.cmake")
 find_path(GANTRY_OPENCL_INCLUDE_DIR CL/cl.h)
 find_library(GANTRY_OPENCL_LIBRARY OpenCL)
 find_file(GANTRY_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors NO_DEFAULT_PATH)
 
-# Vendors' compilers are slow to start, and leak, so a test sees no OpenCL driver unless it names one.
+# Vendors' compilers are slow to start, and leak, so a test sees no OpenCL driver unless it names one. NVIDIA's
+# loader needs a slash at the end of OCL_ICD_VENDORS.
 set(GANTRY_NO_OPENCL_DRIVERS "${PROJECT_BINARY_DIR}/no-opencl-drivers")
 file(MAKE_DIRECTORY "${GANTRY_NO_OPENCL_DRIVERS}")
 
@@ -14,22 +16,58 @@ file(MAKE_DIRECTORY "${GANTRY_NO_OPENCL_DRIVERS}")
 # record of their storage.
 set(GANTRY_ASAN_FOR_VENDORS ASAN_OPTIONS=verify_asan_link_order=0:new_delete_type_mismatch=0:intercept_tls_get_addr=0)
 
-# gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder.
-function(gantry_add_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
-    "GANTRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;GANTRY_TUNING_DIR=${PROJECT_BINARY_DIR}/test-tuning")
-  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${GANTRY_NO_OPENCL_DRIVERS}")
-  # Listing devices starts Intel's Level Zero driver, whose way of opening libraries AddressSanitizer won't have.
-  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT NEOReadDebugKeys=1 DisableDeepBind=1)
+# A sanitized build shares the plain one's kernel caches, and its samples.
+get_filename_component(GANTRY_SHARED_DIR "${PROJECT_BINARY_DIR}/${GANTRY_PLAIN_BUILD}" ABSOLUTE)
+
+configure_file("${CMAKE_CURRENT_LIST_DIR}/TestEnvironment.cmake.in" TestEnvironment.cmake @ONLY)
+set(GANTRY_TEST_ENVIRONMENT
+  "GANTRY_CACHE_DIR=${GANTRY_SHARED_DIR}/test-cache" "GANTRY_TUNING_DIR=${PROJECT_BINARY_DIR}/test-tuning"
+  "OCL_ICD_VENDORS=${GANTRY_NO_OPENCL_DRIVERS}/"
+  # AddressSanitizer won't have the way in which Intel's Level Zero driver opens libraries.
+  NEOReadDebugKeys=1 DisableDeepBind=1)
+if(TARGET CUDA::nvrtc)
+  get_filename_component(nvrtc_folder "${CUDA_nvrtc_LIBRARY}" DIRECTORY)
+  get_filename_component(cuda_home "${nvrtc_folder}" DIRECTORY)
+  list(APPEND GANTRY_TEST_ENVIRONMENT "CUDA_HOME=${cuda_home}")
+endif()
+
+# gantry_add_test(NAME COMMAND...) runs a command with its caches inside the build folder, and few of the machine's
+# variables. It sees the machine's GPUs only if tests/tiers.cmake says so.
+function(gantry_add_test name program)
+  add_test(NAME ${name} COMMAND "${program}" ${ARGN})
+  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/TestEnvironment.cmake")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT "${GANTRY_TEST_ENVIRONMENT}")
+  gantry_place_test(${name} "${program}")
+  get_test_property(${name} LABELS labels)
+  if(NOT "gpu" IN_LIST labels)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+      CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 ZE_ENABLE_ALT_DRIVERS=/dev/null)
+  endif()
+endfunction()
+
+# gantry_add_sample(OUTPUT FILE... DEPENDS FILE... COMMAND ...) makes files that no sanitizer changes, as with nvcc. A
+# sanitized build copies the plain one's.
+function(gantry_add_sample)
+  cmake_parse_arguments(PARSE_ARGV 0 sample "" "" "OUTPUT;DEPENDS;COMMAND")
+  if(NOT GANTRY_PLAIN_BUILD)
+    add_custom_command(${ARGN} VERBATIM)
+    return()
+  endif()
+  file(RELATIVE_PATH folder "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+  list(TRANSFORM sample_OUTPUT PREPEND "${GANTRY_SHARED_DIR}/${folder}/" OUTPUT_VARIABLE originals)
+  set(commands "")
+  foreach(original copy IN ZIP_LISTS originals sample_OUTPUT)
+    list(APPEND commands COMMAND "${CMAKE_COMMAND}" -E copy "${original}" "${copy}")
+  endforeach()
+  add_custom_command(OUTPUT ${sample_OUTPUT} DEPENDS ${originals} ${commands} VERBATIM)
 endfunction()
 
 # gantry_use_opencl_driver(TEST ICD_FILE [NAME=VALUE...]) gives a test that one driver, and these settings.
 function(gantry_use_opencl_driver name icd_file)
   set(folder "${PROJECT_BINARY_DIR}/opencl-drivers/${name}")
   configure_file("${icd_file}" "${folder}/driver.icd" COPYONLY)
-  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${folder}"
-    "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-pocl-cache"
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${folder}/"
+    "POCL_CACHE_DIR=${GANTRY_SHARED_DIR}/test-pocl-cache"
     "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/drivers/opencl/leaks.txt:print_suppressions=0" ${ARGN})
   if(GANTRY_SANITIZE)
     set(shallow level_zero_shallow_binding)

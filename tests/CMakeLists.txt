@@ -15,6 +15,13 @@ foreach(source IN LISTS unit_sources)
 endforeach()
 target_link_options(unit_plan_memo PRIVATE LINKER:--wrap=gantry_plan_make)
 
-foreach(folder cli compilers cuda drivers faults fuzz install interface lower manual nvcc python sycl vendor_abi)
+# Tests in other folders use these.
+add_dependencies(tier_quick gantry_cli)
+if(TARGET gantry_python)
+  add_dependencies(tier_quick gantry_python)
+endif()
+
+foreach(folder cli compilers cuda drivers environment faults fuzz install interface lower manual nvcc python sycl
+    vendor_abi)
   add_subdirectory(${folder})
 endforeach()

@@ -7,7 +7,7 @@ add_custom_target(compiler_samples ALL)
 function(sample file)
   get_filename_component(folder "${file}" DIRECTORY)
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
-  add_custom_command(OUTPUT ${file} COMMAND ${ARGN} -o ${file} DEPENDS ${kernel_files} VERBATIM)
+  gantry_add_sample(OUTPUT ${file} DEPENDS ${kernel_files} COMMAND ${ARGN} -o ${file})
   target_sources(compiler_samples PRIVATE ${file})
 endfunction()
 
@@ -109,7 +109,7 @@ if(GANTRY_OCLOC)
   set(ocloc "${GANTRY_OCLOC}" compile -q -device pvc -output_no_suffix -out_dir ocloc -file "${known}")
   foreach(name plain debug)
     set(options "-I ${CMAKE_CURRENT_SOURCE_DIR}/kernels $<$<STREQUAL:${name},debug>:-g -cl-opt-disable>")
-    add_custom_command(OUTPUT ocloc/${name}.spv ocloc/${name}.zebin DEPENDS ${kernel_files} VERBATIM
+    gantry_add_sample(OUTPUT ocloc/${name}.spv ocloc/${name}.zebin DEPENDS ${kernel_files}
       COMMAND ${ocloc} -options "${options}" --format zebin -output ${name}
       COMMAND "${CMAKE_COMMAND}" -E rename ocloc/${name} ocloc/${name}.zebin)
     target_sources(compiler_samples PRIVATE ocloc/${name}.spv)

@@ -29,7 +29,7 @@ endif()
 set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels/plain.cu")
 foreach(architecture IN LISTS architectures)
   math(EXPR major "${architecture} / 10")
-  add_custom_command(OUTPUT plain-${major}.cubin DEPENDS "${source}" VERBATIM
+  gantry_add_sample(OUTPUT plain-${major}.cubin DEPENDS "${source}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_${architecture} -cubin "${source}" -o plain-${major}.cubin)
   target_sources(cuda_grid_limits PRIVATE plain-${major}.cubin)
 endforeach()

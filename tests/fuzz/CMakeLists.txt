@@ -2,14 +2,14 @@
 # kit/, with their seeds and dictionaries: all that scripts/fuzz needs, here or on another machine.
 file(GLOB sources CONFIGURE_DEPENDS targets/*.c)
 
-# So that the usual warnings and lint see them too.
-add_library(fuzz_sources OBJECT harness.c ${sources})
-target_link_libraries(fuzz_sources PRIVATE gantry_test_support)
-
 # They bring their own sanitizers, and would be the same again.
 if(GANTRY_SANITIZE)
   return()
 endif()
+
+# So that the usual warnings and lint see them too.
+add_library(fuzz_sources OBJECT harness.c ${sources})
+target_link_libraries(fuzz_sources PRIVATE gantry_test_support)
 
 find_program(GANTRY_FUZZ_COMPILER clang)
 if(GANTRY_FUZZ_COMPILER)

@@ -10,7 +10,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export GANTRY_DEVICE=cpu GANTRY_CACHE_DIR="$work/cache"
-unset DESTDIR MAKEFLAGS
+# pip builds in new folders each time, which ccache is to overlook.
+export TMPDIR="$work" SKBUILD_BUILD_DIR=build CCACHE_BASEDIR="$work" CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
 prefix=$work/moved
 
 fail() {
@@ -83,7 +84,7 @@ build_project() {
     shift
     cp -r "$source/tests/install/project" .
     cp "$source/examples/kernels/saxpy.c" project/kernel.c
-    cmake -S project -B "$language" -DLANGUAGE="$language" "$@"
+    cmake -S project -B "$language" -DLANGUAGE="$language" -DCMAKE_RULE_MESSAGES=OFF "$@"
     cmake --build "$language" --parallel 2
     rm project/kernel.c
     expect_output "12 24 36" "$language/saxpy_gantry"

@@ -1,8 +1,8 @@
 #!/bin/sh
-# check.sh GANTRY LLVM_TOOLS PLUGIN CONVENTION FILE lowers the file with its word KERNEL replaced by CONVENTION_kernel.
+# check.sh GANTRY LLVM_TOOLS CONVENTION FILE [PLUGIN] lowers the file with its word KERNEL replaced by CONVENTION_kernel.
 # FileCheck takes the lines marked CHECK, and SPIR or ARRAY by the target's form of scratch.
 set -eu
-gantry=$1 tools=$2 plugin=$3 convention=$4 file=$5
+gantry=$1 tools=$2 convention=$3 file=$4 plugin=${5-}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 cd "$folder"
@@ -23,4 +23,5 @@ diff -I '; preds =' once.ll twice.ll
 "$gantry" lower in.ll -o once.bc
 "$gantry" lower once.bc -o twice.bc
 "$tools/opt" -S <twice.bc | diff -I '; preds =' expected.ll -
+[ -n "$plugin" ] || exit 0
 "$tools/opt" -S -load-pass-plugin "$plugin" -passes gantry-lower in.ll | diff -I '; preds =' -I ModuleID expected.ll -

@@ -10,7 +10,7 @@ endif()
 # Makes NAME.ptx and NAME.cubin, and NAME.log with ptxas's own account of each kernel's resources.
 function(compile_kernels name)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu")
-  add_custom_command(OUTPUT ${name}.ptx ${name}.cubin ${name}.log DEPENDS "${source}" VERBATIM
+  gantry_add_sample(OUTPUT ${name}.ptx ${name}.cubin ${name}.log DEPENDS "${source}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${ARGN} -ptx "${source}" -o ${name}.ptx
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${ARGN} -cubin -Xptxas -v ${name}.ptx -o ${name}.cubin 2> ${name}.log)
   target_sources(nvcc_readers PRIVATE ${name}.cubin)
@@ -30,7 +30,7 @@ gantry_add_test_program(nvcc_variants variants.c assemble.c)
 set_source_files_properties(assemble.c PROPERTIES COMPILE_DEFINITIONS "NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 set(grids "${PROJECT_SOURCE_DIR}/tests/conformance/kernels/grids.cu")
 foreach(option -lineinfo -G)
-  add_custom_command(OUTPUT grids${option}.ptx DEPENDS "${grids}" VERBATIM
+  gantry_add_sample(OUTPUT grids${option}.ptx DEPENDS "${grids}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 ${option} -ptx "${grids}" -o grids${option}.ptx)
   target_sources(nvcc_variants PRIVATE grids${option}.ptx)
 endforeach()

@@ -1,4 +1,4 @@
-"""Fixtures, and skips in the form that CTest and scripts/report-skips read."""
+"""Fixtures, and skips in the form that CTest and scripts/run-tests read."""
 
 import gc
 

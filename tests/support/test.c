@@ -111,6 +111,7 @@ static enum outcome run_test(void (*run)(void)) {
 }
 
 static bool is_selected(const char *name, int argc, char **argv) {
+    if (argc > 2 && strcmp(argv[1], "--except") == 0) return !is_selected(name, argc - 1, argv + 1);
     for (int i = 1; i < argc; i++)
         if (strstr(name, argv[i])) return true;
     return argc == 1;

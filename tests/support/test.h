@@ -1,5 +1,6 @@
 /* A test program is a list of TEST(name) { ... } blocks; this supplies main(). With arguments, it runs only the tests
- * whose names contain one. A failed check prints where and why, and ends its test. Check on the main thread only. */
+ * whose names contain one, or after --except all the others. A failed check prints where and why, and ends its test.
+ * Check on the main thread only. */
 #ifndef TESTS_SUPPORT_TEST_H
 #define TESTS_SUPPORT_TEST_H
 

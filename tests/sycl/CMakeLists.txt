@@ -43,8 +43,8 @@ if(GANTRY_SANITIZE)
 endif()
 
 if(TARGET level_zero_tests)
-  add_client_test(level_zero GANTRY_DEVICE=level-zero:0 NEOReadDebugKeys=1 SetCommandStreamReceiver=1
-    AUBDumpCaptureFileName=/dev/null ProductFamilyOverride=pvc HardwareInfoOverride=5x4x8)
+  add_client_test(level_zero GANTRY_DEVICE=level-zero:0 ZE_ENABLE_ALT_DRIVERS=${LEVEL_ZERO_INTEL_DRIVER}
+    SetCommandStreamReceiver=1 AUBDumpCaptureFileName=/dev/null ProductFamilyOverride=pvc HardwareInfoOverride=5x4x8)
   add_dependencies(sycl_level_zero drivers_level_zero_intel_queries) # for its SPIR-V
 endif()
 

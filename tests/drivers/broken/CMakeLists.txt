@@ -11,5 +11,5 @@ target_compile_definitions(drivers_broken PRIVATE "HOLLOW_DRIVER=\"$<TARGET_FILE
 add_dependencies(drivers_broken gantry_cli hollow_driver opencl_test_driver)
 gantry_add_test(drivers.broken drivers_broken)
 set_property(TEST drivers.broken APPEND PROPERTY ENVIRONMENT
-  "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/drivers/opencl/vendors"
+  "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/drivers/opencl/vendors/"
   "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/drivers/opencl/leaks.txt:print_suppressions=0")

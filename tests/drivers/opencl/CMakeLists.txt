@@ -1,5 +1,5 @@
-# The OpenCL back end, run through the public API and the real loader: on a test driver, on two versions of PoCL, and
-# on Intel's driver with no hardware.
+# The OpenCL back end, run through the public API and the real loader: on a test driver, on two versions of PoCL, on
+# NVIDIA's driver, and on Intel's driver with no hardware.
 if(NOT GANTRY_OPENCL_INCLUDE_DIR OR NOT GANTRY_OPENCL_LIBRARY)
   gantry_skip_uninstalled(drivers.opencl "OpenCL's headers and loader")
   return()
@@ -16,10 +16,14 @@ gantry_add_test_program(drivers_opencl_calls calls.c)
 target_link_libraries(drivers_opencl_calls PRIVATE opencl_test_driver)
 target_link_options(drivers_opencl_calls PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 gantry_add_test(drivers.opencl.calls drivers_opencl_calls)
-set_property(TEST drivers.opencl.calls APPEND PROPERTY ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors"
-  "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt")
+set_property(TEST drivers.opencl.calls APPEND PROPERTY ENVIRONMENT
+  "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors/" "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt")
 
 gantry_add_test(drivers.opencl.absent sh -c "\"$0\" devices | grep 'opencl.*finds no driver'" $<TARGET_FILE:gantry_cli>)
+
+file(CONFIGURE OUTPUT nvidia.icd CONTENT "libnvidia-opencl.so.1\n")
+gantry_add_test(conformance.nvidia_opencl conformance_runner opencl:0)
+gantry_use_opencl_driver(conformance.nvidia_opencl "${CMAKE_CURRENT_BINARY_DIR}/nvidia.icd")
 
 find_program(GANTRY_OCLOC ocloc)
 if(NOT GANTRY_OCLOC)

@@ -80,7 +80,6 @@ WRAP_PLAINLY(fstat, int, (int file, struct stat *status), (file, status), EIO, -
 WRAP_PLAINLY(stat, int, (const char *path, struct stat *status), (path, status), EIO, -1)
 WRAP_PLAINLY(read, ssize_t, (int file, void *data, size_t bytes), (file, data, bytes), EIO, -1)
 WRAP_PLAINLY(mkdir, int, (const char *path, mode_t mode), (path, mode), ENOSPC, -1)
-WRAP_PLAINLY(mkdtemp, char *, (char *path), (path), ENOSPC, NULL)
 WRAP_PLAINLY(renameat, int, (int from, const char *old, int to, const char *new), (from, old, to, new), ENOSPC, -1)
 WRAP_PLAINLY(realpath, char *, (const char *path, char *resolved), (path, resolved), EIO, NULL)
 WRAP_PLAINLY(opendir, DIR *, (const char *path), (path), EMFILE, NULL)
@@ -92,6 +91,19 @@ WRAP_PLAINLY(posix_spawn, int, (pid_t *child, const char *path, const posix_spaw
                                 const posix_spawnattr_t *attributes, char *const words[], char *const variables[]),
              (child, path, actions, attributes, words, variables), EAGAIN, EAGAIN)
 /* clang-format on */
+
+/* Names that come again let remembering/cc recognise a compile. */
+WRAP(mkdtemp);
+char *__wrap_mkdtemp(char *path) {
+    if (fails("mkdtemp", ENOSPC)) return NULL;
+    if (!getenv("REMEMBERED_COMPILES")) return __real_mkdtemp(path);
+    char *digits = path + strlen(path) - strlen("XXXXXX");
+    for (unsigned number = 0;; number++) {
+        snprintf(digits, sizeof "XXXXXX", "%06u", number % 1000000);
+        if (__real_mkdir(path, 0700) == 0) return path;
+        if (errno != EEXIST) return NULL;
+    }
+}
 
 WRAP(calloc);
 void *__wrap_calloc(size_t number, size_t size) {

@@ -115,6 +115,21 @@ static const char *use_folder(const char *variable, long number) {
     return getenv(variable);
 }
 
+static void replace_with_empty_folder(const char *path, long number) {
+    char aside[PATH_BYTES];
+    snprintf(aside, sizeof aside, "%s-%ld", path, number);
+    EXPECT(rename(path, aside) == 0 && mkdir(path, 0700) == 0);
+}
+
+static void remember_compiles(void) {
+    if (!getenv("REMEMBERED_COMPILES")) {
+        static char path[1 << 16];
+        snprintf(path, sizeof path, "%s:%s", TEST_SOURCE_DIR "/tests/faults/support/remembering", getenv("PATH"));
+        EXPECT(setenv("PATH", path, 1) == 0);
+    }
+    use_folder("REMEMBERED_COMPILES", -1);
+}
+
 /* The next process finds whatever the killed one left. */
 static bool travel_and_die(journey *state) {
     pid_t child = fork();
@@ -154,6 +169,9 @@ void sweep_run(const sweep *given) {
     test_write_file("step.h", "#define STEP (BASE + 1)\n");
     journey state = {
         given, is_cuda ? test_write_file("add.cu", cuda_source) : test_write_file("add.c", portable_source), 0, 0};
+    const char *temporary = use_folder("TMPDIR", -1);
+    EXPECT(temporary && mkdir(temporary, 0700) == 0);
+    remember_compiles();
     use_folder("GANTRY_CACHE_DIR", -1);
     use_folder("GANTRY_TUNING_DIR", -1);
     if (given->reset_driver) given->reset_driver();
@@ -162,8 +180,7 @@ void sweep_run(const sweep *given) {
     for (bool reached = true; reached; state.passes++) {
         if (given->compiles) use_folder("GANTRY_CACHE_DIR", state.passes);
         if (given->tunes) use_folder("GANTRY_TUNING_DIR", state.passes);
-        const char *temporary = use_folder("TMPDIR", state.passes);
-        EXPECT(temporary && mkdir(temporary, 0700) == 0);
+        replace_with_empty_folder(temporary, state.passes);
         reached = given->plan.way == KILL_PROCESS ? travel_and_die(&state) : travel_and_audit(&state, temporary);
     }
     unsetenv("TMPDIR");

@@ -1,0 +1,35 @@
+# Which tests run when. Each row takes patterns for the tests' names. A test that no row names is in the tiers `quick`
+# and `sanitize`, and sees no GPU.
+
+# gantry_tests(cost SECONDS ...): processor time with a cold cache, for each test that takes 5 seconds or more. These
+# start first, and are left out of `quick`.
+gantry_tests(cost 50 "^conformance\\.(cpu:h100|cuda:0)\\.full$")
+gantry_tests(cost 40 "^install\\.wheel$")
+gantry_tests(cost 30 "^conformance\\.(cpu:h100|cuda:0)(\\.guards)?$" "^drivers\\.hip\\.gfx"
+  "^drivers\\.cuda\\.nvrtc\\.every_kernel$")
+gantry_tests(cost 20 "^drivers\\.level_zero\\.intel_launches\\.")
+gantry_tests(cost 15 "^conformance\\.(cpu:mi300x|nvidia_opencl|pocl|pocl-7)$" "^install\\.(fetch_content|pip_git)$"
+  "^nvcc\\.checks$" "^drivers\\.cuda\\.nvrtc$" "^faults\\.cpu\\..*_in_compiling_" "^python\\.gpu\\.")
+gantry_tests(cost 5 "^conformance\\.cpu:b60$" "^drivers\\.(hip\\.hiprtc_|opencl\\.intel$)" "^faults\\.input$"
+  "^environment\\.")
+
+# What these need takes long to build.
+gantry_tests(not_quick "^(bench|compilers|cuda|fuzz|install|lower|nvcc|sycl)(\\.|$)")
+
+# These run no code of Gantry's that is built with the sanitizers.
+gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manual\\.links$" "^lower\\.valid_spirv\\."
+  "^drivers\\.hip\\.atomics$")
+# These ask whether a vendor's compiler takes every kernel. Gantry's part is as in the tests beside them.
+gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.gfx")
+
+# A warm cache saves these little, and nothing in them depends on the build, so .ci/run runs them only when sanitized.
+gantry_tests(once "^conformance\\.cpu:(b60|mi300x|h100\\.full|h100\\.guards)$" "^drivers\\.cuda\\.nvrtc$"
+  "^drivers\\.hip\\.hiprtc_" "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
+
+gantry_tests(threads "^faults\\.threads$" "^unit\\.cpu_threads$")
+
+# These use the machine's GPUs, or skip.
+gantry_tests(gpu "^cuda\\." "\\.(cuda|hip):0" "\\.gpu(\\.|$)" "^examples\\.cuda\\." "^lower\\.launch\\.cuda$"
+  "^conformance\\.nvidia_opencl$")
+# These take whatever devices there are, as a user's program does.
+gantry_tests(gpu "^bench\\.quick$" "^cli\\.devices$" "^(manual\\.readme|python\\.manual)$")
