@@ -80,7 +80,8 @@ typedef struct gantry_module_image {
     \
     /* An event may outlive its queue, and may be destroyed before it completes or while a queue follows it. */ \
     X(p, gantry_status, event_record, (void *queue, void **event)) \
-    X(p, gantry_status, event_follow, (void *queue, void *event)) \
+    /* `takes_fault`: the queue also reports a kernel that failed before the event, where devices go on after one. */ \
+    X(p, gantry_status, event_follow, (void *queue, void *event, bool takes_fault)) \
     X(p, gantry_status, event_wait, (void *event)) \
     X(p, gantry_status, event_is_complete, (void *event, bool *complete)) \
     /* Both are complete. */ \

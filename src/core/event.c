@@ -27,7 +27,7 @@ gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event
     GANTRY_REQUIRE_HANDLE(queue);
     GANTRY_REQUIRE_HANDLE(event);
     GANTRY_TRY(gantry_device_check_same("the event", event->device, "the queue", queue->device));
-    return queue->device->backend->event_follow(queue->backend_queue, event->backend_event);
+    return queue->device->backend->event_follow(queue->backend_queue, event->backend_event, true);
 }
 
 gantry_status gantry_event_wait(gantry_event *event) {

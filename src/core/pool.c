@@ -176,7 +176,7 @@ static gantry_status reuse_block(gantry_pool *pool, gantry_queue *queue, uint64_
     pthread_mutex_unlock(&pool->lock);
     if (!*block) return status;
 
-    if (must_follow) status = backend->event_follow(queue->backend_queue, (*block)->event);
+    if (must_follow) status = backend->event_follow(queue->backend_queue, (*block)->event, false);
     if (status == GANTRY_OK)
         backend->event_destroy((*block)->event);
     else

@@ -75,10 +75,14 @@ typedef enum gantry_grid_fact {
     GANTRY_GRID_TOO_NEW       /* the driver can't compile its PTX */
 } gantry_grid_fact;
 
-/* How large a group a native kernel's static local arrays have room for, where the local id indexes them. */
+/* What a native kernel's source shows of the groups that it suits. Its static local arrays have room for only so many
+ * items, where the local id indexes them. */
 typedef struct gantry_group_room {
-    bool is_known;           /* else there may be arrays that weren't seen */
-    uint32_t items, size[3]; /* 0 for no bound */
+    bool is_known;            /* else there may be arrays that weren't seen */
+    uint32_t items, size[3];  /* 0 for no bound */
+    uint32_t least[3];        /* the items that it hands work to by their local ids */
+    uint32_t unsized_arrays;  /* local ones, whose extents the source doesn't show */
+    bool has_unsized_private; /* likewise, so `private_bytes` is too low */
 } gantry_group_room;
 
 /* An array of fewer elements is not guessed to have one for each item. It more likely has one for each sub-group. */

@@ -1,5 +1,6 @@
 /* A subscript bounds the group only if every item may reach it. One under a test of the local id, as in
- * `if (threadIdx.x < 5) weights[threadIdx.x] = ...`, does not: that kernel needs at least 5 items, not at most. */
+ * `if (threadIdx.x < 5) weights[threadIdx.x] = ...`, does not: that kernel needs at least 5 items, not at most. One
+ * that sums by shuffles needs a whole warp. */
 #include "facts/native_arrays.h"
 
 #include <stdlib.h>
@@ -9,18 +10,18 @@
 
 typedef gantry_native_token token;
 
-enum { MAX_RANK = 4, MAX_STATEMENT_TOKENS = 4096, SCALAR_BYTES = 8, UNKNOWN_TYPE_BYTES = 16 };
+enum { MAX_RANK = 4, MAX_STATEMENT_TOKENS = 4096, SCALAR_BYTES = 8, UNKNOWN_TYPE_BYTES = 16, WARP_ITEMS = 32 };
 
 /* Of a function, with what it calls, or of a struct. */
 typedef struct summary {
     gantry_group_room room;
     uint64_t private_bytes;
-    bool has_barrier, has_local_arrays, has_unknown_arrays;
+    bool has_barrier, has_local_arrays;
 } summary;
 
 typedef struct local_array {
     int64_t extents[MAX_RANK];       /* 0 where unknown */
-    bool is_declared, is_understood; /* the latter once a subscript is seen to depend on the local id */
+    bool is_declared, is_understood; /* the latter once it is seen how the local id indexes it */
 } local_array;
 
 /* The arrays have an element for each name. */
@@ -28,8 +29,9 @@ typedef struct walk {
     gantry_native_value *variables, *file_variables;
     local_array *arrays;
     summary *summaries, *current;
-    const token *end, *guarded_until;
-    bool declares_local, declares_array, declares_static; /* in the present statement */
+    const token *end, *guarded_until, *loop_end;
+    const token *counted_until, *sized_until; /* the ends of tests such as `threadIdx.x < 5`, and of the group's size */
+    bool declares_local, declares_array, declares_static, declares_type; /* in the present statement */
     uint64_t element_bytes;
 } walk;
 
@@ -68,8 +70,41 @@ static bool tests_local_id(const walk *state, const token *first, const token *e
     return false;
 }
 
-static void guard_until(walk *state, const token *last) {
-    if (last > state->guarded_until) state->guarded_until = last;
+static void extend(const token **until, const token *last) {
+    if (last > *until) *until = last;
+}
+
+static void require(uint32_t *least, int64_t items) {
+    if (items > *least) *least = (uint32_t)items;
+}
+
+/* Notes a test of the form `id < constant`, among others that `&&` or `;` part. */
+static void read_count(walk *state, const token *first, const token *end, const token *last, bool is_loop) {
+    for (const token *stop; first < end; first = stop + 1) {
+        stop = find_end(state, first, "&;)]}");
+        const token *less = find_end(state, first, "<>&;)]}");
+        if (less >= stop || *less->text == '&') continue;
+        bool is_even = *less[1].text == '=';
+        gantry_native_value id = gantry_native_evaluate(state->variables, first, less);
+        gantry_native_value count = gantry_native_evaluate(state->variables, less + 1 + is_even, stop);
+        if (!id.local_ids || !gantry_native_is_constant(count)) continue;
+        extend(&state->counted_until, last);
+        if (is_loop || *less->text != '<' || !id.is_exact || first <= state->sized_until) continue;
+        for (int d = 0; d < 3; d++)
+            if (id.local_ids == 1 << d && id.step[d] == 1)
+                require(&state->current->room.least[d], count.offset + is_even - id.offset);
+    }
+}
+
+static void read_condition(walk *state, const token *word) {
+    const token *first = word + 2, *end = word + 1 + word[1].span, *last = find_statement_end(state, end + 1);
+    bool is_loop = *word->text != 'i';
+    if (is_loop) extend(&state->loop_end, last);
+    for (const token *at = first; !is_loop && at < end && at < first + MAX_STATEMENT_TOKENS; at++)
+        if (is_among(at, "blockDim get_local_size")) extend(&state->sized_until, last);
+    if (!tests_local_id(state, first, end)) return;
+    extend(&state->guarded_until, last);
+    if (end - first < MAX_STATEMENT_TOKENS) read_count(state, first, end, last, is_loop);
 }
 
 /* ---- Local arrays ------------------------------------------------------------------------------------------------ */
@@ -89,8 +124,10 @@ static void read_subscripts(walk *state, const token *name) {
     const token *open = name + 1;
     for (int rank = 0; rank < MAX_RANK && *open->text == '['; rank++, open += open->span + 1) {
         gantry_native_value index = gantry_native_evaluate(state->variables, open + 1, open + open->span);
-        array->is_understood |= index.local_ids != 0;
-        if (array->extents[rank] && !index.has_group_ids && name > state->guarded_until)
+        bool is_guarded = name <= state->guarded_until, is_direct = index.step[0] || index.step[1] || index.step[2];
+        array->is_understood |=
+            index.local_ids && !index.has_group_ids && !(is_direct && is_guarded && name > state->counted_until);
+        if (array->extents[rank] && !index.has_group_ids && !is_guarded)
             bound_by_index(&state->current->room, index, array->extents[rank]);
     }
 }
@@ -127,10 +164,15 @@ static void declare_array(walk *state, const token *name) {
     }
     state->arrays[name->name] = array;
     summary *current = state->current;
-    if (!state->declares_local && !state->declares_static)
+    bool is_unsized = !bytes && name[1].span > 1;
+    if (state->declares_type) current = &state->summaries[name->name];
+    if (state->declares_local) {
+        current->has_local_arrays |= bytes != 0;
+        current->room.unsized_arrays += is_unsized;
+    } else if (!state->declares_static) {
         current->private_bytes = gantry_saturating_add(current->private_bytes, bytes);
-    current->has_local_arrays |= state->declares_local && bytes;
-    current->has_unknown_arrays |= state->declares_local && !bytes && name[1].span > 1;
+        current->room.has_unsized_private |= is_unsized;
+    }
 }
 
 /* Of a function that is called, or of a struct that a variable has. */
@@ -142,7 +184,9 @@ static void take_in(walk *state, const token *name) {
         current->private_bytes = gantry_saturating_add(current->private_bytes, other->private_bytes);
     current->has_barrier |= other->has_barrier;
     current->has_local_arrays |= other->has_local_arrays;
-    current->has_unknown_arrays |= other->has_unknown_arrays;
+    current->room.has_unsized_private |= other->room.has_unsized_private;
+    require(&current->room.unsized_arrays, other->room.unsized_arrays);
+    for (int d = 0; d < 3 && name > state->sized_until; d++) require(&current->room.least[d], other->room.least[d]);
     if (name <= state->guarded_until) return;
     lower(&current->room.items, other->room.items);
     for (int d = 0; d < 3; d++) lower(&current->room.size[d], other->room.size[d]);
@@ -163,14 +207,21 @@ static void read_assignment(walk *state, const token *name) {
 
 static void read_word(walk *state, const token *word) {
     state->declares_local |= is_among(word, "__shared__ __local local");
-    state->declares_static |= is_among(word, "static constant __constant __constant__ typedef");
+    state->declares_static |= is_among(word, "static constant __constant __constant__");
+    state->declares_type |= gantry_native_is(word, "typedef");
     state->current->has_barrier |=
         is_among(word, "__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or "
                        "barrier work_group_barrier sync");
-    if (is_among(word, "if for while") && *word[1].text == '(' &&
-        tests_local_id(state, word + 2, word + 1 + word[1].span))
-        guard_until(state, find_statement_end(state, word + 2 + word[1].span));
-    if (word <= state->guarded_until && is_among(word, "return continue break goto")) guard_until(state, state->end);
+    if (is_among(word, "__shfl_down __shfl_down_sync __shfl_xor __shfl_xor_sync") && word > state->sized_until) {
+        state->current->has_barrier = true;
+        require(&state->current->room.least[0], WARP_ITEMS);
+    }
+    if (is_among(word, "if for while") && *word[1].text == '(') read_condition(state, word);
+    if (word <= state->guarded_until && is_among(word, "return continue break goto")) {
+        const token *last = is_among(word, "return goto") ? state->end : state->loop_end;
+        if (word <= state->counted_until) extend(&state->counted_until, last);
+        extend(&state->guarded_until, last);
+    }
     if (*word[-1].text == '.') return;
 
     bool follows_type = word[-1].is_word && !is_among(word - 1, "return else do");
@@ -187,11 +238,11 @@ static void read_token(walk *state, const token *at, const token **statement) {
     if (at->is_word) {
         read_word(state, at);
     } else if (strchr(";{}", *at->text)) {
-        state->declares_local = state->declares_array = state->declares_static = false;
+        state->declares_local = state->declares_array = state->declares_static = state->declares_type = false;
         *statement = at + 1;
     } else if (*at->text == '?' || (strchr("&|", *at->text) && *at[1].text == *at->text)) {
         if (at > state->guarded_until && tests_local_id(state, *statement, at))
-            guard_until(state, find_end(state, at, ";)]}"));
+            extend(&state->guarded_until, find_end(state, at, ";)]}"));
     }
 }
 
@@ -213,9 +264,9 @@ static void read_body(walk *state, const token *name, const token *open) {
     const token *file_end = state->end, *statement = open + 1;
     summary *file = state->current;
     state->current = &state->summaries[name->name];
-    state->guarded_until = open;
+    state->guarded_until = state->counted_until = state->sized_until = state->loop_end = open;
     state->end = open + open->span;
-    state->declares_local = state->declares_array = state->declares_static = false;
+    state->declares_local = state->declares_array = state->declares_static = state->declares_type = false;
     for (const token *at = name + 1; at < open; at++) state->variables[at->name] = (gantry_native_value){0};
     for (const token *at = open + 1; at < state->end; at++) read_token(state, at, &statement);
     close_arrays(state, name + 1, state->end);
@@ -263,7 +314,7 @@ static void describe(const walk *state, const gantry_native_tokens *tokens, gant
     if (!gantry_name_index_find(&tokens->names, start, (size_t)(end - start), &name)) return;
     const summary *found = &state->summaries[name];
     kernel->room = found->room;
-    kernel->room.is_known = found->has_local_arrays && !found->has_unknown_arrays;
+    kernel->room.is_known = found->has_local_arrays && !found->room.unsized_arrays;
     kernel->private_bytes = found->private_bytes;
     kernel->has_own_barrier |= found->has_barrier;
 }
@@ -279,7 +330,7 @@ gantry_status gantry_native_arrays_read(gantry_native_tokens *tokens, gantry_pro
     state.arrays = gantry_arena_allocate(&tokens->arena, count, sizeof *state.arrays);
     state.summaries = gantry_arena_allocate(&tokens->arena, count, sizeof *state.summaries);
     if (!state.variables || !state.file_variables || !state.arrays || !state.summaries) return GANTRY_FAIL_MEMORY();
-    state.guarded_until = first - 1;
+    state.guarded_until = state.counted_until = state.sized_until = state.loop_end = first - 1;
     read_file(&state, first);
     for (uint32_t i = 0; i < facts->kernel_count; i++) describe(&state, tokens, &facts->kernels[i]);
     return GANTRY_OK;

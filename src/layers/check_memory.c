@@ -156,7 +156,7 @@ static gantry_status follow_queue(gantry_checked_queue *queue, gantry_checked_qu
     const gantry_backend *below = queue->handle.layer->below;
     void *event;
     GANTRY_TRY(below->event_record(leader->handle.inner, &event));
-    gantry_status status = below->event_follow(queue->handle.inner, event);
+    gantry_status status = below->event_follow(queue->handle.inner, event, false);
     below->event_destroy(event);
     return status;
 }

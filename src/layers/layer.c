@@ -157,8 +157,8 @@ static gantry_status forward_event_record(void *queue, void **event) {
     return finish_handle(made, below(queue)->event_record(inner(queue), &made->inner), event);
 }
 
-static gantry_status forward_event_follow(void *queue, void *event) {
-    return below(queue)->event_follow(inner(queue), inner(event));
+static gantry_status forward_event_follow(void *queue, void *event, bool takes_fault) {
+    return below(queue)->event_follow(inner(queue), inner(event), takes_fault);
 }
 
 static gantry_status forward_event_wait(void *event) {

@@ -1,6 +1,7 @@
 #include "plan/group_size.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/divisors.h"
@@ -27,7 +28,7 @@ typedef struct search {
 static search begin_search(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_limits *limits = context->limits;
     const gantry_kernel_facts *facts = context->facts;
-    search s = {context, request, .safe = gantry_safe_sizes_of(facts),
+    search s = {context, request, .safe = gantry_safe_sizes_of(context, request),
                 .sub_group_size = gantry_sub_group_size_of(limits, facts)};
     for (uint32_t d = 0; d < 3; d++) {
         bool open = d < request->dimensions && (request->kind != GANTRY_EXTENT_RANGE || request->size[d] == 0);
@@ -189,7 +190,12 @@ static gantry_status find_cheapest(const search *s, const candidates *all, bool 
 /* The cheapest nearly always launches, so the others are asked only if it doesn't. */
 static gantry_status search_all(const search *s, uint32_t group_size[3]) {
     candidates all;
-    for (int d = 0; d < 3; d++) all.counts[d] = list_candidates(s, d, all.sizes[d]);
+    for (int d = 0; d < 3; d++) {
+        uint32_t *sizes = all.sizes[d], count = list_candidates(s, d, sizes), small = 0;
+        while (small < count && sizes[small] < s->safe.min_size[d]) small++; /* powers of two come in order */
+        if (small) memmove(sizes, sizes + small, (count - small) * sizeof *sizes);
+        all.counts[d] = count - small;
+    }
     bool launches;
     GANTRY_TRY(find_cheapest(s, &all, false, group_size));
     GANTRY_TRY(gantry_group_size_launches(s->context, s->request, group_size, &launches));
@@ -213,6 +219,32 @@ static gantry_status weigh_suggestion(const search *s, uint32_t group_size[3]) {
     return GANTRY_OK;
 }
 
+static gantry_status choose_for_range(const search *s, uint32_t group_size[3]) {
+    bool ideal_launches;
+    GANTRY_TRY(gantry_group_size_launches(s->context, s->request, group_size, &ideal_launches));
+    if (!ideal_launches || needs_variant(s, group_size)) GANTRY_TRY(search_all(s, group_size));
+    return weigh_suggestion(s, group_size);
+}
+
+/* Trades other dimensions for one that is too short. */
+static void widen(const search *s, uint32_t size[3]) {
+    for (int d = 0; d < 3; d++)
+        while (size[d] < s->safe.min_size[d]) size[d] *= 2;
+    for (int d = 2; d >= 0; d--)
+        while (gantry_volume_32(size) > s->max_items && size[d] > 1 && size[d] / 2 >= s->safe.min_size[d]) size[d] /= 2;
+}
+
+static gantry_status check_least(const search *s, const uint32_t size[3]) {
+    for (int d = 0; d < 3; d++)
+        if (s->safe.min_size[d] > 1 && (!gantry_size_is_safe(&s->safe, size) ||
+                                        (s->request->kind == GANTRY_EXTENT_RANGE && !divides(s->request, size))))
+            return GANTRY_FAIL(RANGE_NOT_DIVISIBLE,
+                               "kernel '%s' seems to need groups of at least %" PRIu32
+                               " in dimension %d, and no such power of two suits the launch; give a group size",
+                               s->context->facts->name, s->safe.min_size[d], d);
+    return GANTRY_OK;
+}
+
 gantry_status gantry_group_size_choose(const gantry_plan_context *context, const gantry_request *request,
                                        uint32_t group_size[3]) {
     memcpy(group_size, request->group_size, sizeof request->group_size);
@@ -220,13 +252,11 @@ gantry_status gantry_group_size_choose(const gantry_plan_context *context, const
 
     search s = begin_search(context, request);
     ideal_shape(&s, group_size);
-    if (request->kind != GANTRY_EXTENT_RANGE) {
+    widen(&s, group_size);
+    if (request->kind == GANTRY_EXTENT_RANGE)
+        GANTRY_TRY(choose_for_range(&s, group_size));
+    else
         for (int d = 0; d < 3 && gantry_layout_offsets_in_groups(context); d++)
             while (request->offset[d] % group_size[d]) group_size[d] -= s.safe.powers_of_two ? group_size[d] / 2 : 1;
-        return GANTRY_OK;
-    }
-    bool ideal_launches;
-    GANTRY_TRY(gantry_group_size_launches(context, request, group_size, &ideal_launches));
-    if (!ideal_launches || needs_variant(&s, group_size)) GANTRY_TRY(search_all(&s, group_size));
-    return weigh_suggestion(&s, group_size);
+    return check_least(&s, group_size);
 }

@@ -8,10 +8,10 @@
 
 typedef struct gantry_safe_sizes {
     bool powers_of_two; /* in each dimension */
-    uint32_t max_items, max_size[3];
+    uint32_t max_items, max_size[3], min_size[3];
 } gantry_safe_sizes;
 
-gantry_safe_sizes gantry_safe_sizes_of(const gantry_kernel_facts *facts);
+gantry_safe_sizes gantry_safe_sizes_of(const gantry_plan_context *context, const gantry_request *request);
 bool gantry_size_is_safe(const gantry_safe_sizes *safe, const uint32_t group_size[3]);
 
 /* Whether local memory doesn't grow with the group, and so may have been sized for the automatic one. */

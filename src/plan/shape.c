@@ -36,7 +36,7 @@ static gantry_status tuned_suits(const gantry_plan_context *context, const gantr
 
     /* It may have been found for a launch whose local memory grew with the group. The tuner's candidates come here too,
      * so a stored shape applies only where a search would have tried it. */
-    gantry_safe_sizes safe = gantry_safe_sizes_of(context->facts);
+    gantry_safe_sizes safe = gantry_safe_sizes_of(context, request);
     bool is_fixed = gantry_has_fixed_local_memory(context->facts, request);
     *suits = gantry_size_is_safe(&safe, tuned->group_size);
     if (!*suits || (request->padded && !is_fixed)) return GANTRY_OK;

@@ -86,6 +86,19 @@ static uint64_t count_held_bytes(CUmemoryPool pool) {
     return bytes;
 }
 
+TEST(the_drivers_pool_stays_within_twice_its_peak) {
+    enum { MIB = 1 << 20, LARGEST = 150 };
+    gpu_begin();
+    CUmemoryPool pool;
+    for (uint64_t size = 1; size <= LARGEST; size++) {
+        void *block;
+        EXPECT_OK(gantry_queue_allocate(gpu.queue, size * MIB, &block));
+        EXPECT_CUDA(cuPointerGetAttribute(&pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, (CUdeviceptr)block));
+        EXPECT_OK(gantry_queue_free(gpu.queue, block));
+    }
+    EXPECT(count_held_bytes(pool) <= 2ull * LARGEST * MIB);
+}
+
 /* Keeps the device at work for a while, and then sets `done`. */
 static void queue_slow_work(void *block, uint64_t bytes, uint32_t *done) {
     *done = 0;

@@ -144,6 +144,23 @@ TEST(later_events_and_their_followers_report_a_fault) {
     for (size_t i = 0; i < 4; i++) gantry_event_release(events[i]);
 }
 
+TEST(a_queue_that_only_takes_anothers_freed_memory_reports_no_fault) {
+    cpu_fixture fixture = open_fixture("cpu", "2", divides);
+    gantry_queue *other;
+    void *blocks[40], *taken;
+    EXPECT_OK(gantry_queue_create(fixture.device, &other));
+    for (int i = 0; i < 40; i++) EXPECT_OK(gantry_queue_allocate(fixture.queue, 1024, &blocks[i]));
+    EXPECT_OK(gantry_launch(fixture.queue, fixture.kernel,
+                            &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(1), GANTRY_ARGS(fixture.data))));
+    for (int i = 0; i < 40; i++) EXPECT_OK(gantry_queue_free(fixture.queue, blocks[i]));
+    EXPECT_OK(gantry_queue_allocate(other, 1024, &taken));
+    EXPECT_OK(gantry_queue_free(other, taken));
+    EXPECT_OK(gantry_queue_wait(other));
+    EXPECT_ERROR(gantry_queue_wait(fixture.queue), "kernel_fault");
+    gantry_queue_release(other);
+    close_fixture(&fixture);
+}
+
 TEST(a_fault_in_printf_leaves_the_stream_unlocked) {
     static const char source[] = "__global__ void k(const char *text) { __syncthreads(); printf(\"(%s)\", text); }";
     test_require_cxx();

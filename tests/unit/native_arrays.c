@@ -75,6 +75,34 @@ TEST(an_access_under_a_test_of_the_local_id_sets_no_bound) {
     EXPECT_LINE(K("__shared__ float s[8], t[64]; int i = threadIdx.x; if (i < 8) s[i] = 1; t[i] = 1;"), 64);
 }
 
+TEST(a_test_that_every_item_may_pass_leaves_the_bound) {
+    EXPECT_LINE(K("__shared__ float t[64]; int l = threadIdx.x; if (l < n) t[l] = x[l]; else t[l] = 0;"), 64);
+    EXPECT_LINE(K("__shared__ float t[16]; int l = threadIdx.x;"
+                  "for (int i = l; i < n; i += blockDim.x) { if (x[i] < 0) continue; } t[l] = 1;"),
+                16);
+    EXPECT_LINE(K("__shared__ float t[64]; int i = blockIdx.x * blockDim.x + threadIdx.x; t[i % blockDim.x] = 1;"), 64);
+}
+
+TEST(a_group_has_each_item_that_the_kernel_gives_work_to) {
+    static const char *const kernels[] = {K("__shared__ float t[10]; if (threadIdx.x < 10) t[threadIdx.x] = 0;"),
+                                          K("__shared__ float t[16]; int l = threadIdx.x; if (n && l <= 8) t[l] = 0;"),
+                                          K("*x += __shfl_down_sync(~0u, *x, 16);")};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(kernels); i++) {
+        gantry_kernel_facts kernel = read_kernel(kernels[i], NULL);
+        gantry_plan_context context = context_of(profile("h100"), &kernel);
+        gantry_launch_plan plan;
+        EXPECT_ERROR(gantry_plan_make(&context, LAUNCH(GANTRY_RANGE(1000)), GANTRY_GOAL_LAUNCH, &plan),
+                     "range_not_divisible", "at least", "give a group size");
+        EXPECT_TEXT(size_for(&kernel, LAUNCH(GANTRY_RANGE(32 * 31))), "32x1");
+        EXPECT_TEXT(size_for(&kernel, LAUNCH(GANTRY_RANGE(1000), .group_size = {8})), "8x1");
+        EXPECT_TEXT(size_for(&kernel, LAUNCH(GANTRY_RANGE(1))), "1x1");
+    }
+    EXPECT_LINE(K("__shared__ float t[512]; if (threadIdx.x < 512) t[threadIdx.x] = 0;"), 512);
+    EXPECT_TEXT(size_of(K("__syncthreads(); if (blockDim.x > 64) { if (threadIdx.x < 64) *x = 1; }"),
+                        LAUNCH(GANTRY_RANGE(1000))),
+                "8x1");
+}
+
 TEST(a_tile_bounds_each_dimension) {
     EXPECT_SQUARE(K("__shared__ float t[16][16]; t[threadIdx.y][threadIdx.x] = 1;"), "16x16");
     EXPECT_SQUARE(K("__shared__ float t[8 * 8]; t[threadIdx.y * 8 + threadIdx.x] = 1;"), "8x8");
@@ -90,7 +118,10 @@ TEST(with_no_source_the_memory_is_taken_for_one_array) {
     EXPECT_TEXT(size_for(KERNEL(.static_local_bytes = 512, .parameters = &doubles, .parameter_count = 1), line),
                 "64x1");
     EXPECT_TEXT(size_for(KERNEL(.static_local_bytes = 32), line), "256x1");
-    EXPECT(!read_kernel("template <int N> " K("__shared__ int t[N]; t[threadIdx.x] = 1;"), NULL).room.is_known);
+    gantry_kernel_facts instance =
+        read_kernel("template <int N> " K("__shared__ int t[N], u[N]; t[threadIdx.x] = 1;"), NULL);
+    instance.static_local_bytes = 512;
+    EXPECT_TEXT(size_for(&instance, line), "64x1");
 }
 
 TEST(private_arrays_are_summed_over_calls) {
@@ -99,6 +130,15 @@ TEST(private_arrays_are_summed_over_calls) {
                                              "kernel void k() { uchar a[1000], b[24]; state s, *p; f(); f(); }",
                                              NULL);
     EXPECT_EQUAL(kernel.private_bytes, 1024 + 400 + 2 * 320);
+    EXPECT_EQUAL(read_kernel("typedef uint table[100]; kernel void k() { table t; }", NULL).private_bytes, 400);
+}
+
+TEST(a_private_array_of_unknown_size_keeps_groups_small_where_they_share_a_stack) {
+    gantry_kernel_facts kernel = read_kernel("kernel void k() { uint t[MAX(8192, 4)]; }", NULL);
+    gantry_limits limits = *profile("h100");
+    EXPECT_EQUAL(residency_of(context_of(&limits, &kernel), LAUNCH(GANTRY_RANGE(1 << 20))).group_size[0], 256);
+    limits.max_private_bytes = 7 << 20;
+    EXPECT_EQUAL(residency_of(context_of(&limits, &kernel), LAUNCH(GANTRY_RANGE(1 << 20))).group_size[0], 8);
 }
 
 TEST(text_that_is_no_program_does_no_harm) {

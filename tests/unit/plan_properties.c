@@ -177,7 +177,9 @@ TEST(queries_agree_with_the_launch) {
 
 static bool check_choice(random_case *c, const gantry_launch_plan *plan) {
     if (c->launch.extent.kind != GANTRY_EXTENT_RANGE || !c->launch.group_size[0] || !plan->shape.passes) return false;
-    gantry_safe_sizes safe = gantry_safe_sizes_of(c->context.facts);
+    gantry_request request;
+    HOLDS(gantry_request_read(&c->context, &c->launch, &request) == GANTRY_OK);
+    gantry_safe_sizes safe = gantry_safe_sizes_of(&c->context, &request);
     if (!gantry_size_is_safe(&safe, plan->shape.group_size)) return false;
     memset(c->launch.group_size, 0, sizeof c->launch.group_size);
     HOLDS(try_launch(c->context, &c->launch) == GANTRY_OK);

@@ -35,9 +35,9 @@ static gantry_status counted_free(void *layer, gantry_memory_kind kind, void *po
     return gantry_layer_forward.memory_free(layer, kind, pointer);
 }
 
-static gantry_status counted_follow(void *queue, void *event) {
+static gantry_status counted_follow(void *queue, void *event, bool takes_fault) {
     watch.follows++;
-    return gantry_layer_forward.event_follow(queue, event);
+    return gantry_layer_forward.event_follow(queue, event, takes_fault);
 }
 
 static gantry_status staged_is_complete(void *event, bool *complete) {

@@ -16,6 +16,7 @@ typedef enum command_kind {
     TRANSFER,
     COMPLETE_EVENT,
     FOLLOW_EVENT,
+    FOLLOW_EVENT_AND_FAULT,
     REPLACE_WORKSPACE,
     FREE,
     STOP
@@ -87,9 +88,12 @@ static void run_command(cpu_queue *queue, queue_command *command) {
         gantry_cpu_event_release(command->event);
         break;
     case FOLLOW_EVENT:
-        note_failure(queue, gantry_cpu_event_await(command->event));
+    case FOLLOW_EVENT_AND_FAULT: {
+        const gantry_cpu_failure *failure = gantry_cpu_event_await(command->event);
+        if (command->kind == FOLLOW_EVENT_AND_FAULT) note_failure(queue, failure);
         gantry_cpu_event_release(command->event);
         break;
+    }
     case REPLACE_WORKSPACE:
         gantry_pages_free(&queue->workspace);
         queue->workspace = command->workspace;
@@ -239,8 +243,8 @@ gantry_status gantry_cpu_event_record(void *queue, void **event) {
     return status;
 }
 
-gantry_status gantry_cpu_event_follow(void *queue, void *event) {
-    return submit_event(queue, FOLLOW_EVENT, event);
+gantry_status gantry_cpu_event_follow(void *queue, void *event, bool takes_fault) {
+    return submit_event(queue, takes_fault ? FOLLOW_EVENT_AND_FAULT : FOLLOW_EVENT, event);
 }
 
 /* ---- Lifetime ---------------------------------------------------------------------------------------------------- */

@@ -27,7 +27,8 @@ gantry_status gantry_cuda_event_record(void *queue, void **event) {
     return gantry_cuda_check(result, "record an event");
 }
 
-gantry_status gantry_cuda_event_follow(void *queue, void *event) {
+gantry_status gantry_cuda_event_follow(void *queue, void *event, bool takes_fault) {
+    (void)takes_fault;
     cuda_event *self = event;
     CUstream stream = ((gantry_cuda_queue *)queue)->stream;
     return gantry_cuda_check(GANTRY_CUDA_IN(self->context, gantry_cu.cuStreamWaitEvent(stream, self->handle, 0)),

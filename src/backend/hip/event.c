@@ -31,7 +31,8 @@ gantry_status gantry_hip_event_record(void *queue, void **event) {
     return gantry_hip_check(result, "record an event");
 }
 
-gantry_status gantry_hip_event_follow(void *queue, void *event) {
+gantry_status gantry_hip_event_follow(void *queue, void *event, bool takes_fault) {
+    (void)takes_fault;
     gantry_hip_queue *on = queue;
     hipEvent_t handle = ((hip_event *)event)->handle;
     return gantry_hip_check(GANTRY_HIP_ON(on->device->index, gantry_hip.hipStreamWaitEvent(on->stream, handle, 0)),

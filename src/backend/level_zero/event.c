@@ -21,7 +21,8 @@ gantry_status gantry_level_zero_event_record(void *queue, void **event) {
     return gantry_level_zero_check(result, "record an event");
 }
 
-gantry_status gantry_level_zero_event_follow(void *queue, void *event) {
+gantry_status gantry_level_zero_event_follow(void *queue, void *event, bool takes_fault) {
+    (void)takes_fault;
     timed_event *self = event;
     return gantry_level_zero_check(gantry_level_zero_order_follow(queue, self->event), "follow an event");
 }
