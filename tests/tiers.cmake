@@ -22,9 +22,9 @@ gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manua
 # These ask whether a vendor's compiler takes every kernel. Gantry's part is as in the tests beside them.
 gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.gfx")
 
-# A warm cache saves these little, and nothing in them depends on the build, so .ci/run runs them only when sanitized.
-gantry_tests(once "^conformance\\.cpu:(b60|mi300x|h100\\.full|h100\\.guards)$" "^drivers\\.cuda\\.nvrtc$"
-  "^drivers\\.hip\\.hiprtc_" "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
+# These are long even with a warm cache, and check the same in either build, so .ci/run runs them only when sanitized.
+gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_)"
+  "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
 
 gantry_tests(threads "^faults\\.threads$" "^unit\\.cpu_threads$")
 

@@ -39,9 +39,10 @@ static void expect_refused(const char *ir, const char *output, const char *reaso
 TEST(reports_each_kernel) {
     test_write_file("in.ll", SAMPLE("ptx"));
     EXPECT_PRINTS("lower in.ll -o 'a; b.ptx'", "a; b.ptx", "yes      first\n", "no       second\n");
-    EXPECT_TEXT(EXPECT_RUNS("lower --json -o in.ll in.ll"),
-                "{\"output\": \"in.ll\", \"kernels\": [{\"name\": \"first\", \"uses_scratch\": \"yes\"}, "
+    EXPECT_TEXT(EXPECT_RUNS("lower --json -o out.ll in.ll"),
+                "{\"output\": \"out.ll\", \"kernels\": [{\"name\": \"first\", \"uses_scratch\": \"yes\"}, "
                 "{\"name\": \"second\", \"uses_scratch\": \"no\"}]}\n");
+    EXPECT_FAILS("lower in.ll -o in.ll", "usage", "would replace");
     /* The code never touches the memory, so only the marker says so. */
     EXPECT_PRINTS("inspect 'a; b.ptx' --json", "\"uses_scratch\": \"yes\"", "\"uses_scratch\": \"no\"");
     EXPECT_PRINTS("lower --help", "--architecture NAME", "Examples:\n  gantry lower ");
