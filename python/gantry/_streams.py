@@ -50,7 +50,7 @@ def find_owner(handle: int, place: Place, given: Any) -> tuple[object, bool]:
                 return stream, True
     if cupy := _cupy_on(place):
         for stream in given, cupy.cuda.get_current_stream(place[1]):
-            is_own = isinstance(stream, cupy.cuda.Stream) and not hasattr(stream, "_foreign_stream_ref")
+            is_own = isinstance(stream, cupy.cuda.Stream) and getattr(stream, "_foreign_stream_ref", None) is None
             if is_own and stream.ptr == handle:
                 return stream, False
     return None, False

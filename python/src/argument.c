@@ -63,12 +63,12 @@ static bool convert_untyped(const conversion *self) {
     return is_value || !takes_address ? take_bytes(self) : take_array(self);
 }
 
-/* Native code is often given data_ptr(). No device's memory lies in the first 4 GiB, where a count would. */
+/* Native code is often given data_ptr(). No memory lies in the first 4 MiB, where most counts would. */
 static bool convert_address(const conversion *self) {
     uint64_t *address = &self->room->word;
     view_close(self->view);
     return element_pack((element){DLPACK_UINT, sizeof(void *)}, false, self->value, self->what, address) &&
-           (*address == 0 || *address > UINT32_MAX ||
+           (*address == 0 || *address >= 4 << 20 ||
             REFUSE(self->what, "is %R, but the kernel takes a pointer", self->value));
 }
 

@@ -129,7 +129,8 @@ check_fetch_content() {
 # scikit-build-core, so that they need no network.
 install_and_run() {
     unset PYTHONPATH
-    "$PYTHON" -m venv --system-site-packages --without-pip venv
+    "$PYTHON" -m venv --without-pip venv
+    "$PYTHON" -I -c 'import sys; print(*sys.path, sep="\n")' >"$(echo venv/lib/*/site-packages)/outer.pth"
     venv/bin/python -m pip install --no-index --no-build-isolation --no-cache-dir "$1"
     rm -rf repository clone
     expect_output "12 24 36 from $version in $work/venv/" \

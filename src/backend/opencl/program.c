@@ -38,7 +38,7 @@ static gantry_status build(const gantry_opencl_input *input, const char *options
     if (!result) {
         result = gantry_cl.clBuildProgram(made, 1, &device, options, NULL, NULL);
         GANTRY_OPENCL_READ_TEXT(log, clGetProgramBuildInfo, made, device, CL_PROGRAM_BUILD_LOG);
-        if (input->form == GANTRY_OPENCL_SOURCE) gantry_opencl_log_restore_lines(input->data, log);
+        if (input->form == GANTRY_OPENCL_SOURCE) gantry_opencl_log_restore_lines(input->data, input->headers, log);
         if (result) gantry_cl.clReleaseProgram(made);
     }
     *program = result ? NULL : made;
