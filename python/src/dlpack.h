@@ -1,4 +1,4 @@
-/* The part of DLPack 1's binary interface that the binding uses. The tests hold it against NumPy and PyTorch. */
+/* The part of DLPack 1's binary interface that the binding uses. tests/vendor_abi holds it against the real header. */
 #ifndef PYTHON_DLPACK_H
 #define PYTHON_DLPACK_H
 

@@ -41,3 +41,13 @@ if(GANTRY_OPENCL_INCLUDE_DIR AND GANTRY_OPENCL_LIBRARY)
 else()
   gantry_skip_uninstalled(vendor_abi.opencl "OpenCL's headers and loader")
 endif()
+
+# Debian's own copy of DLPack predates version 1.
+find_path(DLPACK_INCLUDE_DIR ATen/dlpack.h PATHS "$ENV{GANTRY_PYTHON_PREFIX}/include" NO_DEFAULT_PATH)
+if(DLPACK_INCLUDE_DIR)
+  gantry_add_test_program(vendor_abi_dlpack dlpack.c)
+  target_include_directories(vendor_abi_dlpack SYSTEM PRIVATE "${DLPACK_INCLUDE_DIR}")
+  gantry_add_test(vendor_abi.dlpack vendor_abi_dlpack)
+else()
+  gantry_skip_uninstalled(vendor_abi.dlpack "the PyTorch of scripts/install-packages, for DLPack's header")
+endif()
