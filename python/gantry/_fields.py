@@ -22,6 +22,9 @@ class Field(NamedTuple):
         return f"{number}{f' {self.name!r}' if self.name else ''} at byte {self.offset}"
 
 
+_BIT_FIELD = Field("", 0, "V", 0, 0)
+
+
 def _number(name: str, offset: int, kind: str, size: int, count: int) -> Field:
     """From NumPy's kind. An array of single bytes is most often padding."""
     if kind == "c":
@@ -56,7 +59,9 @@ def _of_ctype(ctype: Any, name: str = "", start: int = 0, is_outermost: bool = T
     for index in range(1 if is_outermost else count):
         for inner, member, *bits in members:
             offset = start + index * size + getattr(item, inner).offset
-            if not bits:
+            if bits:
+                yield _BIT_FIELD
+            else:
                 yield from _of_ctype(member, inner if is_outermost else "", offset, False)
 
 
@@ -81,7 +86,9 @@ def _fields_of(value: Any) -> list[Field]:
     if isinstance(value, memoryview):
         value = value.obj
     if isinstance(value, ctypes.Array | ctypes.Structure):
-        return list(_of_ctype(type(value)))
+        # A compiler shows a bit-field as a whole integer, and so misplaces what follows it.
+        fields = list(_of_ctype(type(value)))
+        return [] if _BIT_FIELD in fields else fields
     if getattr(getattr(value, "dtype", None), "names", None):
         return list(_of_dtype(value.dtype))
     try:

@@ -85,16 +85,18 @@ static bool check_records(kernel_parameter *self, PyObject *value, const subject
     return suits;
 }
 
-/* A vector of 16 bytes of integers is the usual way to move any data quickly. */
-static bool is_widest_load(const kernel_parameter *self) {
+/* A struct of just 16 bytes of integers is the usual way to move any data quickly, and one of just bytes to store it.
+ */
+static bool is_only_room(const kernel_parameter *self) {
     const gantry_field_info *lanes = self->fields;
-    return self->is_native && lanes->size == 4 && lanes->count == 4 && element_is_integer(element_of_field(lanes));
+    return self->is_native && self->info.field_count == 1 && element_is_integer(element_of_field(lanes)) &&
+           (lanes->size == 1 ? lanes->count > 4 : lanes->size == 4 && lanes->count == 4);
 }
 
 /* Bytes may hold anything, and an unsigned integer a whole struct. */
 static bool some_field_takes(const kernel_parameter *self, element given, uint32_t struct_size) {
     if (given.size == 1 || (given.code == DLPACK_UINT && given.size == struct_size)) return true;
-    if (is_widest_load(self) && !element_is_integer(given)) return true;
+    if (is_only_room(self) && (self->fields->size == 1 || !element_is_integer(given))) return true;
     for (uint32_t i = 0; i < self->info.field_count; i++) {
         element wanted = element_of_field(&self->fields[i]);
         if (wanted.code == DLPACK_OPAQUE || parameter_takes_loosely(wanted, given)) return true;

@@ -99,6 +99,9 @@ gantry_status gantry_signatures_compile(gantry_compile_function *compile, const 
 
 /* ---- Reading the part -------------------------------------------------------------------------------------------- */
 
+/* Marks a code as that of a field of the parameter before it. */
+enum { FIELD_BIT = 8 };
+
 typedef struct signature_index {
     gantry_name_index names;
     const char **codes; /* by the number of the name */
@@ -132,9 +135,16 @@ static gantry_status apply_codes(const char *codes, gantry_arena *temporary, gan
                                  gantry_kernel_facts *kernel) {
     gantry_cxx_type *types = gantry_arena_allocate(temporary, kernel->parameter_count + 1, sizeof *types);
     if (!types) return GANTRY_FAIL_MEMORY();
-    size_t count = 0;
-    for (char *end; *codes != '\n' && count <= kernel->parameter_count; codes = end + (*end == ' '))
-        types[count++] = gantry_cxx_type_of_code(strtoull(codes, &end, 10));
+    size_t count = 0, field_count = 0;
+    for (char *end; *codes >= '0' && *codes <= '9' && count <= kernel->parameter_count; codes = end + (*end == ' ')) {
+        uint64_t code = strtoull(codes, &end, 10);
+        if (!(code & FIELD_BIT)) {
+            types[count++] = gantry_cxx_type_of_code(code);
+            field_count = 0;
+        } else if (count && field_count < GANTRY_CXX_MAX_FIELDS) {
+            types[count - 1].fields[field_count++] = (uint32_t)(code >> 4);
+        }
+    }
     return gantry_cxx_types_apply(types, count, arena, kernel);
 }
 

@@ -11,7 +11,8 @@ extern const char gantry_embedded_type_probes[];
 #define PROBES_FILE "<gantry types>"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* An answer's symbol is the first, its number and the second, and then "Ly", a code and "E" for each parameter. */
+/* An answer's symbol is the first, its number and the second, and then "Ly", a code and "E" for each parameter
+ * and field. */
 #define ANSWER_START "_Z14gantry_answer_ILy"
 #define ANSWER_CODES "EPN11gantry_cuda13gantry_codes_IJ"
 

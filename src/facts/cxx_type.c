@@ -131,6 +131,26 @@ static bool agrees(const gantry_cxx_type *type, const gantry_parameter_facts *pa
     return !type->size || type->size == parameter->size;
 }
 
+static gantry_field_facts field_of_word(uint32_t word) {
+    gantry_type type = (gantry_type)(word & 7);
+    uint32_t bytes = word >> 17, size = type ? 1U << (word >> 3 & 3) : bytes;
+    return (gantry_field_facts){"", word >> 5 & 0xfff, size, size ? bytes / size : 0, type};
+}
+
+static gantry_status list_fields(const gantry_cxx_type *type, gantry_arena *arena, gantry_parameter_facts *parameter) {
+    uint32_t count = type->lanes != 0;
+    while (!type->lanes && count < GANTRY_CXX_MAX_FIELDS && type->fields[count]) count++;
+    if (!count) return GANTRY_OK;
+    gantry_field_facts *fields = gantry_arena_allocate(arena, count, sizeof *fields);
+    if (!fields) return GANTRY_FAIL_MEMORY();
+    for (uint32_t i = 0; i < count; i++)
+        fields[i] = type->lanes ? (gantry_field_facts){"", 0, type->size / type->lanes, type->lanes, type->lane_type}
+                                : field_of_word(type->fields[i]);
+    parameter->fields = fields;
+    parameter->field_count = count;
+    return GANTRY_OK;
+}
+
 static gantry_status apply(const gantry_cxx_type *type, gantry_arena *arena, gantry_parameter_facts *parameter) {
     if (type->is_pointer) {
         parameter->type = GANTRY_TYPE_POINTER;
@@ -147,13 +167,7 @@ static gantry_status apply(const gantry_cxx_type *type, gantry_arena *arena, gan
         parameter->type = type->type;
     }
     if (type->type) parameter->flags |= GANTRY_PARAMETER_SIGN_KNOWN;
-    if (!type->lanes) return GANTRY_OK;
-    gantry_field_facts *field = gantry_arena_allocate(arena, 1, sizeof *field);
-    if (!field) return GANTRY_FAIL_MEMORY();
-    *field = (gantry_field_facts){"", 0, type->size / type->lanes, type->lanes, type->lane_type};
-    parameter->fields = field;
-    parameter->field_count = 1;
-    return GANTRY_OK;
+    return list_fields(type, arena, parameter);
 }
 
 gantry_status gantry_cxx_types_apply(const gantry_cxx_type *types, size_t count, gantry_arena *arena,

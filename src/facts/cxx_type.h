@@ -4,6 +4,8 @@
 
 #include "facts/facts.h"
 
+enum { GANTRY_CXX_MAX_FIELDS = 32 };
+
 /* All but the first describe what a pointer points to, or else the parameter itself. Zero is unknown. */
 typedef struct gantry_cxx_type {
     bool is_pointer, is_const, is_bytes;
@@ -11,6 +13,7 @@ typedef struct gantry_cxx_type {
     uint32_t size, alignment;
     uint32_t lanes; /* of a vector, such as float4 */
     gantry_type lane_type;
+    uint32_t fields[GANTRY_CXX_MAX_FIELDS]; /* of any other struct: compile/cuda_cxx/type_fields.cuh's words, then 0 */
 } gantry_cxx_type;
 
 /* From the text that the demangler writes, such as "const float4*". It knows built-in types and the vendors' own. */

@@ -10,7 +10,8 @@
 
 #define NUMBERS "f4, i4, u4, const f4*, i8*, f8*, u1*"
 #define POINTERS "?*, const u1* bytes, p8*, const i4*, s16*/16 {4 f4}, const s12*/4 {3 u4}, s4 {2 i2}"
-#define STRUCTS "s16, const s16*/8, u2, s0*, ?*, f4*"
+#define PARTICLE " {1 f8} {1 i4 at 8}"
+#define STRUCTS "s16" PARTICLE ", const s16*/8" PARTICLE ", u2, s0*, ?*, f4*"
 #define HALVES "f2, b2, const f2*, b2*, s4*/4 {2 f2}"
 
 static void spell_type(uint32_t type, uint32_t size, gantry_buffer *text) {
@@ -34,7 +35,7 @@ static void spell_parameter(gantry_kernel *kernel, uint32_t index, gantry_buffer
         EXPECT_OK(gantry_kernel_get_field(kernel, index, i, &field));
         gantry_buffer_format(text, " {%u ", field.count);
         spell_type(field.type, field.size, text);
-        gantry_buffer_append_text(text, "}");
+        gantry_buffer_format(text, field.offset ? " at %u}" : "}", field.offset);
     }
 }
 
@@ -64,6 +65,16 @@ static void expect_mangled(gantry_program *program) {
     expect_types(program, "_Z5twicePi", "i4*");
 }
 
+static void expect_fields(gantry_program *program) {
+    expect_types(program, "fields",
+                 "s72 {1 i1} {1 i1 at 2} {1 i2 at 4} {1 i1 at 6} {1 i2 at 8} {8 f4 at 16} {1 p8 at 48} {1 u2 at 56} "
+                 "{1 ? at 60} {1 u1 at 64}, const s8*/4 {1 f4} {1 i4 at 4}, s8*/4 {1 f4} {1 i4 at 4}");
+    expect_types(program, "doubtful", "s5, s32, s4, s1, s8, s260*/4, s136*/4, s16777216*/1, s12 {1 ?} {1 i4 at 8}");
+    expect_types(program, "awkward",
+                 "s8*/4, s8*/4, s8*/4, s8*/4, s16*/8, s4*/4 {1 i4}, s4*/4 {1 ?}, "
+                 "s8*/4 {1 f4} {1 ? at 4}, s16*/8 {1 f4} {1 ? at 8}");
+}
+
 /* `halves` is NULL where there are none. */
 static void expect_source(gantry_device *device, gantry_program_options options, const char *halves) {
     gantry_program *program;
@@ -81,8 +92,10 @@ static void expect_source(gantry_device *device, gantry_program_options options,
         expect_types(program, "outer::inner::structs", STRUCTS);
         expect_types(program, "made_real", NUMBERS);
         expect_types(program, "made_unforeseen", NUMBERS);
-        expect_types(program, "generic<short, 1, particle>", "i2, i4, u4, const i2*, s16*/8, f8*, u1*");
+        expect_types(program, "generic<short, 1, particle>", "i2, i4, u4, const i2*, s16*/8" PARTICLE ", f8*, u1*");
+        expect_fields(program);
         if (halves) expect_types(program, "plain_halves", halves);
+        if (halves) expect_types(program, "half_fields", "s8 {1 f4} {1 f2 at 4}");
         if (halves) expect_types(program, "halves", halves);
         gantry_program_release(program);
     }

@@ -16,6 +16,8 @@ SUITABLE = [
     ("uint4", "float16"),
     ("float2", "complex64"),
     ("point", "float32"),
+    ("mixed", "int32"),
+    ("room", "float64"),
     ("float *", "int64"),
 ]
 UNSUITABLE = [
@@ -31,6 +33,7 @@ UNSUITABLE = [
     ("float2", "complex128"),
     ("point", "float64"),
     ("point", "int32"),
+    ("mixed", "float64"),
     ("float *", "float32"),
 ]
 SUITABLE_HALVES = [("__half", "float16"), ("__half2", "float16"), ("__nv_bfloat16", "uint16")]

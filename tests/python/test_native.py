@@ -20,7 +20,7 @@ def typed():
     source = (KERNELS / "typed.cu").read_text()
     for pointee in sorted({pointee for pointee, _ in SUITABLE + UNSUITABLE}):
         source += f"template __global__ void takes({pointee} *);\n"
-    for kind in "int", "unsigned", "float", "float2", "unsigned long":
+    for kind in "int", "unsigned", "float", "float2", "unsigned long", "mixed":
         source += f"template __global__ void stores({kind}, {kind} *);\n"
     return gantry.compile(source, "cpu", name="typed.cu")
 
@@ -38,6 +38,33 @@ def test_an_array_that_may_be_meant_is_taken(typed, cpu, pointee, dtype):
 def test_any_other_is_refused(typed, cpu, pointee, dtype):
     with mismatch(f"argument 0 .*{dtype}"):
         takes(typed, pointee)(cpu.allocate(12, dtype), **ONE)
+
+
+def test_a_record_must_have_the_structs_fields(typed):
+    right, swapped = np.array([(2, 3)], "f4,i4"), np.array([(3, 2)], [("b", "i4"), ("a", "f4")])
+    out = np.zeros_like(right)
+    for arguments in (swapped[0], out), (right[0], swapped):
+        with mismatch("has int32 'b' at byte 0, but the kernel's struct has float32 at byte 0"):
+            typed["stores<mixed>"](*arguments, **ONE)
+    typed["stores<mixed>"](right[0], out, **ONE)
+    assert out.tolist() == [(2, 3)]
+
+
+def test_a_struct_with_bit_fields_is_not_held_to_whole_integers(typed):
+    class Flags(ctypes.Structure):
+        _fields_ = (
+            ("a", ctypes.c_int, 1),
+            ("b", ctypes.c_int, 1),
+            ("c", ctypes.c_float),
+            ("d", ctypes.c_int),
+            ("e", ctypes.c_double),
+        )
+
+    source = "struct flags { int a : 1, b : 1; float c; int d; double e; };"
+    source += "__global__ void k(flags from, float *to) { *to = from.c; }"
+    out = np.zeros(1, np.float32)
+    gantry.compile(source, "cpu", name="k.cu").k(Flags(c=5), out, **ONE)
+    assert out[0] == 5
 
 
 def test_a_vector_must_be_aligned(typed, cpu):

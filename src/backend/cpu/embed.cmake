@@ -14,8 +14,8 @@ target_sources(gantry_objects PRIVATE ${cuda_sources})
 set(cuda_text backend/cpu/cuda/device)
 gantry_embed(gantry_objects gantry_embedded_cpu_cuda_prelude
   ${cuda_text}/includes.cuh backend/cpu/device/abi.h ${cuda_text}/abi.h ${cuda_text}/basics.cuh ${cuda_text}/vectors.cuh
-  compile/cuda_cxx/type_codes.cuh ${cuda_text}/kernels.cuh ${cuda_text}/atomics.cuh ${cuda_text}/warps.cuh
-  ${cuda_text}/maths.cuh ${cuda_text}/output.cuh)
+  compile/cuda_cxx/type_codes.cuh compile/cuda_cxx/type_fields.cuh ${cuda_text}/kernels.cuh ${cuda_text}/atomics.cuh
+  ${cuda_text}/warps.cuh ${cuda_text}/maths.cuh ${cuda_text}/output.cuh)
 gantry_embed(gantry_objects gantry_embedded_cpu_cuda_groups ${cuda_text}/cooperative_groups.cuh)
 gantry_embed(gantry_objects gantry_embedded_cpu_cuda_assert ${cuda_text}/assert.cuh)
 

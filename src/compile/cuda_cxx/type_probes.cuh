@@ -26,9 +26,27 @@ GANTRY_KIND_(_Float16, gantry_float_)
 #endif
 
 template <unsigned long long...> struct gantry_codes_;
+
+/* A parameter's code, and then its fields' words, which have bit 3 set as no code has. */
+template <class gantry_T, unsigned gantry_N = gantry_fields_<gantry_T>::gantry_value_.gantry_count_,
+          unsigned long long... gantry_W>
+struct gantry_spelt_
+    : gantry_spelt_<gantry_T, gantry_N - 1,
+                    gantry_fields_<gantry_T>::gantry_value_.gantry_words_[gantry_N - 1] * 16ULL + 8, gantry_W...> {};
+template <class gantry_T, unsigned long long... gantry_W> struct gantry_spelt_<gantry_T, 0, gantry_W...> {
+    typedef gantry_codes_<gantry_code_<gantry_T>::gantry_value_, gantry_W...> gantry_type_;
+};
+
+template <class gantry_First, class...> struct gantry_joined_ { typedef gantry_First gantry_type_; };
+template <unsigned long long... gantry_A, unsigned long long... gantry_B, class... gantry_Rest>
+struct gantry_joined_<gantry_codes_<gantry_A...>, gantry_codes_<gantry_B...>, gantry_Rest...>
+    : gantry_joined_<gantry_codes_<gantry_A..., gantry_B...>, gantry_Rest...> {};
+
 struct gantry_reader_ {
     template <class... gantry_P>
-    static __device__ gantry_codes_<gantry_code_<gantry_P>::gantry_value_...> *gantry_read_(void (*)(gantry_P...));
+    static __device__
+        typename gantry_joined_<gantry_codes_<>, typename gantry_spelt_<gantry_P>::gantry_type_...>::gantry_type_ *
+        gantry_read_(void (*)(gantry_P...));
 };
 
 } // namespace gantry_cuda

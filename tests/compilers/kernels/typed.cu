@@ -51,6 +51,108 @@ MAKE(real)
 MAKE(unforeseen)
 #endif
 
+#ifdef __HIP__
+struct alignas(8) two {
+    float x, y;
+}; // ROCm 5's float2 has constructors of its own
+#else
+typedef float2 two;
+#endif
+struct inner {
+    char a;
+    short b;
+};
+struct nested {
+    char a;
+    inner b[2];
+    two c;
+    float d[2][3];
+    const float *e;
+    colour f;
+    union {
+        int i;
+        float g;
+    };
+    bool h;
+};
+struct plain {
+    float a;
+    int b;
+};
+struct derived : plain {};
+extern "C" __global__ void fields(nested a, const derived *b, plain (*c)[2]) {}
+
+// These have layouts that their members' types don't give, or too many members.
+struct __attribute__((packed)) packed {
+    char a;
+    int b;
+};
+struct padded {
+    int a;
+    alignas(16) float b[4];
+};
+struct bits {
+    int a : 3, b : 5;
+};
+struct empty {};
+struct based : empty {
+    char a;
+    int b;
+};
+struct many {
+    float a[65];
+};
+struct varied {
+    plain a[17];
+};
+struct huge {
+    char a[1 << 24];
+};
+struct holder {
+    packed a;
+    int b;
+};
+extern "C" __global__ void doubtful(packed a, padded b, bits c, empty d, based e, many *f, varied *g, huge *h,
+                                    holder i) {}
+
+// Nor may any of their code be instantiated.
+template <class U> struct defaulted { U a = U::missing, b; };
+struct greedy {
+    greedy() = default;
+    template <class U> __host__ __device__ constexpr greedy(U &&from) : a(from.missing) {}
+    int a;
+};
+struct choosy {
+    choosy() = default;
+    template <class U> __host__ __device__ constexpr choosy(const U &from) : a(from.missing) {}
+    int a;
+};
+class sealed {
+    sealed() = default;
+    ~sealed() = default;
+    int a;
+};
+struct unmade {
+    unmade() = delete;
+
+  private:
+    int a;
+};
+template <class U> struct with {
+    float a;
+    U b;
+};
+struct open_ended {
+    int a;
+#ifndef __CUDACC_RTC__
+    float b[0], c[];
+#endif
+};
+template <int N> struct deep { deep<N - 1> a; };
+template <> struct deep<0> { int a; };
+extern "C" __global__ void awkward(defaulted<int> *a, with<greedy> *b, with<sealed> *c, with<unmade> *d, with<int &> *e,
+                                   open_ended *f, deep<40> *g, with<choosy> *h, with<int plain::*> *i) {}
+
 // None of these may upset the questions that are put to the compiler.
 #if 0
 extern "C" __global__ void absent(float *a) {}
@@ -70,5 +172,6 @@ typedef __nv_bfloat16 brain;
 typedef __half2 pair;
 #endif
 extern "C" __global__ void plain_halves(__half a, brain b, const __half *c, brain *d, pair *e) {}
+extern "C" __global__ void half_fields(with<__half> a) {}
 __global__ void halves(__half a, brain b, const __half *c, brain *d, pair *e) {}
 #endif

@@ -23,7 +23,9 @@ sys.modules.update(stand_ins.MODULES)
 def typed():
     instances = {pointee for pointee, _ in SUITABLE + SUITABLE_HALVES + UNSUITABLE + UNSUITABLE_HALVES}
     source = (KERNELS / "typed.cu").read_text()
-    source += "".join(f"template __global__ void takes({pointee} *);\n" for pointee in sorted(instances - {"point"}))
+    source += "".join(
+        f"template __global__ void takes({pointee} *);\n" for pointee in sorted(instances - {"point", "mixed"})
+    )
     return gantry.compile(source, "cuda:0", name="typed.cu", defines=["HALVES"])
 
 

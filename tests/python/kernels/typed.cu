@@ -7,6 +7,13 @@ typedef float real;
 struct point {
     float x, y, z;
 };
+struct mixed {
+    float a;
+    int b;
+};
+struct room {
+    unsigned char bytes[16];
+};
 
 extern "C" __global__ void floats(const real *from, real *to) {
     to[threadIdx.x] = from[threadIdx.x];

@@ -150,6 +150,8 @@ static gantry_status read_signature(const gantry_elf_file *file, const gantry_el
             (gantry_parameter_facts){.name = "", .size = parameter.size, .offset = parameter.offset};
         kernel->argument_bytes = parameter.offset + parameter.size;
         types[i] = gantry_cxx_type_of_code(parameter.type_code);
+        _Static_assert(sizeof parameter.fields == sizeof types->fields, "both hold type_fields.cuh's list");
+        memcpy(types[i].fields, parameter.fields, sizeof parameter.fields);
     }
     return gantry_cxx_types_apply(types, head.parameter_count, arena, kernel);
 }

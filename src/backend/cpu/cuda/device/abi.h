@@ -23,6 +23,7 @@ typedef struct gantry_cpu_warp_call {
 typedef struct gantry_cpu_cuda_parameter {
     uint64_t type_code; /* from compile/cuda_cxx/type_codes.cuh */
     uint32_t size, offset;
+    uint32_t fields[32]; /* from compile/cuda_cxx/type_fields.cuh */
 } gantry_cpu_cuda_parameter;
 
 /* Each kernel's code names one, which is how kernels are told from other functions. Its parameters follow it. */

@@ -9,7 +9,10 @@ template <class T> constexpr gantry_cpu_cuda_parameter describe(uint32_t &end) {
     static_assert(!std::is_reference<T>::value, "a kernel's parameter can't be a reference");
     uint32_t offset = (end + alignof(T) - 1) / alignof(T) * alignof(T);
     end = offset + sizeof(T);
-    return {gantry_code_<T>::gantry_value_, sizeof(T), offset};
+    gantry_cpu_cuda_parameter parameter = {gantry_code_<T>::gantry_value_, sizeof(T), offset, {}};
+    constexpr gantry_field_list_ fields = gantry_fields_<T>::gantry_value_;
+    for (unsigned i = 0; i != fields.gantry_count_; i++) parameter.fields[i] = fields.gantry_words_[i];
+    return parameter;
 }
 
 /* Calls the kernel once it has taken each of `Left` from the arguments. */
