@@ -14,20 +14,22 @@ _FUNCTIONS = (
     "aoti_torch_get_numel",
     "aoti_torch_is_contiguous",
     "aoti_torch_get_data_ptr",
+    "aoti_torch_get_storage_offset",
+    "aoti_torch_get_storage_size",
     "_ZNK3c1010TensorImpl11has_storageEv",
     "_ZN2at6native6is_negERKNS_6TensorE",
     "_ZN5torch8autograd4impl15version_counterERKN2at6TensorE",
     "_ZN5torch8autograd4impl12bump_versionERKN2at6TensorE",
 )
-# Of c10::StorageImpl's `resizable_`, after its counts, its pointer, its size and one other flag.
-_RESIZABLE_OFFSET = 57
+# Of c10::StorageImpl's `data_ptr_`, after its virtual table and its counts.
+_MEMORY_OFFSET = 16
 
 
 class Internals(NamedTuple):
     """Each is false unless this PyTorch is seen to be laid out as expected."""
 
     functions: bytes  # their addresses; each takes what follows a tensor's header as a Python object
-    resizable_offset: int  # of the flag, from a storage's `_cdata`
+    memory_offset: int  # of a pytorch_memory, from a storage's `_cdata`
 
 
 def _find_functions(torch: Any, tensor: Any) -> bytes:
@@ -38,16 +40,21 @@ def _find_functions(torch: Any, tensor: Any) -> bytes:
     return b"".join(bytes(ctypes.cast(library[name], ctypes.c_void_p)) for name in _FUNCTIONS)
 
 
-def _find_resizable_offset(torch: Any) -> int:
-    whole = torch.UntypedStorage(1, device="cpu")
-    storages = [whole, whole[:]]
-    flags = [ctypes.c_uint8.from_address(storage._cdata + _RESIZABLE_OFFSET).value for storage in storages]
-    return _RESIZABLE_OFFSET if flags == [storage.resizable() for storage in storages] == [1, 0] else 0
+def _find_memory_offset(torch: Any) -> int:
+    """Ordinary memory's context is its address, and the only other word of the three is the deleter."""
+    storage = torch.UntypedStorage(1, device="cpu")
+    address, _, context = (ctypes.c_void_p * 3).from_address(storage._cdata + _MEMORY_OFFSET)
+    return _MEMORY_OFFSET if address == context == storage.data_ptr() else 0
 
 
 def find_internals(tensor: Any) -> Internals:
     torch = sys.modules["torch"]
-    return Internals(_find_functions(torch, tensor), _find_resizable_offset(torch))
+    return Internals(_find_functions(torch, tensor), _find_memory_offset(torch))
+
+
+def locate(tensor: Any) -> tuple[int, int]:
+    """Without those functions: its offset in elements, and its storage's bytes."""
+    return tensor.storage_offset(), tensor.untyped_storage().nbytes()
 
 
 def raise_version(tensor: Any) -> None:

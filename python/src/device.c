@@ -22,7 +22,7 @@ static PyObject *open_device(PyObject *Py_UNUSED(module), PyObject *args) {
     device_object *self = (device_object *)device_type.tp_alloc(&device_type, 0);
     if (!self) return NULL;
     self->info.struct_size = sizeof self->info;
-    if (!(self->idle_queues = PyList_New(0)) ||
+    if (!(self->idle_queues = PyList_New(0)) || !(self->spare_queues = PyList_New(0)) ||
         !succeeded(WITHOUT_GIL(gantry_device_open_with(name, &options, &self->handle))) ||
         !succeeded(gantry_device_get_info(self->handle, &self->info))) {
         Py_DECREF(self);
@@ -48,6 +48,7 @@ static PyObject *list_devices(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(u
 
 static void device_dealloc(device_object *self) {
     Py_XDECREF(self->idle_queues);
+    Py_XDECREF(self->spare_queues);
     gantry_device_release(self->handle);
     Py_TYPE(self)->tp_free(self);
 }

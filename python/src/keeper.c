@@ -61,11 +61,11 @@ void keepers_collect(void) {
     drop(taken);
 }
 
-void keeper_destroy(keeper *self) {
+void keeper_destroy(keeper *self, bool must_wait) {
     keeper **link = &all_keepers;
     while (*link != self) link = &(*link)->next;
     *link = self->next;
-    if (!keeper_is_empty(self)) {
+    if (must_wait || !keeper_is_empty(self)) {
         gantry_status status = WITHOUT_GIL(gantry_queue_wait(self->queue));
         if (status != GANTRY_ERROR_USAGE) report_unraisable(status); /* a forked child exits quietly */
     }

@@ -21,8 +21,8 @@ typedef struct keeper {
 
 void keeper_init(keeper *self, gantry_queue *queue, uint64_t byte_limit);
 
-/* Waits for the queue, if it holds anything. */
-void keeper_destroy(keeper *self);
+/* Waits for the queue, if it holds anything or `must_wait`. */
+void keeper_destroy(keeper *self, bool must_wait);
 
 /* Call the first for each array once its work is queued, and then the second. */
 bool keeper_add(keeper *self, PyObject *owner, uint64_t bytes);

@@ -2,13 +2,13 @@
 
 static PyTypeObject *tensor_type;
 
-static struct { PyObject *is_neg, *is_conj, *untyped_storage, *resizable, *record_stream; } names;
+static struct { PyObject *is_neg, *is_conj, *untyped_storage, *resizable, *is_shared, *record_stream, *cdata; } names;
 
 /* A gantry._pytorch.Internals. */
 static struct {
     bool are_found;
     pytorch_functions functions;
-    Py_ssize_t resizable_offset;
+    Py_ssize_t memory_offset;
 } internals;
 
 bool pytorch_recognize(PyTypeObject *type) {
@@ -24,7 +24,7 @@ static bool find_internals(PyObject *tensor) {
     PyObject *found = call_python("gantry._pytorch", "find_internals", "{sO}", "tensor", tensor);
     const char *functions;
     Py_ssize_t size;
-    bool read = found && PyArg_ParseTuple(found, "y#n", &functions, &size, &internals.resizable_offset);
+    bool read = found && PyArg_ParseTuple(found, "y#n", &functions, &size, &internals.memory_offset);
     if (read && size == sizeof internals.functions) memcpy(&internals.functions, functions, sizeof internals.functions);
     Py_XDECREF(found);
     return internals.are_found = read;
@@ -43,7 +43,25 @@ static bool ask(PyObject *object, PyObject *method, bool *answer) {
     return result != NULL;
 }
 
-/* These only set flags, which DLPack leaves out. */
+/* A storage can shrink under its tensors, and a resize_ that fails has already changed the shape. */
+static bool check_extent(const array_view *view) {
+    const pytorch_functions *torch = &internals.functions;
+    void *handle = pytorch_handle_of(view->owner);
+    int64_t offset = 0, bytes = 0;
+    if (!torch->get_offset || torch->get_offset(handle, &offset) || torch->get_storage_bytes(handle, &bytes)) {
+        PyObject *found = call_python("gantry._pytorch", "locate", "{sO}", "tensor", view->owner);
+        bool read = found && PyArg_ParseTuple(found, "LL", &offset, &bytes);
+        Py_XDECREF(found);
+        if (!read) return false;
+    }
+    uint64_t end = (uint64_t)offset * view->element.size + view->bytes;
+    if (end <= (uint64_t)bytes) return true;
+    PyErr_Format(PyExc_ValueError, "it ends at byte %llu of a storage that has only %lld", (unsigned long long)end,
+                 (long long)bytes);
+    return false;
+}
+
+/* Negating and conjugating only set flags, which DLPack leaves out. */
 bool pytorch_check_values(const array_view *view) {
     PyObject *tensor = view->owner;
     bool negated = false, conjugated = false;
@@ -55,7 +73,7 @@ bool pytorch_check_values(const array_view *view) {
     if (negated || conjugated)
         PyErr_SetString(PyExc_ValueError, negated ? "it is lazily negated; call resolve_neg()"
                                                   : "it is a lazy conjugate; call resolve_conj()");
-    return !negated && !conjugated;
+    return !negated && !conjugated && (!view->contiguous || !view->bytes || check_extent(view));
 }
 
 static bool raise_version(PyObject *tensor) {
@@ -81,11 +99,15 @@ PyObject *pytorch_get_storage(const array_view *view) {
     return PyObject_CallMethodNoArgs(view->owner, names.untyped_storage);
 }
 
-bool *pytorch_find_resizable_flag(PyObject *storage) {
-    PyObject *number = internals.resizable_offset ? PyObject_GetAttrString(storage, "_cdata") : NULL;
+bool pytorch_is_shared(PyObject *storage, bool *shared) {
+    return ask(storage, names.is_shared, shared);
+}
+
+pytorch_memory *pytorch_find_memory(PyObject *storage) {
+    PyObject *number = internals.memory_offset ? PyObject_GetAttr(storage, names.cdata) : NULL;
     char *address = number ? PyLong_AsVoidPtr(number) : NULL;
     Py_XDECREF(number);
-    return address ? (bool *)(address + internals.resizable_offset) : NULL;
+    return address ? (pytorch_memory *)(address + internals.memory_offset) : NULL;
 }
 
 /* ---- The allocator ----------------------------------------------------------------------------------------------- */
@@ -98,6 +120,7 @@ typedef struct told_tensor {
     const PyObject *tensor;
     const void *address;
     PyObject *weak_storage;
+    size_t round;
 } told_tensor;
 
 static bool is_alive(PyObject *weak) {
@@ -124,7 +147,7 @@ static bool record_stream(pytorch_stream *stream, const array_view *view) {
 
 /* Memory that PyTorch has from another library can't be resized, and its allocator ignores it. */
 static bool tell(pytorch_stream *stream, const array_view *view, told_tensor *set) {
-    told_tensor told = {.tensor = view->owner, .address = view->address};
+    told_tensor told = {.tensor = view->owner, .address = view->address, .round = stream->round};
     PyObject *storage = pytorch_get_storage(view);
     bool resizable;
     if (storage && ask(storage, names.resizable, &resizable) && resizable && record_stream(stream, view))
@@ -146,9 +169,18 @@ bool pytorch_keep(pytorch_stream *stream, const array_view *view) {
     if (!stream->told && !(stream->told = PyMem_Calloc(TOLD_COUNT, sizeof *stream->told))) return false;
     uint64_t hash = ((uintptr_t)view->owner + (uintptr_t)view->address) * UINT64_C(0x9e3779b97f4a7c15);
     told_tensor *set = stream->told + (hash >> (64 - TOLD_SET_BITS)) * TOLD_WAYS;
-    for (const told_tensor *told = set + TOLD_WAYS; told-- != set;)
-        if (told->tensor == view->owner && told->address == view->address && is_alive(told->weak_storage)) return true;
+    for (told_tensor *told = set + TOLD_WAYS; told-- != set;) {
+        if (told->tensor != view->owner || told->address != view->address || !is_alive(told->weak_storage)) continue;
+        if (told->round == stream->round) return true;
+        Py_CLEAR(told->weak_storage);
+        told->tensor = NULL;
+    }
     return tell(stream, view, set);
+}
+
+PyObject *pytorch_wrap_stream(void *native, int32_t device_index) {
+    return call_python("torch.cuda", "ExternalStream", "{sN si}", "stream_ptr", PyLong_FromVoidPtr(native), "device",
+                       device_index);
 }
 
 void pytorch_stream_clear(pytorch_stream *stream) {
@@ -159,5 +191,6 @@ void pytorch_stream_clear(pytorch_stream *stream) {
 
 bool pytorch_setup(void) {
 #define INTERN(name) (names.name = PyUnicode_InternFromString(#name))
-    return INTERN(is_neg) && INTERN(is_conj) && INTERN(untyped_storage) && INTERN(resizable) && INTERN(record_stream);
+    return INTERN(is_neg) && INTERN(is_conj) && INTERN(untyped_storage) && INTERN(resizable) && INTERN(is_shared) &&
+           INTERN(record_stream) && (names.cdata = PyUnicode_InternFromString("_cdata"));
 }

@@ -19,7 +19,32 @@ static queue_object *adopt(device_object *device, gantry_queue *handle) {
     return self;
 }
 
+static queue_object *take_spare(device_object *device) {
+    PyObject *spare = PyObject_CallMethod(device->spare_queues, "pop", NULL);
+    if (!spare) return NULL;
+    gantry_queue *handle = PyLong_AsVoidPtr(PyTuple_GET_ITEM(spare, 0));
+    gantry_queue_retain(handle); /* for good, if adopting it fails */
+    queue_object *self = adopt(device, handle);
+    if (self) {
+        gantry_queue_release(handle);
+        self->pytorch.stream = Py_NewRef(PyTuple_GET_ITEM(spare, 1));
+    }
+    Py_DECREF(spare);
+    return self;
+}
+
+/* PyTorch records an event on the stream whenever it frees a tensor that was used there. */
+static void keep_spare(queue_object *self) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyObject *spare = Py_BuildValue("(NO)", PyLong_FromVoidPtr(self->handle), self->pytorch.stream);
+    if (spare) (void)PyList_Append(self->device->spare_queues, spare);
+    Py_XDECREF(spare);
+    PyErr_Restore(type, value, traceback);
+}
+
 queue_object *queue_create(device_object *device) {
+    if (PyList_GET_SIZE(device->spare_queues)) return take_spare(device);
     gantry_queue *handle;
     return succeeded(gantry_queue_create(device->handle, &handle)) ? adopt(device, handle) : NULL;
 }
@@ -33,6 +58,20 @@ queue_object *queue_wrap(device_object *device, void *native, PyObject *owner) {
     return self;
 }
 
+queue_object *queue_for_pytorch(queue_object *self) {
+    if (self->pytorch.stream) return self;
+    if (self->is_foreign) {
+        if (!self->follower && !(self->follower = queue_create(self->device))) return NULL;
+        self = self->follower;
+        if (self->pytorch.stream) return self;
+    }
+    void *native;
+    if (!succeeded(gantry_queue_get_native(self->handle, &native))) return NULL;
+    PyObject *stream = pytorch_wrap_stream(native, self->device->place.index);
+    if (stream) Py_XSETREF(self->pytorch.stream, stream);
+    return stream ? self : NULL;
+}
+
 bool queue_read_stream(PyObject *stream, bool takes_integer, void **native) {
     PyObject *handle = takes_integer && PyLong_Check(stream)
                            ? Py_NewRef(stream)
@@ -43,9 +82,14 @@ bool queue_read_stream(PyObject *stream, bool takes_integer, void **native) {
 }
 
 static void queue_dealloc(queue_object *self) {
-    keeper_destroy(&self->keeper);
+    bool is_spared = !self->is_foreign && self->pytorch.stream;
+    keeper_destroy(&self->keeper, is_spared);
+    if (is_spared)
+        keep_spare(self);
+    else
+        RELEASE_WITHOUT_GIL(gantry_queue_release(self->handle));
     pytorch_stream_clear(&self->pytorch);
-    RELEASE_WITHOUT_GIL(gantry_queue_release(self->handle));
+    Py_XDECREF(self->follower);
     Py_XDECREF(self->stream);
     Py_DECREF(self->device);
     Py_TYPE(self)->tp_free(self);

@@ -23,6 +23,7 @@ struct queue_object {
     bool may_wait_on_release; /* it has had work that can have a grid barrier, whose state is the queue's */
     keeper keeper;
     pytorch_stream pytorch;
+    queue_object *follower; /* stands in for a wrapped stream that PyTorch can't be told of; or NULL */
 };
 
 extern PyTypeObject queue_type;
@@ -31,6 +32,10 @@ queue_object *queue_create(device_object *device);
 
 /* `owner`, which may be NULL, is kept alive. */
 queue_object *queue_wrap(device_object *device, void *native, PyObject *owner);
+
+/* This queue or its follower, whichever has a stream that PyTorch knows and that is never destroyed. Gives a borrowed
+ * reference. */
+queue_object *queue_for_pytorch(queue_object *self);
 
 /* The handle of an object that has __cuda_stream__, or of one of PyTorch's or CuPy's that predates it. */
 bool queue_read_stream(PyObject *stream, bool takes_integer, void **native);

@@ -155,25 +155,42 @@ static queue_object *find_pytorchs_queue(const submission *self, const array_vie
     queue_object *own = view->stream_queue;
     if (own && (own == self->queue || (!self->is_given && !self->blocks)))
         return own->life == STREAM_OUTLIVES ? own : NULL;
-    return view->place.type != DLPACK_CPU && self->queue->pytorch.stream ? self->queue : NULL;
+    return !view_is_on_host(view) && self->queue->is_foreign && self->queue->pytorch.stream ? self->queue : NULL;
 }
 
-/* On its own stream, whatever PyTorch does to a tensor comes after the work, so there it needs no pin. */
-static bool keep_tensor(submission *self, const array_view *view) {
+/* Holding a GPU's storage doesn't keep resize_ from freeing its memory, so the allocator is told as well. It forgets
+ * when a storage is emptied, and may then fill it at the same address, so each batch tells it again. */
+static bool tell_allocator(const submission *self, const array_view *view, bool *needs_follower) {
+    queue_object *own = self->queue;
+    if (own->is_foreign && is_capturing(own)) return true; /* a follower would be left in the capture */
+    queue_object *known = queue_for_pytorch(own);
+    if (!known) return false;
+    known->pytorch.round += !own->keeper.open;
+    *needs_follower |= pytorch_keep(&known->pytorch, view) && known != own;
+    return true;
+}
+
+/* On its own stream, whatever PyTorch does to a tensor comes after the work, so there its storage is enough. */
+static bool keep_tensor(submission *self, const array_view *view, bool *needs_follower) {
     queue_object *known = find_pytorchs_queue(self, view);
     if (known && pytorch_keep(&known->pytorch, view)) return true;
-    PyObject *holder = view->stream_queue == self->queue ? pytorch_get_storage(view) : pin_view(view);
+    bool is_ordered = view->stream_queue == self->queue;
+    if (!known && !is_ordered && !view_is_on_host(view) && !tell_allocator(self, view, needs_follower)) return false;
+    PyObject *holder = pin_view(view);
     bool kept = holder && keeper_add(&self->queue->keeper, holder, view->bytes);
     Py_XDECREF(holder);
     return kept;
 }
 
 static bool keep_arrays(submission *self, PyObject *kept) {
-    keeper *held = &self->queue->keeper;
+    queue_object *queue = self->queue;
+    bool needs_follower = false;
     for (const array_view *view = self->views; view < self->views + self->view_count; view++)
-        if (view->owner && !(view->is_tensor ? keep_tensor(self, view) : keeper_add(held, view->owner, view->bytes)))
+        if (view->owner && !(view->is_tensor ? keep_tensor(self, view, &needs_follower)
+                                             : keeper_add(&queue->keeper, view->owner, view->bytes)))
             return false;
-    return !kept || keeper_add(held, kept, 0);
+    return (!needs_follower || succeeded(WITHOUT_GIL(follow(queue->follower->handle, queue->handle)))) &&
+           (!kept || keeper_add(&queue->keeper, kept, 0));
 }
 
 /* The work goes on, as after an interrupted wait, so its arrays must outlive the call. Always false. */

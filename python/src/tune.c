@@ -61,7 +61,7 @@ static bool list_written(search *self, const kernel_call *call) {
     return true;
 }
 
-/* `on_trial` may do anything to a tensor. */
+/* `on_trial` may give a tensor other memory. */
 static bool pin_arrays(kernel_call *call) {
     for (array_view *view = call->views; view < call->views + call->launch.arg_count; view++) {
         if (!view->owner) continue;

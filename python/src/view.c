@@ -79,11 +79,9 @@ bool view_is_reachable(const array_view *view, const device_object *device) {
 
 PyObject *view_name_place(const array_view *view) {
     if (view->home) return PyUnicode_FromString(view->home->info.name);
+    if (view_is_on_host(view)) return PyUnicode_FromString("cpu");
     int32_t index = view->place.index;
     switch (view->place.type) {
-    case DLPACK_CPU:
-    case DLPACK_CUDA_HOST:
-    case DLPACK_ROCM_HOST: return PyUnicode_FromString("cpu");
     case DLPACK_CUDA:
     case DLPACK_CUDA_MANAGED: return PyUnicode_FromFormat(index < 0 ? "cuda" : "cuda:%d", index);
     case DLPACK_ROCM: return PyUnicode_FromFormat("hip:%d", index);

@@ -41,6 +41,11 @@ static inline void view_close(array_view *view) {
     Py_CLEAR(view->owner);
 }
 
+static inline bool view_is_on_host(const array_view *view) {
+    int32_t type = view->place.type;
+    return type == DLPACK_CPU || type == DLPACK_CUDA_HOST || type == DLPACK_ROCM_HOST;
+}
+
 /* Whether the device's kernels can use the memory. */
 bool view_is_reachable(const array_view *view, const device_object *device);
 

@@ -127,24 +127,77 @@ def test_pending_work_keeps_a_tensors_storage(basics, queue, gate, wrap, way, ch
     assert (storage(), y.tolist()) == (None, [1] * 4)
 
 
+def share(tensor):
+    tensor.share_memory_()
+
+
+def grow_by_set(tensor):
+    tensor.set_(tensor.untyped_storage(), 0, (1 << 20,))
+
+
 @pytest.mark.parametrize("way", ["launch", "replay", "copy"])
-@pytest.mark.parametrize("change", [resize, free_storage])
-def test_a_tensor_cannot_be_resized_under_pending_work(basics, queue, gate, way, change):
+@pytest.mark.parametrize("change", [resize, free_storage, share, grow_by_set])
+def test_pending_work_keeps_the_memory_that_a_storage_leaves(basics, queue, gate, way, change):
     x, y = torch.ones(4), np.zeros(4, np.float32)
-    _graph = queue_copy(basics, queue, gate, way, x, y)
-    with pytest.raises(RuntimeError, match="not resizable"):
-        change(x.detach())
+    old, _graph = x.data_ptr(), queue_copy(basics, queue, gate, way, x, y)
+    change(x)
+    assert old not in [each.data_ptr() for each in [x, *(torch.zeros(4) for _ in range(200))]]
     gate.open()
     queue.wait()
-    change(x)
     assert y.tolist() == [1] * 4
 
 
-def test_memory_that_could_never_be_resized_stays_so(basics, queue):
-    x = torch.from_numpy(np.ones(4, np.float32))
-    basics.saxpy(1.0, x, x, range=4, queue=queue)
+@pytest.mark.parametrize("pytorch_is_last", [False, True])
+def test_each_memory_of_a_storage_is_freed_by_its_last_owner(basics, queue, gate, pytorch_is_last):
+    array, y = np.ones(4, np.float32), np.zeros(4, np.float32)
+    x, alive = torch.from_numpy(array), weakref.ref(array)
+    del array
+    basics.gated_copy(gate.flags, x, y, range=4, queue=queue)
+    if not pytorch_is_last:
+        x.share_memory_()
+    assert alive() is not None
+    gate.open()
     queue.wait()
-    assert not x.untyped_storage().resizable()
+    assert (alive() is not None) == pytorch_is_last
+    del x
+    assert alive() is None
+
+
+def test_a_storage_is_followed_from_one_memory_to_the_next(basics, queue, gate):
+    x, y, old = torch.ones(4), np.zeros(4, np.float32), set()
+    for size in range(5, 50):
+        basics.gated_copy(gate.flags, x, y, range=4, queue=queue)
+        old.add(x.data_ptr())
+        assert x.resize_(size).data_ptr() not in old
+
+
+def test_a_launch_changes_nothing_that_pytorch_knows_of_a_storage(basics, queue):
+    plain, viewed, shared = torch.ones(4), torch.ones(4), torch.ones(4).share_memory_()
+    address = shared.data_ptr()
+    for x in plain, viewed, shared:
+        basics.saxpy(1.0, x, x, range=4, queue=queue)
+    view = viewed.numpy()
+    queue.wait()
+    assert (plain.untyped_storage().resizable(), viewed.untyped_storage().resizable()) == (True, False)
+    assert (plain.is_shared(), shared.is_shared(), shared.share_memory_().data_ptr()) == (False, True, address)
+    clone = torch._lazy_clone(plain)
+    basics.saxpy(1.0, view, plain, range=4, queue=queue)
+    basics.saxpy(2.0, view, clone, range=4, queue=queue)
+    queue.wait()
+    assert (plain.tolist(), clone.tolist()) == ([4] * 4, [6] * 4)
+
+
+@pytest.mark.parametrize("wrap", TENSORS)
+@pytest.mark.parametrize("size", [0, 31])
+def test_a_tensor_that_extends_past_its_storage_is_refused(basics, queue, wrap, size):
+    x, y = torch.ones(4), wrap(torch.zeros(8)[4:])
+    basics.saxpy(1.0, x, y, range=4)
+    y.untyped_storage().resize_(size)
+    complaint = f"(ends at byte 32 of a storage that has only {size}|no memory)"
+    with mismatch(rf"\('y'\).* {complaint}"):
+        basics.saxpy(1.0, x, y, range=4)
+    with mismatch(f"the destination.* {complaint}"):
+        queue.fill(y, 0)
 
 
 def test_the_tuner_keeps_a_tensors_storage(basics):
@@ -257,8 +310,13 @@ try:
     basics.saxpy(2.0, torch._neg_view(x), y, range=4)
 except gantry.ArgumentError:
     print(x._version, y._version, (y + versionless).tolist())
+y.untyped_storage().resize_(15)
+try:
+    basics.saxpy(2.0, x, y, range=4)
+except gantry.ArgumentError as error:
+    print(str(error).partition("it ends ")[2])
 """
-    assert run_python(script) == "0 1 [4.0, 4.0, 4.0, 4.0]\n"
+    assert run_python(script) == "0 1 [4.0, 4.0, 4.0, 4.0]\nat byte 16 of a storage that has only 15\n"
 
 
 def test_this_pytorch_is_laid_out_as_expected():

@@ -30,6 +30,10 @@ class TorchStream(Stream):
         self.stream_id = 3
 
 
+def external_stream(stream_ptr, device):
+    return Stream(stream_ptr)
+
+
 class CupyStream(Stream):
     pass
 
@@ -190,12 +194,19 @@ CUPY_CUDA = SimpleNamespace(
     runtime=SimpleNamespace(is_hip=False),
 )
 TORCH_CUDA = SimpleNamespace(
-    Stream=TorchStream, current_stream=lambda device: current_stream("torch", device), is_initialized=lambda: True
+    Stream=TorchStream,
+    ExternalStream=external_stream,
+    current_stream=lambda device: current_stream("torch", device),
+    is_initialized=lambda: True,
 )
 TORCH_C = SimpleNamespace(_cuda_getCurrentRawStream=lambda device: current_stream("torch", device).ptr)
 MODULES = {
     "cupy": SimpleNamespace(ndarray=CupyArray, cuda=CUPY_CUDA),
     "torch": SimpleNamespace(Tensor=Tensor, cuda=TORCH_CUDA, _C=TORCH_C, version=SimpleNamespace(hip=None)),
     "torch.cuda": TORCH_CUDA,
-    "gantry._pytorch": SimpleNamespace(find_internals=lambda tensor: (b"", 0), raise_version=lambda tensor: None),
+    "gantry._pytorch": SimpleNamespace(
+        find_internals=lambda tensor: (b"", 0),
+        locate=lambda tensor: (0, 16),
+        raise_version=lambda tensor: None,
+    ),
 }

@@ -108,8 +108,9 @@ def test_a_chosen_queue_follows_the_current_stream(saxpy, spare_queues, stream, 
         spy.spy_forget()
         saxpy(2.0, Tensor(), Tensor(), range=4, queue=queue)
         order = [call for call in calls() if call in ("cuStreamWaitEvent", "cuLaunchKernelEx")]
-        assert (streams_used(), order) == ([stream], ["cuStreamWaitEvent", "cuLaunchKernelEx"])
-    assert not stand_ins.recorded_streams
+        follower = [] if queue is spare_queues[0] else ["cuStreamWaitEvent"]
+        assert (streams_used(), order) == ([stream], ["cuStreamWaitEvent", "cuLaunchKernelEx", *follower])
+    assert other_stream not in stand_ins.recorded_streams
 
 
 def test_arrays_with_no_current_stream(saxpy, stream):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from . import stand_ins
-from .spy import streams_used
+from .spy import calls, capture, spy, streams_used
 from .stand_ins import current, recorded_streams
 
 torch = pytest.importorskip("torch", reason="needs PyTorch")
@@ -95,11 +95,37 @@ def test_the_allocator_is_told_of_a_chosen_stream_of_pytorchs(saxpy, other_strea
     assert recorded_streams == [other_stream]
 
 
-def test_a_tensor_is_pinned_until_a_queue_of_gantrys_is_done(saxpy):
+def test_a_queue_that_the_allocator_knows_leaves_its_stream_to_the_next(saxpy):
     x, queue = torch.ones(4), saxpy.device.create_queue()
-    gc.disable()
+    stream = queue.native
     saxpy(2.0, x, x, range=4, queue=queue)
-    during = x.untyped_storage().resizable()
-    gc.enable()
-    queue.wait()
-    assert (during, x.untyped_storage().resizable()) == (False, True)
+    x.resize_(1000)
+    for _ in range(2):
+        del queue
+        queue = saxpy.device.create_queue()
+        assert queue.native == stream
+    assert (recorded_streams, "cuStreamDestroy_v2" in calls()) == ([stream], False)
+
+
+def test_the_allocator_is_told_again_of_a_storage_that_was_emptied(saxpy):
+    x, queue = torch.ones(4), saxpy.device.create_queue()
+    for _ in range(20):
+        saxpy(2.0, x, x, range=4, queue=queue)
+        queue.wait()
+        x.untyped_storage().resize_(0).resize_(16)
+    assert recorded_streams == [queue.native] * 20
+
+
+def test_a_follower_stands_in_for_a_stream_that_may_be_destroyed(saxpy, stream):
+    x, queue = torch.ones(4), saxpy.device.wrap_stream(stream)
+    with capture(stream):
+        saxpy(2.0, x, x, range=4, queue=queue)
+    assert recorded_streams == []
+    spy.spy_forget()
+    saxpy(2.0, x, x, range=4, queue=queue)
+    (follower,) = recorded_streams
+    assert follower not in (0, stream)
+    after_launch = [name for name in calls() if "Launch" in name or name == "cuStreamWaitEvent"]
+    assert after_launch[-1] == "cuStreamWaitEvent"
+    del queue
+    assert saxpy.device.create_queue().native == follower

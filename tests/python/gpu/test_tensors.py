@@ -57,13 +57,49 @@ def test_replaced_data_is_not_reused_early(basics, gpu, torch, where, is_paramet
     assert y.tolist() == [1] * SIZE
 
 
-def test_a_tensor_is_not_resized_under_a_queues_work(basics, gpu, torch):
-    (x, y), queue = ones_and_zeros(torch), gpu.create_queue()
+@pytest.mark.parametrize("where", ["queue", "wrapped stream", "CuPy's stream"])
+@pytest.mark.parametrize("size", [0, 64 * SIZE])
+def test_a_tensor_is_resized_under_a_queues_work(basics, gpu, torch, cupy, where, size):
+    (x, y), stream = ones_and_zeros(torch), cupy.cuda.Stream(non_blocking=True)
+    queue = {"queue": gpu.create_queue(), "wrapped stream": gpu.wrap_stream(stream), "CuPy's stream": stream}[where]
+    old = x.data_ptr()
     basics.slow_copy(STEPS, x, y, range=SIZE, queue=queue)
-    with pytest.raises(RuntimeError, match="not resizable"):
-        x.untyped_storage().resize_(0)
+    x.untyped_storage().resize_(size)
+    later = [torch.empty(SIZE, device="cuda") for _ in range(8)]
+    assert old not in [each.data_ptr() for each in later]
+    torch.cuda.synchronize()
+    assert y.tolist() == [1] * SIZE
+
+
+def test_a_queue_may_be_dropped_before_its_tensors(basics, gpu, torch):
+    (x, y), queue = ones_and_zeros(torch), gpu.create_queue()
+    basics.saxpy(1.0, x, y, range=SIZE, queue=queue)
+    stream = queue.native
+    del queue, x
+    torch.cuda.empty_cache()
+    assert (y.tolist(), gpu.create_queue().native) == ([1] * SIZE, stream)
+
+
+def test_page_locked_memory_is_kept_for_a_copy(basics, gpu, torch):
+    (x, y), (_, z), queue = ones_and_zeros(torch), ones_and_zeros(torch), gpu.create_queue()
+    source = torch.ones(SIZE, pin_memory=True)
+    old = source.data_ptr()
+    basics.slow_copy(STEPS, x, y, range=SIZE, queue=queue)
+    queue.copy(z, source)
+    assert source.is_pinned()
+    source.untyped_storage().resize_(0)
+    later = [torch.zeros(SIZE, pin_memory=True) for _ in range(8)]
+    assert old not in [each.data_ptr() for each in later]
     queue.wait()
-    assert x.resize_(4 * SIZE)[:SIZE].tolist() == y.tolist() == [1] * SIZE
+    assert z.tolist() == [1] * SIZE
+
+
+def test_a_tensor_whose_storage_was_emptied_is_refused(basics, torch):
+    x, y = ones_and_zeros(torch)
+    part = x[4:]
+    x.untyped_storage().resize_(0)
+    with mismatch("no memory|storage that has only 0"):
+        basics.saxpy(1.0, part, y, range=4)
 
 
 def test_a_replay_refuses_a_module_that_was_converted(basics, gpu, torch):
