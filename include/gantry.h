@@ -383,7 +383,8 @@ typedef struct gantry_parameter_info {
 GANTRY_API gantry_status gantry_kernel_get_parameter(gantry_kernel *kernel, uint32_t index,
                                                      gantry_parameter_info *info);
 
-/* A member of a struct, or of a struct within it. Fields are in the order of their offsets, and never overlap. */
+/* A member of a struct, or of a struct within it. Fields are in the order of their offsets, and never overlap. In
+ * a native kernel, neighbours of one type are one field. */
 typedef struct gantry_field_info {
     uint32_t struct_size;
     uint32_t offset;  /* from the start of the outermost struct */

@@ -1,5 +1,6 @@
 #include <alloca.h>
 #include <string.h>
+#include <wchar.h>
 
 #include "core/pinned_atomics.h"
 #include "core/planning.h"
@@ -19,16 +20,16 @@ typedef struct recent_plan {
  * thread keeps its latest results, of whatever kernels, and takes no lock to reuse one. */
 typedef struct plan_memo {
     uint32_t oldest;
-    uint32_t tags[RECENT_PLANS]; /* apart from the plans, so that a search reads little */
+    wchar_t tags[RECENT_PLANS]; /* apart from the plans, so that a search reads little */
     recent_plan plans[RECENT_PLANS];
 } plan_memo;
 
 static _Thread_local plan_memo thread_memo;
 
 /* Differs between most launches. */
-static uint32_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *launch) {
+static wchar_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *launch) {
     const uint64_t *size = launch->extent.size, odd = 0x9e3779b1;
-    return (uint32_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
+    return (wchar_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
 }
 
 static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
@@ -75,7 +76,7 @@ static const gantry_launch_plan *recall(const plan_memo *memo, const gantry_queu
                                         const gantry_launch_desc *launch) {
     if (queue->device != kernel->device || launch->struct_size != sizeof *launch || launch->reserved) return NULL;
     if (gantry_arguments_check(&kernel->facts, launch->args, launch->arg_count) != GANTRY_OK) return NULL;
-    uint32_t tag = tag_of(kernel, launch);
+    wchar_t tag = tag_of(kernel, launch);
     gantry_local_arguments locals = measure_locals(kernel, launch);
     for (uint32_t age = 1; age <= RECENT_PLANS; age++) {
         uint32_t slot = (memo->oldest + RECENT_PLANS - age) % RECENT_PLANS;
@@ -83,6 +84,7 @@ static const gantry_launch_plan *recall(const plan_memo *memo, const gantry_queu
         if (memo->tags[slot] == tag && recent->kernel_id == kernel->id && recent->share == queue->share &&
             memcmp(recent->launch, launch, PLANNED_BYTES) == 0 && memcmp(&recent->locals, &locals, sizeof locals) == 0)
             return &recent->plan;
+        if (age == 1 && !wmemchr(memo->tags, tag, RECENT_PLANS)) break;
     }
     return NULL;
 }

@@ -23,8 +23,8 @@ gantry_status gantry_sized_read(const char *type, const void *theirs, void *ours
         if (((const unsigned char *)theirs)[i])
             return GANTRY_FAIL(INVALID_ARGUMENT, "the %s sets a field at byte %zu that Gantry %s doesn't know", type, i,
                                gantry_version());
-    memset(ours, 0, our_size);
     memcpy(ours, theirs, gantry_min(size, our_size));
+    if (size < our_size) memset((char *)ours + size, 0, our_size - size);
     return GANTRY_OK;
 }
 

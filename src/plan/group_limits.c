@@ -4,10 +4,6 @@
 
 #include "base/numbers.h"
 
-uint32_t gantry_sub_group_size_of(const gantry_limits *limits, const gantry_kernel_facts *facts) {
-    return facts->sub_group_size ? facts->sub_group_size : limits->sub_group_size;
-}
-
 /* A thread can't span register files, so these round down for each file. */
 uint32_t gantry_threads_by_scalar_registers(const gantry_limits *limits, const gantry_kernel_facts *facts) {
     const gantry_unit_limits *unit = &limits->unit;
@@ -60,23 +56,9 @@ uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel
     return (uint32_t)items;
 }
 
-uint64_t gantry_max_scratch(const gantry_plan_context *context, const gantry_request *request) {
-    uint64_t most = context->limits->max_local_bytes;
-    return most - gantry_min(gantry_request_other_local_bytes(context, request), most);
-}
-
 static uint32_t max_cluster_groups(const gantry_plan_context *context) {
     uint32_t device = context->limits->max_cluster_groups, kernel = context->facts->max_cluster_groups;
     return kernel && kernel < device ? kernel : device;
-}
-
-uint64_t gantry_max_hardware_groups(const gantry_limits *limits, int dimension, uint32_t group_size) {
-    if (!limits->max_items_per_dimension) return limits->max_groups[dimension];
-    return gantry_min(limits->max_groups[dimension], limits->max_items_per_dimension / group_size);
-}
-
-uint64_t gantry_max_launch_groups(const gantry_limits *limits) {
-    return limits->max_launch_groups ? limits->max_launch_groups : UINT64_MAX;
 }
 
 static int first_oversized_dimension(const gantry_limits *limits, const uint32_t group_size[3]) {

@@ -4,7 +4,9 @@
 
 #include "plan/request.h"
 
-uint32_t gantry_sub_group_size_of(const gantry_limits *limits, const gantry_kernel_facts *facts);
+static inline uint32_t gantry_sub_group_size_of(const gantry_limits *limits, const gantry_kernel_facts *facts) {
+    return facts->sub_group_size ? facts->sub_group_size : limits->sub_group_size;
+}
 
 /* Hardware threads of this kernel that one unit's registers hold, or GANTRY_UNLIMITED. */
 uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts);
@@ -17,7 +19,10 @@ uint32_t gantry_unit_parts(const gantry_limits *limits, const gantry_kernel_fact
 uint32_t gantry_max_group_items(const gantry_limits *limits, const gantry_kernel_facts *facts);
 
 /* The most scratch that one group of this kernel can have. */
-uint64_t gantry_max_scratch(const gantry_plan_context *context, const gantry_request *request);
+static inline uint64_t gantry_max_scratch(const gantry_plan_context *context, const gantry_request *request) {
+    uint64_t most = context->limits->max_local_bytes;
+    return most - gantry_min(gantry_request_other_local_bytes(context, request), most);
+}
 
 /* Says whether a group breaks a limit, and of which resource. */
 bool gantry_group_breaks_limit(const gantry_plan_context *context, const gantry_request *request,
@@ -28,9 +33,14 @@ gantry_status gantry_group_check_limits(const gantry_plan_context *context, cons
                                         const uint32_t group_size[3]);
 
 /* The most groups that one hardware launch has in a dimension. */
-uint64_t gantry_max_hardware_groups(const gantry_limits *limits, int dimension, uint32_t group_size);
+static inline uint64_t gantry_max_hardware_groups(const gantry_limits *limits, int dimension, uint32_t group_size) {
+    if (!limits->max_items_per_dimension) return limits->max_groups[dimension];
+    return gantry_min(limits->max_groups[dimension], limits->max_items_per_dimension / group_size);
+}
 
 /* The same over all dimensions together. */
-uint64_t gantry_max_launch_groups(const gantry_limits *limits);
+static inline uint64_t gantry_max_launch_groups(const gantry_limits *limits) {
+    return limits->max_launch_groups ? limits->max_launch_groups : UINT64_MAX;
+}
 
 #endif

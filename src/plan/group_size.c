@@ -22,6 +22,7 @@ typedef struct search {
     const gantry_request *request;
     uint64_t range[3]; /* UINT64_MAX where any size suits */
     gantry_safe_sizes safe;
+    bool may_overfill; /* some size could need a variant */
     uint32_t max_items, ideal_items, ideal_width, sub_group_size;
 } search;
 
@@ -33,7 +34,11 @@ static search begin_search(const gantry_plan_context *context, const gantry_requ
     for (uint32_t d = 0; d < 3; d++) {
         bool open = d < request->dimensions && (request->kind != GANTRY_EXTENT_RANGE || request->size[d] == 0);
         s.range[d] = open ? UINT64_MAX : request->size[d];
+        s.may_overfill |=
+            request->clustered || limits->max_items_per_dimension || request->size[d] > limits->max_groups[d];
     }
+
+    s.may_overfill &= facts->kind == GANTRY_KERNEL_NATIVE;
 
     uint64_t items = request->max_group_items, scratch = gantry_max_scratch(context, request);
     if (request->scratch_bytes_per_item)
@@ -97,17 +102,11 @@ gantry_status gantry_group_size_launches(const gantry_plan_context *context, con
 }
 
 /* A native kernel's variant has to be compiled first, so a size that does without it is better. */
-static bool overfills(const search *s, int dimension, uint32_t size) {
-    if (s->context->facts->kind != GANTRY_KERNEL_NATIVE) return false;
-    const gantry_limits *limits = s->context->limits;
-    uint64_t range = s->request->size[dimension];
-    if (!s->request->clustered && !limits->max_items_per_dimension && range <= limits->max_groups[dimension])
-        return false;
-    return gantry_request_groups(s->request, dimension, size) > gantry_max_hardware_groups(limits, dimension, size);
-}
-
-static bool needs_variant(const search *s, const uint32_t size[3]) {
-    return overfills(s, 0, size[0]) || overfills(s, 1, size[1]) || overfills(s, 2, size[2]);
+static inline bool needs_variant(const search *s, const uint32_t size[3]) {
+    for (int d = 0; s->may_overfill && d < 3; d++)
+        if (gantry_request_groups(s->request, d, size[d]) > gantry_max_hardware_groups(s->context->limits, d, size[d]))
+            return true;
+    return false;
 }
 
 /* A shape's cost is roughly the time that it takes, over that of the ideal one. It has these two factors, and neither

@@ -31,10 +31,6 @@ const char *gantry_layout_obstacle(const gantry_plan_context *context, const gan
     return NULL;
 }
 
-bool gantry_layout_offsets_in_groups(const gantry_plan_context *context) {
-    return context->facts->kind == GANTRY_KERNEL_NATIVE && !context->limits->max_native_id;
-}
-
 uint64_t gantry_layout_max_groups(const gantry_plan_context *context, const gantry_request *request, int dimension,
                                   uint32_t group_size) {
     if (gantry_layout_obstacle(context, request))

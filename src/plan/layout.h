@@ -16,6 +16,8 @@ uint64_t gantry_layout_max_groups(const gantry_plan_context *context, const gant
                                   uint32_t group_size);
 
 /* Whether an offset is carried out by folding, and adding to the kernel's group ids. It must then be whole groups. */
-bool gantry_layout_offsets_in_groups(const gantry_plan_context *context);
+static inline bool gantry_layout_offsets_in_groups(const gantry_plan_context *context) {
+    return context->facts->kind == GANTRY_KERNEL_NATIVE && !context->limits->max_native_id;
+}
 
 #endif

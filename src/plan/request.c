@@ -157,25 +157,3 @@ gantry_status gantry_request_read(const gantry_plan_context *context, const gant
             request->dimensions = d + 1;
     return GANTRY_OK;
 }
-
-uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items) {
-    return gantry_saturating_add(request->scratch_bytes,
-                                 gantry_saturating_multiply(request->scratch_bytes_per_item, items));
-}
-
-uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context, const gantry_request *request) {
-    return gantry_saturating_add(context->facts->static_local_bytes, request->argument_local_bytes);
-}
-
-uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request, int dimension) {
-    uint64_t offset = request->offset[dimension];
-    uint64_t end = offset && context->facts->kind == GANTRY_KERNEL_NATIVE && context->limits->max_native_id
-                       ? context->limits->max_native_id
-                       : UINT64_MAX;
-    return end - gantry_min(offset, end);
-}
-
-uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size) {
-    uint64_t groups = gantry_divide_up(request->size[dimension], group_size);
-    return request->padded ? gantry_round_up(groups, request->cluster_size[dimension]) : groups;
-}

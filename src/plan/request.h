@@ -27,16 +27,32 @@ static inline bool gantry_request_has_offset(const gantry_request *request) {
 }
 
 /* The scratch that a group of this many items gets. */
-uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items);
+static inline uint64_t gantry_request_scratch(const gantry_request *request, uint64_t items) {
+    return gantry_saturating_add(request->scratch_bytes,
+                                 gantry_saturating_multiply(request->scratch_bytes_per_item, items));
+}
 
 /* All that a group takes besides scratch. */
-uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context, const gantry_request *request);
+static inline uint64_t gantry_request_other_local_bytes(const gantry_plan_context *context,
+                                                        const gantry_request *request) {
+    return gantry_saturating_add(context->facts->static_local_bytes, request->argument_local_bytes);
+}
 
 /* The largest range that fits after the offset. */
-uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request, int dimension);
+static inline uint64_t gantry_request_room(const gantry_plan_context *context, const gantry_request *request,
+                                           int dimension) {
+    uint64_t offset = request->offset[dimension];
+    uint64_t end = offset && context->facts->kind == GANTRY_KERNEL_NATIVE && context->limits->max_native_id
+                       ? context->limits->max_native_id
+                       : UINT64_MAX;
+    return end - gantry_min(offset, end);
+}
 
 /* The groups that cover the request's range in one dimension. */
-uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size);
+static inline uint64_t gantry_request_groups(const gantry_request *request, int dimension, uint32_t group_size) {
+    uint64_t groups = gantry_divide_up(request->size[dimension], group_size);
+    return request->padded ? gantry_round_up(groups, request->cluster_size[dimension]) : groups;
+}
 
 /* Sizes as people write them, "256" or "32x8", for messages. */
 typedef struct gantry_size_text {
