@@ -73,7 +73,7 @@ DRIVER_TEST(a_launch_keeps_nothing_from_the_launch_or_query_before) {
 
     seen = launch_on(fixture.queue, kernel, LAUNCH(GANTRY_RANGE(224 << 10), GANTRY_ARGS(data), .scratch_bytes = 16));
     EXPECT_THREE(seen->offset, 0, 0, 0);
-    EXPECT_THREE(seen->group_size, 224, 1, 1); /* the driver's suggestion */
+    EXPECT_THREE(seen->group_size, 128, 1, 1); /* the driver's suggestion */
     EXPECT_EQUAL(seen->arguments[1].size, 16);
 }
 

@@ -170,7 +170,7 @@ static ze_result_t suggest(ze_kernel_handle_t handle, uint32_t x, uint32_t y, ui
                            uint32_t *along_y, uint32_t *along_z) {
     ENTER_KERNEL(zeKernelSuggestGroupSize);
     RULE(x && y && z && local_bytes(self) <= 1024 + self->facts->static_local_bytes);
-    *along_x = x % 224 ? 1 : 224;
+    *along_x = x % 896 ? 1 : 128;
     *along_y = *along_z = 1;
     return ZE_RESULT_SUCCESS;
 }
