@@ -7,11 +7,11 @@ gantry_tests(cost 50 "^conformance\\.(cpu:h100|cuda:0)\\.full$")
 gantry_tests(cost 40 "^install\\.wheel$")
 gantry_tests(cost 30 "^conformance\\.(cpu:h100|cuda:0)(\\.guards)?$" "^drivers\\.hip\\.gfx"
   "^drivers\\.cuda\\.nvrtc\\.every_kernel$")
-gantry_tests(cost 20 "^drivers\\.level_zero\\.intel_launches\\.")
+gantry_tests(cost 25 "^drivers\\.level_zero\\.intel_launches\\.")
 gantry_tests(cost 15 "^conformance\\.(cpu:mi300x|nvidia_opencl|pocl|pocl-7)$" "^install\\.(fetch_content|pip_git)$"
   "^nvcc\\.checks$" "^drivers\\.cuda\\.nvrtc$" "^faults\\.cpu\\..*_in_compiling_" "^python\\.gpu\\.")
 gantry_tests(cost 5 "^conformance\\.cpu:b60$" "^drivers\\.(hip\\.hiprtc_|opencl\\.intel$)" "^faults\\.input$"
-  "^environment\\.")
+  "^cli\\.cuda_source$" "^drivers\\.level_zero\\.intel_queries\\." "^python\\.frameworks$" "^environment\\.")
 
 # What these need takes long to build.
 gantry_tests(not_quick "^(bench|compilers|cuda|fuzz|install|lower|nvcc|sycl)(\\.|$)")
@@ -20,10 +20,11 @@ gantry_tests(not_quick "^(bench|compilers|cuda|fuzz|install|lower|nvcc|sycl)(\\.
 gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manual\\.links$" "^lower\\.valid_spirv\\."
   "^drivers\\.hip\\.atomics$")
 # These ask whether a vendor's compiler takes every kernel. Gantry's part is as in the tests beside them.
-gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.gfx")
+gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.(gfx|hiprtc_5$)"
+  "^drivers\\.level_zero\\.intel_launches\\.")
 
 # These are long even with a warm cache, and check the same in either build, so .ci/run runs them only when sanitized.
-gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_)"
+gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
   "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
 
 gantry_tests(threads "^faults\\.threads$" "^unit\\.cpu_threads$")
