@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/numbers.h"
-#include "facts/marker.h"
+#include "formats/marker.h"
 #include "signature.h"
 #include "spir.h"
 

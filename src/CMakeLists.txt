@@ -1,19 +1,23 @@
 # Each source folder is part of the library.
-file(GLOB sources CONFIGURE_DEPENDS */*.c backend/*/*.c compile/*/*.c facts/*/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(gantry_objects OBJECT ${sources})
 target_include_directories(gantry_objects PRIVATE . ../include)
 set_target_properties(gantry_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-gantry_embed(gantry_objects gantry_embedded_kernel_h ../include/gantry/kernel.h)
-gantry_embed(gantry_objects gantry_embedded_launch_header_h compile/launch_header.h)
-gantry_embed(gantry_objects gantry_embedded_scratch_zones compile/findings.h compile/device/scratch_zones.h)
-gantry_embed(gantry_objects gantry_embedded_inspector compile/findings.h layers/device/zones.h)
+# The context switch doesn't keep a shadow stack, so the library must not be marked as fit for one.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(backend/cpu/context.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+endif()
+
+# embed(NAME FILE...) makes those files, from the calling file's folder, the string gantry_embedded_NAME.
+function(embed name)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_LIST_DIR}/" REGEX "^[^/]")
+  gantry_embed(gantry_objects gantry_embedded_${name} ${ARGN})
+endfunction()
+include(language/embed.cmake)
+include(toolchain/embed.cmake)
+include(check/embed.cmake)
 include(digest.cmake)
-include(compile/opencl_c/embed.cmake)
-include(compile/cuda_cxx/embed.cmake)
-include(backend/cpu/embed.cmake)
-include(backend/cuda/embed.cmake)
-include(backend/hip/embed.cmake)
 
 add_library(gantry SHARED $<TARGET_OBJECTS:gantry_objects>)
 add_library(gantry_static STATIC $<TARGET_OBJECTS:gantry_objects>)

@@ -21,7 +21,7 @@ if(TARGET gantry_python)
   add_dependencies(tier_quick gantry_python)
 endif()
 
-foreach(folder cli compilers cuda drivers environment faults fuzz install interface lower manual nvcc python sycl
-    vendor_abi)
+foreach(folder cli compilers conformance cuda drivers environment faults fuzz install interface lower manual nvcc python
+    sycl vendor_abi)
   add_subdirectory(${folder})
 endforeach()

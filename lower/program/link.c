@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "facts/facts.h"
+#include "model/facts.h"
 
 enum { OBJECT, LINKED, LOG, FILE_COUNT };
 

@@ -14,8 +14,8 @@
 
 #include "base/file.h"
 #include "emit.h"
-#include "facts/facts.h"
 #include "machine.h"
+#include "model/facts.h"
 #include "pass.h"
 
 static const char *input_path;

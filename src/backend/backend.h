@@ -10,7 +10,7 @@
 
 #include "backend/checks.h"
 #include "backend/command.h"
-#include "compile/compiler.h"
+#include "toolchain/compiler.h"
 
 typedef struct gantry_device_facts {
     char name[32]; /* "cuda:0"; set even if describing fails */

@@ -1,4 +1,4 @@
-/* What a back end offers the sanitizer. It names, counts and delivers nothing: that is for layers/check.h. */
+/* What a back end offers the sanitizer. It names, counts and delivers nothing: that is for check/check.h. */
 #ifndef GANTRY_BACKEND_CHECKS_H
 #define GANTRY_BACKEND_CHECKS_H
 
@@ -6,7 +6,7 @@
 #include "base/pages.h"
 #include "plan/plan.h"
 
-#include "compile/findings.h"
+#include "model/findings.h"
 
 struct gantry_module_image;
 

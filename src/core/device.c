@@ -8,7 +8,7 @@
 #include "core/pool.h"
 #include "core/registry.h"
 #include "core/sized.h"
-#include "layers/trace.h"
+#include "trace/trace.h"
 
 static gantry_status find_device(const char *name, gantry_device_address *address) {
     if (name) return gantry_registry_find(name, address);

@@ -5,8 +5,8 @@
 
 #include "backend/backend.h"
 #include "base/address_map.h"
+#include "check/check.h"
 #include "core/object.h"
-#include "layers/check.h"
 
 struct gantry_device {
     gantry_object object;

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "compile/disk_cache.h"
 #include "core/sized.h"
-#include "core/tuning_store.h"
+#include "toolchain/cache/disk.h"
+#include "tune/store/store.h"
 
 typedef struct entry_kind {
     const gantry_folder_place *place;

@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "core/lookup.h"
 #include "core/sized.h"
-#include "facts/format.h"
+#include "model/format.h"
 #include "plan/group_limits.h"
 
 static gantry_status make_kernel(gantry_device *device, gantry_program *program, void *function,
@@ -65,7 +65,7 @@ gantry_status gantry_kernel_check_runnable(const gantry_kernel *kernel) {
                            kernel->facts.name, kernel->program->obstacle);
     return GANTRY_FAIL(
         UNSUPPORTED, "%s can plan kernel '%s' but not run it: it is %s, and the CPU runs only portable and CUDA source",
-        kernel->device->facts.name, kernel->facts.name, gantry_format_name(kernel->program->request.format));
+        kernel->device->facts.name, kernel->facts.name, gantry_formats[kernel->program->request.format].name);
 }
 
 static gantry_status declare_fact(uint32_t declared, gantry_fact *fact) {

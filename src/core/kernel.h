@@ -2,7 +2,7 @@
 #define GANTRY_CORE_KERNEL_H
 
 #include "core/device.h"
-#include "core/tuning_store.h"
+#include "tune/store/store.h"
 
 enum { GANTRY_REMEMBERED_PROBES = 32 };
 

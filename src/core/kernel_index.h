@@ -3,7 +3,7 @@
 #define GANTRY_CORE_KERNEL_INDEX_H
 
 #include "base/name_index.h"
-#include "facts/facts.h"
+#include "model/facts.h"
 
 enum { GANTRY_NO_KERNEL = -1 };
 

@@ -1,4 +1,5 @@
 #include "core/lookup.h"
+#include "model/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -35,8 +36,7 @@ static gantry_status fail_not_found(const gantry_program *program, const char *n
 /* CUDA and HIP source emit a template's instance only if it is named to the compiler. */
 static gantry_status find_instance(gantry_program *program, const char *name, const char *squeezed,
                                    gantry_module **module, int64_t *index) {
-    gantry_format format = program->request.format;
-    if (format != GANTRY_FORMAT_CUDA && format != GANTRY_FORMAT_HIP) return fail_not_found(program, name);
+    if (!gantry_formats[program->request.format].has_templates) return fail_not_found(program, name);
     *module = program->first.next;
     while (*module && strcmp((*module)->instance, squeezed) != 0) *module = (*module)->next;
     if (!*module) {

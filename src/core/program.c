@@ -5,13 +5,13 @@
 
 #include "base/file.h"
 #include "base/heap.h"
-#include "compile/source_facts.h"
 #include "core/registry.h"
 #include "core/sized.h"
-#include "core/tuning_store.h"
-#include "facts/bundle.h"
-#include "facts/cuda.h"
-#include "facts/format.h"
+#include "formats/amd/offload_bundle.h"
+#include "model/nvidia.h"
+#include "toolchain/detect.h"
+#include "toolchain/source_facts.h"
+#include "tune/store/store.h"
 
 /* On the GPU itself, its driver does this. */
 static gantry_status check_planned_architecture(const gantry_program *program, const gantry_build *build) {
@@ -130,7 +130,7 @@ static gantry_status take_options(gantry_program *program, const char *path, con
     uint32_t unknown =
         options.flags & ~(uint32_t)(GANTRY_PROGRAM_FAST_MATH | GANTRY_PROGRAM_NO_FMA | GANTRY_PROGRAM_NO_CACHE);
     if (unknown) return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program flags 0x%" PRIx32, unknown);
-    if (options.format > GANTRY_FORMAT_ZEBIN)
+    if (options.format >= GANTRY_FORMAT_COUNT)
         return GANTRY_FAIL(INVALID_ARGUMENT, "unknown program format %" PRIu32, options.format);
 
     gantry_arena *arena = &program->arena;
@@ -154,7 +154,7 @@ static gantry_status aim_at_device(gantry_program *program) {
     program->is_runnable = facts->formats >> request->format & 1;
     if (!program->is_runnable && !(facts->planned_formats >> request->format & 1))
         return GANTRY_FAIL(UNSUPPORTED, "%s: %s doesn't run %s", program->source.path, facts->name,
-                           gantry_format_name(request->format));
+                           gantry_formats[request->format].name);
     request->architecture = program->is_runnable ? facts->architecture : facts->planned_architecture;
     request->device = program->is_runnable ? program->device->bare_device : NULL;
     return GANTRY_OK;
@@ -165,9 +165,9 @@ static gantry_status settle_format(gantry_program *program) {
     const gantry_source *source = &program->source;
     if (request->format == GANTRY_FORMAT_AUTO) GANTRY_TRY(gantry_format_detect(source, &request->format));
 
-    const char *format = gantry_format_name(request->format);
+    const char *format = gantry_formats[request->format].name;
     if (program->device) GANTRY_TRY(aim_at_device(program));
-    if (gantry_format_is_source(request->format)) {
+    if (gantry_formats[request->format].is_source) {
         if (source->size <= GANTRY_MAX_SOURCE_BYTES) return GANTRY_OK;
         return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes for source", source->path,
                            GANTRY_MAX_SOURCE_BYTES);

@@ -2,10 +2,10 @@
 #define GANTRY_CORE_PROGRAM_H
 
 #include "base/hash.h"
-#include "compile/build.h"
 #include "core/device.h"
 #include "core/kernel_index.h"
-#include "core/tuning_store.h"
+#include "toolchain/build.h"
+#include "tune/store/store.h"
 
 /* One build of a program, loaded on its device. */
 typedef struct gantry_module {

@@ -4,12 +4,12 @@
 #define GANTRY_PLAN_PLAN_H
 
 #include "base/numbers.h"
-#include "facts/facts.h"
-#include "plan/entry.h"
-#include "plan/limits.h"
+#include "model/entry.h"
+#include "model/facts.h"
+#include "model/limits.h"
 #include "plan/tuned.h"
 
-#include "compile/launch_header.h"
+#include "model/launch_header.h"
 
 /* Marks what a repeated launch runs, so that the linker keeps it on one page. */
 #define GANTRY_LAUNCH_PATH __attribute__((hot))

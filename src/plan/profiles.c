@@ -1,6 +1,6 @@
 #include "plan/profiles.h"
 
-#include "compile/launch_header.h"
+#include "model/launch_header.h"
 
 enum { KIB = 1024 };
 

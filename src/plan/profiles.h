@@ -2,8 +2,8 @@
 #ifndef GANTRY_PLAN_PROFILES_H
 #define GANTRY_PLAN_PROFILES_H
 
-#include "facts/facts.h"
-#include "plan/limits.h"
+#include "model/facts.h"
+#include "model/limits.h"
 
 typedef struct gantry_profile {
     const char *name;         /* "h100" */

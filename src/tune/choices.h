@@ -2,7 +2,7 @@
 #ifndef GANTRY_TUNE_CHOICES_H
 #define GANTRY_TUNE_CHOICES_H
 
-#include "core/tuning_store.h"
+#include "tune/store/store.h"
 
 /* Checks the list. An empty one has no combinations. */
 gantry_status gantry_choices_count(const char *const *choices, uint32_t *count);

@@ -6,7 +6,7 @@
 #include "core/planning.h"
 #include "core/program.h"
 #include "core/sized.h"
-#include "facts/format.h"
+#include "model/format.h"
 #include "plan/arguments.h"
 #include "plan/candidates.h"
 #include "tune/choices.h"
@@ -31,7 +31,7 @@ static gantry_status read_options(const gantry_kernel *kernel, const gantry_tune
     }
     GANTRY_TRY(gantry_choices_count(options->define_choices, &combinations));
     const gantry_program *program = kernel->program;
-    if (combinations && !gantry_format_is_source(program->request.format))
+    if (combinations && !gantry_formats[program->request.format].is_source)
         return GANTRY_FAIL(UNSUPPORTED, "%s is already compiled, so its defines can't be tuned", program->source.path);
     return GANTRY_OK;
 }

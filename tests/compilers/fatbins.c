@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "facts/fatbin.h"
+#include "formats/fatbin/fatbin.h"
 #include "support/damage.h"
 
 static struct {

@@ -1,6 +1,6 @@
 /* Linked with the runner, this makes a sanitized device lack pinned memory, as one with only coarse-grained SVM does.
  */
-#include "layers/check.h"
+#include "check/check.h"
 
 __typeof__(gantry_check_insert) __real_gantry_check_insert, __wrap_gantry_check_insert;
 

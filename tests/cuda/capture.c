@@ -38,7 +38,7 @@ static void replay(CUgraphExec graph, CUstream stream) {
 
 TEST(the_first_launch_is_captured_and_replays_anywhere) {
     gpu_begin();
-    gantry_kernel *portable = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
+    gantry_kernel *portable = gpu_load_kernel("../selftest/kernels/cooperative.c", "exchange");
     gantry_kernel *native = gpu_load_kernel("cuda/kernels/resident.cu", "exchange");
     uint32_t *right_items = gpu_allocate_words(1 + (uint64_t)gpu.info.compute_units * MAX_ITEMS_PER_UNIT);
     uint32_t *slots = right_items + 1, cluster = gpu.info.max_cluster_groups ? 4 : 0;
@@ -110,7 +110,7 @@ TEST(freeing_unloading_and_trimming_leave_a_capture_whole) {
     enum { BLOCK_BYTES = 512 << 20 };
     gpu_begin();
     gantry_kernel *kept = gpu_load_kernel("cuda/kernels/resident.cu", "exchange");
-    gantry_kernel *released = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
+    gantry_kernel *released = gpu_load_kernel("../selftest/kernels/cooperative.c", "exchange");
     uint32_t *right_items = gpu_allocate_words(1 + (uint64_t)gpu.info.compute_units * MAX_ITEMS_PER_UNIT), *done;
     void *memory[3], *blocks[2];
     EXPECT_OK(gantry_memory_allocate(gpu.device, GANTRY_MEMORY_PINNED, sizeof *done, (void **)&done));

@@ -88,8 +88,8 @@ static uint32_t add_exchange(gantry_graph *graph, gantry_kernel *kernel, uint32_
 TEST(cooperative_clustered_and_overlapping_launches) {
     gpu_begin();
     gantry_kernel *native = gpu_load_kernel("cuda/kernels/resident.cu", "exchange");
-    gantry_kernel *portable = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
-    gantry_kernel *append = gpu_load_kernel("conformance/kernels/basics.c", "append");
+    gantry_kernel *portable = gpu_load_kernel("../selftest/kernels/cooperative.c", "exchange");
+    gantry_kernel *append = gpu_load_kernel("../selftest/kernels/basics.c", "append");
     uint32_t *right_items = gpu_allocate_words(1 + (uint64_t)gpu.info.compute_units * 2048);
     gantry_graph *graph = create_graph();
     uint32_t expected = 0;

@@ -92,7 +92,7 @@ static void expect_context_stays(CUcontext context, gantry_queue *queue) {
     EXPECT_EQUAL(gpu_read_word(queue, values), 1);
     EXPECT(current_context() == context);
 
-    gantry_kernel *kernel = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
+    gantry_kernel *kernel = gpu_load_kernel("../selftest/kernels/cooperative.c", "exchange");
     gantry_launch_desc launch =
         GANTRY_LAUNCH(GANTRY_RANGE(ITEMS), GANTRY_ARGS(values, right_items), .flags = GANTRY_LAUNCH_COOPERATIVE);
     gantry_event *event;

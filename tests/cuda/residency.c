@@ -6,7 +6,7 @@
 #include "support/inside.h"
 
 #define NATIVE_KERNELS "cuda/kernels/resident.cu"
-#define PORTABLE_KERNELS "conformance/kernels/cooperative.c"
+#define PORTABLE_KERNELS "../selftest/kernels/cooperative.c"
 
 typedef struct shape {
     uint32_t items, scratch, cluster; /* `cluster` is 0 for none */

@@ -13,7 +13,7 @@ static uint32_t *slots;
 
 TEST(objects_are_left_for_a_destructor) {
     gpu_begin();
-    kernel = gpu_load_kernel("conformance/kernels/cooperative.c", "exchange");
+    kernel = gpu_load_kernel("../selftest/kernels/cooperative.c", "exchange");
     slots = gpu_allocate_words(ITEMS + 1);
     gantry_launch_desc launch =
         GANTRY_LAUNCH(GANTRY_RANGE(ITEMS), GANTRY_ARGS(slots, slots + ITEMS), .flags = GANTRY_LAUNCH_COOPERATIVE);

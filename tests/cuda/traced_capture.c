@@ -18,7 +18,7 @@ static void add_through_a_temporary(gantry_queue *queue, gantry_kernel *add, uin
 TEST(neither_the_pool_nor_the_trace_spoils_a_capture) {
     trace_to("trace.json");
     gpu_begin();
-    gantry_kernel *add = gpu_load_kernel("conformance/kernels/basics.c", "add");
+    gantry_kernel *add = gpu_load_kernel("../selftest/kernels/basics.c", "add");
     uint32_t *total = gpu_allocate_words(1);
     void *stream;
     CUgraph graph;

@@ -28,7 +28,7 @@ gantry_add_test(nvcc.shapes nvcc_shapes)
 
 gantry_add_test_program(nvcc_variants variants.c assemble.c)
 set_source_files_properties(assemble.c PROPERTIES COMPILE_DEFINITIONS "NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
-set(grids "${PROJECT_SOURCE_DIR}/tests/conformance/kernels/grids.cu")
+set(grids "${PROJECT_SOURCE_DIR}/selftest/kernels/grids.cu")
 foreach(option -lineinfo -G)
   gantry_add_sample(OUTPUT grids${option}.ptx DEPENDS "${grids}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 ${option} -ptx "${grids}" -o grids${option}.ptx)

@@ -3,16 +3,16 @@
 #include <string.h>
 
 #include "assemble.h"
-#include "backend/cuda/compiler.h"
 #include "base/file.h"
-#include "compile/build.h"
-#include "compile/ptx_checks.h"
-#include "compile/ptx_sites.h"
-#include "compile/ptx_variant.h"
-#include "facts/ptx_instruction.h"
+#include "check/ptx/checks.h"
+#include "check/ptx/sites.h"
+#include "ptx/instruction.h"
+#include "ptx/variant.h"
 #include "support/test.h"
+#include "toolchain/build.h"
+#include "toolchain/rtc/cuda.h"
 
-#define KERNELS TEST_SOURCE_DIR "/tests/conformance/kernels/"
+#define KERNELS TEST_SOURCE_DIR "/selftest/kernels/"
 
 static struct {
     gantry_buffer original, text;

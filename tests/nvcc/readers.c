@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/numbers.h"
-#include "facts/format.h"
-#include "facts/native.h"
+#include "formats/native.h"
 #include "support/damage.h"
+#include "toolchain/detect.h"
 
 #define YES GANTRY_FACT_YES
 #define NO GANTRY_FACT_NO

@@ -1,9 +1,9 @@
 /* From portable source, through what NVRTC really writes, to the shape that an H100 gets. */
-#include "backend/cuda/compiler.h"
-#include "compile/build.h"
 #include "plan/plan.h"
 #include "plan/profiles.h"
 #include "support/test.h"
+#include "toolchain/build.h"
+#include "toolchain/rtc/cuda.h"
 
 static const char head[] =
     "#include <gantry/kernel.h>\n"

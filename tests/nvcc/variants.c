@@ -3,8 +3,8 @@
 
 #include "assemble.h"
 #include "base/file.h"
-#include "compile/ptx_variant.h"
-#include "facts/native.h"
+#include "formats/native.h"
+#include "ptx/variant.h"
 #include "support/test.h"
 
 static uint64_t find_any(void *found, const char *name) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "facts/facts.h"
+#include "model/facts.h"
 #include "support/test.h"
 
 typedef gantry_status damage_reader(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile/cached.h"
 #include "support/test.h"
+#include "toolchain/cache/cached.h"
 
 static struct {
     atomic_int runs;

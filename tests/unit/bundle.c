@@ -1,4 +1,4 @@
-#include "facts/bundle.h"
+#include "formats/amd/offload_bundle.h"
 
 #include <endian.h>
 

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "compile/claim.h"
 #include "support/fake_compiler.h"
+#include "toolchain/cache/claim.h"
 
 enum { WAITERS = 3, COMPILED = 0, FROM_CACHE = 1, FAILED = 2, TIMEOUT_MS = 30000 };
 

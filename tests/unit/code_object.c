@@ -1,5 +1,5 @@
 /* A code object made by hand. tests/drivers/hip reads those of real compilers. */
-#include "facts/code_object.h"
+#include "formats/amd/code_object.h"
 
 #include <elf.h>
 

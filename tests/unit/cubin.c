@@ -1,6 +1,6 @@
 /* A cubin put together in the layout of CUDA 11 and 12, which tests/nvcc can't produce with a newer toolkit. */
-#include "facts/elf_file.h"
-#include "facts/native.h"
+#include "formats/elf/file.h"
+#include "formats/native.h"
 #include "support/damage.h"
 
 #define SIZED(kind, words) (4 | (kind) << 8 | 4 * (words) << 16)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cuda/nvrtc.h"
 #include "support/test.h"
+#include "vendor/cuda/nvrtc.h"
 
 static gantry_nvrtc_files files;
 

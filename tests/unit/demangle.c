@@ -1,4 +1,4 @@
-#include "facts/demangle.h"
+#include "formats/cxx/demangle.h"
 
 #include "base/buffer.h"
 #include "support/damage.h"

@@ -1,4 +1,4 @@
-#include "facts/format.h"
+#include "toolchain/detect.h"
 
 #include "support/damage.h"
 
@@ -64,9 +64,9 @@ TEST(the_extension_comes_last_in_any_case) {
 }
 
 TEST(names_and_kinds) {
-    EXPECT_TEXT(gantry_format_name(GANTRY_FORMAT_SPIRV), "SPIR-V");
-    EXPECT(gantry_format_is_source(GANTRY_FORMAT_HIP));
-    EXPECT(!gantry_format_is_source(GANTRY_FORMAT_PTX));
+    EXPECT_TEXT(gantry_formats[GANTRY_FORMAT_SPIRV].name, "SPIR-V");
+    EXPECT(gantry_formats[GANTRY_FORMAT_HIP].is_source);
+    EXPECT(!gantry_formats[GANTRY_FORMAT_PTX].is_source);
 }
 
 static gantry_status detect_only(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

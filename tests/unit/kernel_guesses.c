@@ -1,5 +1,5 @@
 /* A kernel that is guessed costs no second compile. */
-#include "compile/kernel_guesses.h"
+#include "toolchain/types/kernel_guesses.h"
 
 #include <string.h>
 

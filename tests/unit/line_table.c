@@ -1,4 +1,4 @@
-#include "facts/line_table.h"
+#include "formats/elf/line_table.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "facts/msgpack.h"
+#include "formats/amd/msgpack.h"
 
 #include "support/test.h"
 

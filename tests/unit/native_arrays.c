@@ -1,5 +1,5 @@
 /* What native source shows of its arrays, and the group sizes that the planner then chooses. */
-#include "facts/native_arrays.h"
+#include "formats/text/arrays.h"
 
 #include <stdio.h>
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "backend/common/layer.h"
 #include "base/heap.h"
-#include "layers/layer.h"
 #include "support/test.h"
 #include "unit/cpu_fixture.h"
 

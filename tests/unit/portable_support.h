@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "facts/portable.h"
+#include "language/portable.h"
 #include "support/test.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})

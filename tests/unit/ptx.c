@@ -1,7 +1,7 @@
 #include <time.h>
 
 #include "base/buffer.h"
-#include "facts/native.h"
+#include "formats/native.h"
 #include "support/damage.h"
 
 #define HEADER ".version 8.7\n.target sm_90a, debug\n.address_size 64\n"

@@ -1,5 +1,5 @@
 /* What PTX shows of a kernel's work. Only `reads_early` bears on results. */
-#include "facts/ptx_traits.h"
+#include "ptx/traits.h"
 
 #include "base/buffer.h"
 #include "support/damage.h"

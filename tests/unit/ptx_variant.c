@@ -1,7 +1,8 @@
 /* Which kernels' grids can move, what the planner then allows, and the text of their variants. */
-#include "compile/ptx_variant.h"
-#include "facts/native.h"
+#include "formats/native.h"
+#include "plan/plan.h"
 #include "plan_fixture.h"
+#include "ptx/variant.h"
 
 #define HEAD ".version 8.0\n.target sm_90\n.address_size 64\n"
 #define READS_ROW ".entry k() { .reg .b32 %r; mov.u32 %r, %ctaid.y; ret; }"
@@ -62,7 +63,7 @@ TEST(each_pass_finds_its_groups_without_dividing) {
         const uint64_t groups[] = {0, x - 1, x, x * y - 1, x * y, total / 2, total - 1};
         for (size_t j = 0; j < GANTRY_COUNT_OF(groups); j++) {
             uint32_t left = (uint32_t)(groups[j] % INT32_MAX), id[3];
-            gantry_variant_grid grid = gantry_variant_grid_of(&plan, groups[j] - left);
+            gantry_variant_grid grid = gantry_variant_grid_of(&plan.shape, plan.header.offset, groups[j] - left);
             for (int d = 0; d < 3; d++) {
                 id[d] = left + grid.first[d];
                 left = d < 2 ? divide(id[d], grid.inverse[d]) : 0;

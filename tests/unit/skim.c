@@ -1,4 +1,4 @@
-#include "facts/skim.h"
+#include "formats/text/skim.h"
 
 #include "support/damage.h"
 

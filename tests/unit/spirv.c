@@ -1,5 +1,5 @@
 /* The SPIR-V reader, on modules that are assembled here. tests/drivers/level_zero reads a real compiler's. */
-#include "facts/native.h"
+#include "formats/native.h"
 #include "support/damage.h"
 
 enum { NAME = 5, STRING = 7, MEMORY_MODEL = 14, ENTRY_POINT, EXECUTION_MODE, INT = 21, FLOAT, VECTOR, IMAGE = 25 };

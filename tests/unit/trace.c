@@ -1,11 +1,11 @@
 /* What a trace says of the work. */
-#include "layers/trace.h"
+#include "trace/trace.h"
 
+#include "backend/common/layer.h"
 #include "base/clock.h"
 #include "base/heap.h"
 #include "core/device.h"
-#include "layers/layer.h"
-#include "layers/trace_clock.h"
+#include "trace/clock.h"
 #include "trace_support.h"
 
 static const char source[] = "GANTRY_KERNEL void k(gantry_group_item item, GANTRY_GLOBAL uint32_t *data) {\n"

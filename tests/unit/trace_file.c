@@ -1,5 +1,5 @@
 /* The trace's file: its name, its failures, and what a process leaves in it however that ends. */
-#include "layers/trace_file.h"
+#include "trace/file.h"
 
 #include <signal.h>
 #include <sys/resource.h>

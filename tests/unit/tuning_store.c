@@ -1,4 +1,4 @@
-#include "core/tuning_store.h"
+#include "tune/store/store.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 # Gantry declares what it uses of each vendor's interface itself. These tests hold that against the vendor's headers.
 
 # add_abi_test(VENDOR INCLUDE_DIRECTORY...) builds VENDOR.c on the vendor's headers, and VENDOR_layout.c twice: once on
-# those, and once on src/backend/VENDOR/vendor_types.h.
+# those, and once on src/vendor/VENDOR/types.h.
 function(add_abi_test vendor)
   add_library(vendor_abi_${vendor}_own OBJECT ${vendor}_layout.c)
   target_link_libraries(vendor_abi_${vendor}_own PRIVATE gantry_test_support)

@@ -4,7 +4,7 @@
 #include <nvrtc.h>
 
 #include "abi.h"
-#include "backend/cuda/vendor_lists.h"
+#include "vendor/cuda/lists.h"
 
 TEST(constants) {
     abi_expect_constants((const abi_constant[]){GANTRY_CUDA_CONSTANTS(ABI_CONSTANT){0}});
@@ -20,5 +20,5 @@ TEST(nvrtc_symbols) {
 
 TEST(layout) {
     abi_expect_same_layout();
-    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/backend/cuda/vendor_types.h");
+    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/vendor/cuda/types.h");
 }

@@ -1,5 +1,5 @@
 #ifdef ABI_OWN
-#include "backend/cuda/vendor_types.h"
+#include "vendor/cuda/types.h"
 #else
 #include <cuda.h>
 #include <nvrtc.h>

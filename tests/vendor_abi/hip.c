@@ -7,7 +7,7 @@
 #endif
 
 #include "abi.h"
-#include "backend/hip/vendor_lists.h"
+#include "vendor/hip/lists.h"
 
 TEST(constants) {
     abi_expect_constants((const abi_constant[]){GANTRY_HIP_CONSTANTS(ABI_CONSTANT){0}});
@@ -40,5 +40,5 @@ TEST(properties) {
 
 TEST(layout) {
     abi_expect_same_layout();
-    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/backend/hip/vendor_types.h");
+    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/vendor/hip/types.h");
 }

@@ -1,5 +1,5 @@
 #ifdef ABI_OWN
-#include "backend/hip/vendor_types.h"
+#include "vendor/hip/types.h"
 #else
 #include <amd_comgr.h>
 #include <hip/hip_runtime_api.h>

@@ -1,7 +1,7 @@
 #include <level_zero/ze_api.h>
 
 #include "abi.h"
-#include "backend/level_zero/vendor_lists.h"
+#include "vendor/level_zero/lists.h"
 
 TEST(constants) {
     abi_expect_constants((const abi_constant[]){GANTRY_LEVEL_ZERO_CONSTANTS(ABI_CONSTANT){0}});
@@ -15,5 +15,5 @@ TEST(symbols) {
 
 TEST(layout) {
     abi_expect_same_layout();
-    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/backend/level_zero/vendor_types.h");
+    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/vendor/level_zero/types.h");
 }

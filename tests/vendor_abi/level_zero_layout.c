@@ -1,5 +1,5 @@
 #ifdef ABI_OWN
-#include "backend/level_zero/vendor_types.h"
+#include "vendor/level_zero/types.h"
 #else
 #include <level_zero/ze_api.h>
 #endif

@@ -3,7 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include "abi.h"
-#include "backend/opencl/vendor_lists.h"
+#include "vendor/opencl/lists.h"
 
 /* No installed header has Intel's private calls. tests/drivers/opencl/intel.c makes them on the real driver. */
 
@@ -24,5 +24,5 @@ TEST(extension_symbols) {
 
 TEST(layout) {
     abi_expect_same_layout();
-    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/backend/opencl/vendor_types.h");
+    abi_expect_complete_layout(TEST_SOURCE_DIR "/src/vendor/opencl/types.h");
 }

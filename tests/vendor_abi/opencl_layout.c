@@ -1,5 +1,5 @@
 #ifdef ABI_OWN
-#include "backend/opencl/vendor_types.h"
+#include "vendor/opencl/types.h"
 #else
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>

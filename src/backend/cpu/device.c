@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend/cpu/compiler.h"
-#include "backend/cpu/host.h"
 #include "backend/cpu/trap.h"
 #include "base/heap.h"
+#include "base/host.h"
 #include "base/pages.h"
 #include "plan/profiles.h"
+#include "toolchain/host/compiler.h"
 
 enum { MEMORY_ALIGNMENT = 256 };
 

@@ -1,6 +1,6 @@
 #include "backend/cpu/group.h"
 
-#include "backend/cpu/cuda/warp.h"
+#include "backend/cpu/warp.h"
 #include "base/numbers.h"
 
 enum {

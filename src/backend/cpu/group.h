@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 #include "backend/cpu/context.h"
-#include "backend/cpu/device/abi.h"
 #include "backend/cpu/thread.h"
+#include "language/dialects/cpu/abi.h"
 
 typedef enum gantry_cpu_fiber_state {
     GANTRY_CPU_FIBER_AT_SUB_GROUP = GANTRY_CPU_SUB_GROUP,

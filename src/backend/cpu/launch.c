@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/cpu/check/watch.h"
 #include "backend/cpu/group.h"
 #include "backend/cpu/trap.h"
 #include "base/numbers.h"
+#include "check/cpu/watch.h"
 
 enum {
     SCRATCH_ALIGNMENT = 128,

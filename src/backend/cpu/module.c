@@ -9,14 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "backend/cpu/check/watch.h"
-#include "backend/cpu/compiler.h"
-#include "backend/cpu/cuda/kernels.h"
+#include "backend/cpu/cuda_kernels.h"
 #include "backend/cpu/device.h"
 #include "backend/cpu/group.h"
 #include "base/file.h"
 #include "base/heap.h"
+#include "check/cpu/watch.h"
 #include "plan/profiles.h"
+#include "toolchain/host/compiler.h"
 
 typedef struct cpu_module {
     gantry_cpu_device *device;

@@ -2,9 +2,9 @@
 #ifndef GANTRY_BACKEND_CPU_MODULE_H
 #define GANTRY_BACKEND_CPU_MODULE_H
 
-#include "facts/facts.h"
+#include "model/facts.h"
 
-#include "backend/cpu/device/abi.h"
+#include "language/dialects/cpu/abi.h"
 
 /* A copy stays valid until the module is unloaded, so a queued launch doesn't need the original. */
 typedef struct gantry_cpu_function {

@@ -3,9 +3,9 @@
 #include <sched.h>
 #include <signal.h>
 
-#include "backend/cpu/compiler.h"
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "toolchain/host/compiler.h"
 
 _Static_assert(GANTRY_CPU_GUARD_BYTES >= 2 * GANTRY_CPU_MAX_FRAME_BYTES, "no frame steps over a guard");
 

@@ -6,7 +6,7 @@
 #include "backend/cuda/grid_state.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "compile/ptx_sites.h"
+#include "check/ptx/sites.h"
 
 /* Growing waits for the device, so the first size should serve most programs. */
 enum { FIRST_SPAN_CAPACITY = 1024 };

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend/cuda/compiler.h"
 #include "backend/cuda/grid_state.h"
 #include "base/heap.h"
+#include "toolchain/rtc/cuda.h"
 
 const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler,
                                             .graphs = &gantry_cuda_graphs,

@@ -4,7 +4,7 @@
 
 #include "backend/cuda/grid_state.h"
 #include "backend/cuda/variant.h"
-#include "compile/ptx_variant.h"
+#include "ptx/variant.h"
 
 void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],
                            uint64_t scratch_bytes, const uint32_t *cluster_size, bool cooperative) {
@@ -68,7 +68,8 @@ static inline __attribute__((always_inline)) CUresult each_pass(const gantry_cud
     for (uint64_t pass = 0; !result && pass < shape->passes; pass++) {
         uint64_t groups[3];
         gantry_plan_get_pass(plan, pass, groups, &header.first_group);
-        if (gantry_cuda_runs_variant(function, plan)) variant_grid = gantry_variant_grid_of(plan, header.first_group);
+        if (gantry_cuda_runs_variant(function, plan))
+            variant_grid = gantry_variant_grid_of(&plan->shape, header.offset, header.first_group);
         config.launch.gridDimX = (unsigned)groups[0];
         config.launch.gridDimY = (unsigned)groups[1];
         config.launch.gridDimZ = (unsigned)groups[2];

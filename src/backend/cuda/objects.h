@@ -6,8 +6,8 @@
 #include <stdatomic.h>
 
 #include "backend/backend.h"
-#include "backend/cuda/driver.h"
-#include "compile/ptx_checks.h"
+#include "check/ptx/checks.h"
+#include "vendor/cuda/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
 extern const gantry_graph_functions gantry_cuda_graphs;

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "compile/ptx_variant.h"
+#include "ptx/variant.h"
 
 static uint64_t find_variable(void *module, const char *name) {
     CUdeviceptr address = 0;

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/hip/compiler.h"
 #include "backend/hip/objects.h"
 #include "backend/hip/units.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "facts/bundle.h"
+#include "formats/amd/offload_bundle.h"
+#include "toolchain/rtc/hip.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,

@@ -4,8 +4,8 @@
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "facts/bundle.h"
-#include "facts/code_object.h"
+#include "formats/amd/code_object.h"
+#include "formats/amd/offload_bundle.h"
 #include "plan/group_limits.h"
 
 typedef struct hip_module {

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "backend/backend.h"
-#include "backend/hip/driver.h"
+#include "vendor/hip/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_hip)
 gantry_pointer_facts gantry_hip_pointer_describe(void *device, const void *pointer);

@@ -4,7 +4,7 @@
 #include "backend/hip/units.h"
 
 #include "base/numbers.h"
-#include "facts/bundle.h"
+#include "formats/amd/offload_bundle.h"
 
 enum { KIB = 1024 };
 

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "backend/level_zero/objects.h"
-#include "backend/level_zero/ocloc.h"
+#include "toolchain/opencl_c/ocloc.h"
 
 /* For a program that is only read: a device that has doubles, and that old and new compilers know. */
 static const char default_architecture[] = "pvc";
@@ -81,9 +81,5 @@ static gantry_status compile(const gantry_compile_request *request, gantry_compi
     return status;
 }
 
-const gantry_compiler gantry_level_zero_compiler = {.identify = identify,
-                                                    .compile = compile,
-                                                    .prelude = gantry_embedded_opencl_c_prelude,
-                                                    .entry = gantry_embedded_opencl_c_entry,
-                                                    .epilogue = "",
-                                                    .target_macro = "GANTRY_TARGET_LEVEL_ZERO"};
+const gantry_compiler gantry_level_zero_compiler = {
+    .identify = identify, .compile = compile, .dialect = &gantry_level_zero_dialect};

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "backend/level_zero/driver.h"
+#include "vendor/level_zero/driver.h"
 
 typedef struct gantry_level_zero_event gantry_level_zero_event;
 

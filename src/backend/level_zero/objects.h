@@ -8,7 +8,7 @@
 
 #include "backend/level_zero/event_pool.h"
 #include "backend/level_zero/properties.h"
-#include "compile/opencl_c/opencl_c.h"
+#include "toolchain/opencl_c/opencl_c.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
 gantry_pointer_facts gantry_level_zero_pointer_describe(void *device, const void *pointer);

@@ -3,7 +3,7 @@
 #define GANTRY_BACKEND_LEVEL_ZERO_PROPERTIES_H
 
 #include "backend/backend.h"
-#include "backend/level_zero/driver.h"
+#include "vendor/level_zero/driver.h"
 
 typedef struct gantry_level_zero_properties {
     gantry_device_facts facts;

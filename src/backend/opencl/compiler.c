@@ -3,7 +3,7 @@
 
 #include "backend/opencl/objects.h"
 #include "backend/opencl/signatures.h"
-#include "compile/header_copies.h"
+#include "toolchain/headers/copies.h"
 
 /* With no device, any driver that has a compiler serves, even one that Gantry can't run kernels on. */
 static gantry_status find_entry(const gantry_compile_request *request, const gantry_opencl_entry **entry) {
@@ -89,10 +89,5 @@ static gantry_status read_facts(const gantry_compiled *compiled, gantry_arena *a
     return gantry_opencl_signatures_read(&compiled->parts[GANTRY_PART_ASSEMBLY], arena, facts);
 }
 
-const gantry_compiler gantry_opencl_compiler = {.identify = identify,
-                                                .compile = compile,
-                                                .read_facts = read_facts,
-                                                .prelude = gantry_embedded_opencl_c_prelude,
-                                                .entry = gantry_embedded_opencl_c_entry,
-                                                .epilogue = "",
-                                                .target_macro = "GANTRY_TARGET_OPENCL"};
+const gantry_compiler gantry_opencl_compiler = {
+    .identify = identify, .compile = compile, .read_facts = read_facts, .dialect = &gantry_opencl_dialect};

@@ -3,9 +3,9 @@
 #define GANTRY_BACKEND_OPENCL_INVENTORY_H
 
 #include "backend/backend.h"
-#include "backend/opencl/driver.h"
 #include "base/hash.h"
-#include "compile/opencl_c/opencl_c.h"
+#include "toolchain/opencl_c/opencl_c.h"
+#include "vendor/opencl/driver.h"
 
 enum { GANTRY_OPENCL_MAX_DEVICES = 64 };
 

@@ -4,7 +4,7 @@
 #include "backend/opencl/program.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "compile/header_copies.h"
+#include "toolchain/headers/copies.h"
 
 enum { SCRATCH_ALIGNMENT = 16 };
 

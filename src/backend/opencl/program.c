@@ -1,7 +1,7 @@
 #include "backend/opencl/program.h"
 
 #include "backend/opencl/log.h"
-#include "compile/opencl_c/folders.h"
+#include "toolchain/opencl_c/folders.h"
 
 static cl_program create(const gantry_opencl_input *input, cl_int *result) {
     const char *data = input->data;

@@ -1,8 +1,8 @@
 /* Drivers that are absent, old, broken or short of a symbol. */
 #include <string.h>
 
-#include "backend/cuda/compiler.h"
 #include "support/fixture.h"
+#include "toolchain/rtc/cuda.h"
 
 static void begin(void) {
     static bool used;

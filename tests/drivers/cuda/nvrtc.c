@@ -44,7 +44,7 @@ DRIVER_TEST(portable_kernels_for_other_architectures) {
         ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) = architectures[i] / 10;
         ATTRIBUTE(COMPUTE_CAPABILITY_MINOR) = architectures[i] % 10;
         fixture_open();
-        expect_compiles(TEST_SOURCE_DIR "/tests/conformance/kernels/atomics.c");
+        expect_compiles(TEST_SOURCE_DIR "/selftest/kernels/atomics.c");
         expect_compiles(TEST_SOURCE_DIR "/examples/kernels/conjugate_gradient.c");
         fixture_close();
     }

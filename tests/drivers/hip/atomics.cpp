@@ -12,7 +12,7 @@
 #define __builtin_amdgcn_is_shared(pointer) false
 #define __builtin_amdgcn_atomic_inc32(...) 0
 #define __builtin_amdgcn_atomic_dec32(...) 0
-#include "backend/hip/device/atomics.cuh"
+#include "language/dialects/hip/atomics.cuh"
 
 static int failures;
 

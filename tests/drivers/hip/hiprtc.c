@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/hip/compiler.h"
 #include "base/file.h"
-#include "compile/build.h"
-#include "facts/code_object.h"
-#include "facts/elf_file.h"
+#include "formats/amd/code_object.h"
+#include "formats/elf/file.h"
 #include "plan/plan.h"
 #include "support/test.h"
+#include "toolchain/build.h"
+#include "toolchain/rtc/hip.h"
 
 #define NATIVE TEST_SOURCE_DIR "/tests/drivers/hip/kernels/native.hip"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "../cuda/support/seams.h"
-#include "compile/guarded.h"
+#include "language/guarded.h"
 #include "plan/plan.h"
 #include "support/driver_test.h"
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "support/test.h"
 
-#define CONFORMANCE_KERNELS TEST_SOURCE_DIR "/tests/conformance/kernels/"
+#define CONFORMANCE_KERNELS TEST_SOURCE_DIR "/selftest/kernels/"
 #define LAUNCH(...) (&(gantry_launch_desc)GANTRY_LAUNCH(__VA_ARGS__))
 
 enum { SESSION_WORDS = 1024 };

@@ -11,9 +11,11 @@ add_compile_options(-O2 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 # position-independent programs widely.
 add_link_options(-fsanitize=fuzzer,address,undefined -static-libstdc++ -static-libgcc -no-pie)
 
-file(GLOB readers CONFIGURE_DEPENDS "${root}/src/base/*.c" "${root}/src/facts/*.c" "${root}/src/facts/*/*.c"
-  "${root}/src/compile/ptx_*.c")
-add_library(readers STATIC ../harness.c ${readers})
+set(folders base model formats language ptx check/ptx)
+list(TRANSFORM folders PREPEND "${root}/src/")
+list(TRANSFORM folders APPEND "/*.c")
+file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${folders})
+add_library(readers STATIC ../harness.c ${readers} "${root}/src/toolchain/detect.c")
 target_include_directories(readers PUBLIC "${root}/include" "${root}/src" "${root}/tests")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

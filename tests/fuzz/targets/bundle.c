@@ -1,4 +1,4 @@
-#include "facts/bundle.h"
+#include "formats/amd/offload_bundle.h"
 #include "fuzz/harness.h"
 
 static gantry_status extract_for(const char *device, const gantry_source *source) {

@@ -1,4 +1,4 @@
-#include "facts/fatbin.h"
+#include "formats/fatbin/fatbin.h"
 #include "fuzz/harness.h"
 
 static gantry_status read_for(uint32_t architecture, const gantry_source *source, gantry_arena *arena,

@@ -1,6 +1,6 @@
-#include "facts/format.h"
-#include "facts/skim.h"
+#include "formats/text/skim.h"
 #include "fuzz/harness.h"
+#include "toolchain/detect.h"
 
 /* The compile cache skims the same text for the headers that it names. */
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
-#include "facts/portable.h"
 #include "fuzz/harness.h"
+#include "language/portable.h"
 
 static bool is_reading;
 

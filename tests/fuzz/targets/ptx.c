@@ -1,6 +1,6 @@
-#include "facts/native.h"
-#include "facts/ptx_traits.h"
+#include "formats/native.h"
 #include "fuzz/harness.h"
+#include "ptx/traits.h"
 
 /* The traits are read a second time as a portable program's, whose entry points are found differently. */
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

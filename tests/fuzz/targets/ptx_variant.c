@@ -1,7 +1,7 @@
-#include "compile/ptx_variant.h"
-#include "compile/ptx_checks.h"
-#include "facts/native.h"
+#include "check/ptx/checks.h"
+#include "formats/native.h"
 #include "fuzz/harness.h"
+#include "ptx/variant.h"
 
 /* The text that the library appends to checked PTX. */
 const char gantry_embedded_ptx_checks[] = "";

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "facts/native.h"
+#include "formats/native.h"
 #include "state.h"
 
 #define LIMIT(context, name) ((uint64_t)attribute_of(context, CU_DEVICE_ATTRIBUTE_##name))

@@ -4,7 +4,7 @@
 
 #include "test_driver.h"
 
-#include "facts/facts.h"
+#include "model/facts.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -3,7 +3,7 @@
 #define TESTS_DRIVERS_CUDA_SUPPORT_FIXTURE_H
 
 #include "../driver/test_driver.h"
-#include "compile/launch_header.h"
+#include "model/launch_header.h"
 #include "seams.h"
 #include "support/test.h"
 

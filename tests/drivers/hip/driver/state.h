@@ -2,7 +2,7 @@
 #ifndef TESTS_DRIVERS_HIP_DRIVER_STATE_H
 #define TESTS_DRIVERS_HIP_DRIVER_STATE_H
 
-#include "facts/facts.h"
+#include "model/facts.h"
 #include "test_driver.h"
 
 typedef enum object_kind { DEAD, STREAM, EVENT, MEMORY, PINNED_MEMORY, MODULE, FUNCTION } object_kind;

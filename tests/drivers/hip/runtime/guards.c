@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "../support/fixture.h"
-#include "compile/guarded.h"
+#include "language/guarded.h"
 
 static void open_guarded(void) {
     setenv("GANTRY_CHECK", "guards", 1);
@@ -19,7 +19,7 @@ DRIVER_TEST(guards_widen_memory_and_scratch_and_follow_a_launch) {
     open_guarded();
     EXPECT_EQUAL(test_driver_bytes_at(fixture.data), FIXTURE_BYTES + GANTRY_ZONE_BYTES);
     const test_launch *got =
-        fixture_launch(fixture_kernel(TEST_SOURCE_DIR "/tests/conformance/kernels/scratch.c", "exercise_scratch", NULL),
+        fixture_launch(fixture_kernel(TEST_SOURCE_DIR "/selftest/kernels/scratch.c", "exercise_scratch", NULL),
                        LAUNCH(GANTRY_GROUPS(1), .scratch_bytes = 100, GANTRY_ARGS(fixture.data)));
     EXPECT_EQUAL(got[0].scratch_bytes, 100 + GANTRY_GUARDED_LOCAL_BYTES);
     EXPECT_CONTAINS(got[1].symbol, "inspect_zones");

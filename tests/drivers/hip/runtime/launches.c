@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "../support/fixture.h"
-#include "backend/hip/compiler.h"
-#include "compile/cached.h"
-#include "compile/launch_header.h"
+#include "model/launch_header.h"
+#include "toolchain/cache/cached.h"
+#include "toolchain/rtc/hip.h"
 
 #define PORTABLE(name) fixture_kernel(KERNELS "portable.c", name, NULL)
 #define NATIVE(name) fixture_kernel(KERNELS "native.hip", name, NULL)

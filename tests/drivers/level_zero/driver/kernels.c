@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "facts/native.h"
+#include "formats/native.h"
 #include "state.h"
 
 typedef struct module {

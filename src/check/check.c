@@ -1,0 +1,222 @@
+/* The sanitizer's devices, programs and process. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/heap.h"
+#include "base/numbers.h"
+#include "check/objects.h"
+#include "language/guarded.h"
+
+pthread_mutex_t gantry_check_lock = PTHREAD_MUTEX_INITIALIZER;
+gantry_checked_device *gantry_checked_devices;
+
+gantry_status gantry_check_choose(uint32_t asked, gantry_check *check) {
+    if (asked > GANTRY_CHECK_FULL) return GANTRY_FAIL(INVALID_ARGUMENT, "%" PRIu32 " is not a gantry_check", asked);
+    const char *word = asked == GANTRY_CHECK_DEFAULT ? getenv("GANTRY_CHECK") : NULL;
+    if (!word || !*word || strcmp(word, "0") == 0 || strcmp(word, "off") == 0)
+        *check = asked == GANTRY_CHECK_DEFAULT ? GANTRY_CHECK_OFF : (gantry_check)asked;
+    else if (strcmp(word, "guards") == 0)
+        *check = GANTRY_CHECK_GUARDS;
+    else if (strcmp(word, "full") == 0)
+        *check = GANTRY_CHECK_FULL;
+    else
+        return GANTRY_FAIL(INVALID_ARGUMENT, "GANTRY_CHECK is '%s'; it takes guards, full or off", word);
+    return GANTRY_OK;
+}
+
+/* ---- Modules and functions --------------------------------------------------------------------------------------- */
+
+static gantry_status load_checked_module(void *device, const gantry_module_image *image, void **module) {
+    gantry_layer *layer = device;
+    gantry_layer_handle *made = gantry_heap_allocate(1, sizeof *made);
+    if (!made) return GANTRY_FAIL_MEMORY();
+    made->layer = layer;
+    gantry_status status = layer->below->checks->module_load(layer->inner, image, &made->inner);
+    if (status == GANTRY_OK)
+        *module = made;
+    else
+        gantry_heap_free(made);
+    return status;
+}
+
+/* The planner counts the red zones as static local memory, and knows nothing else of the wrapper. */
+static void take_resources(gantry_kernel_facts *facts, const gantry_kernel_facts *wrapper) {
+    gantry_kernel_facts own = *facts;
+    *facts = *wrapper;
+    facts->parameters = own.parameters;
+    facts->parameter_count = own.parameter_count;
+    facts->argument_bytes = own.argument_bytes;
+    facts->static_local_bytes += GANTRY_GUARDED_LOCAL_BYTES;
+}
+
+static gantry_status check_function_open(void *module, gantry_kernel_facts *facts, void **function) {
+    gantry_checked_device *device = gantry_check_device_of(module);
+    bool guarded = gantry_is_guarded(device->check, facts);
+    gantry_checked_function *made = gantry_heap_allocate(1, sizeof *made);
+    if (made && guarded) made->wrapper = gantry_guarded_facts(facts);
+    if (!made || (guarded && !made->wrapper)) {
+        gantry_heap_free(made);
+        return GANTRY_FAIL_MEMORY();
+    }
+    made->handle = (gantry_layer_handle){.layer = &device->layer, .facts = facts};
+    gantry_status status = device->layer.below->function_open(((gantry_layer_handle *)module)->inner,
+                                                              guarded ? made->wrapper : facts, &made->handle.inner);
+    if (status != GANTRY_OK) {
+        gantry_heap_free(made->wrapper);
+        gantry_heap_free(made);
+        return status;
+    }
+    if (guarded) take_resources(facts, made->wrapper);
+    *function = made;
+    return GANTRY_OK;
+}
+
+static gantry_status check_function_probe(void *function, void *queue, const gantry_probe *probe,
+                                          gantry_probe_answer *answer) {
+    gantry_probe grown = *probe;
+    if (((gantry_checked_function *)function)->wrapper) grown.scratch_bytes += GANTRY_GUARDED_LOCAL_BYTES;
+    return gantry_layer_forward.function_probe(function, queue, &grown, answer);
+}
+
+static bool is_running(gantry_checked_device *device, const void *function) {
+    bool running = false;
+    pthread_mutex_lock(&gantry_check_lock);
+    for (gantry_checked_queue *queue = device->queues; queue; queue = queue->next) {
+        gantry_check_retire_complete_locked(queue);
+        for (const gantry_checked_work *work = queue->oldest; work; work = work->next)
+            running |= work->function == function;
+    }
+    pthread_mutex_unlock(&gantry_check_lock);
+    return running;
+}
+
+/* A site can be described only while its function is open. Any thread may destroy the events, so none is waited for. */
+static void check_function_close(void *function) {
+    gantry_checked_function *self = function;
+    gantry_checked_device *device = gantry_check_device_of(self);
+    while (device->check == GANTRY_CHECK_FULL && is_running(device, self->handle.inner))
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    /* Launches that are still queued may read the wrapper's facts. */
+    if (self->wrapper) gantry_check_wait_for_device(device);
+    gantry_kernel_facts *wrapper = self->wrapper;
+    gantry_layer_forward.function_close(function);
+    gantry_heap_free(wrapper);
+}
+
+/* ---- The process ------------------------------------------------------------------------------------------------- */
+
+/* The program may be exiting from a signal's handler, on a thread that holds the lock. */
+static void visit_devices_at_exit(void (*visit)(gantry_checked_device *device)) {
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    if (pthread_mutex_timedlock(&gantry_check_lock, &deadline) != 0) return;
+    for (gantry_checked_device *device = gantry_checked_devices; device; device = device->next) visit(device);
+    pthread_mutex_unlock(&gantry_check_lock);
+}
+
+/* Work that is still running keeps what it uses, so nothing is retired. */
+static void print_findings(gantry_checked_device *device) {
+    for (gantry_checked_queue *queue = device->queues; queue; queue = queue->next)
+        gantry_check_read_log_locked(queue, UINT64_MAX);
+    gantry_check_print_reports_locked(device);
+}
+
+static void print_findings_at_exit(void) {
+    visit_devices_at_exit(print_findings);
+}
+
+typedef struct leaks {
+    uint64_t count, bytes, largest;
+} leaks;
+
+static void count_leaks(const gantry_address_range *tree, leaks *found) {
+    if (!tree) return;
+    const gantry_checked_allocation *allocation = (const gantry_checked_allocation *)tree;
+    if (!allocation->freed)
+        *found =
+            (leaks){found->count + 1, found->bytes + allocation->bytes, gantry_max(found->largest, allocation->bytes)};
+    count_leaks(tree->children[0], found);
+    count_leaks(tree->children[1], found);
+}
+
+static void print_leaks(gantry_checked_device *device) {
+    leaks found = {0};
+    count_leaks(device->allocations.root, &found);
+    if (!found.count) return;
+    fprintf(stderr,
+            "gantry: leak: %s: %" PRIu64 " allocation%s never freed: %" PRIu64 " bytes, the largest %" PRIu64 "\n",
+            device->facts->name, found.count, found.count == 1 ? "" : "s", found.bytes, found.largest);
+}
+
+/* An allocation keeps its device open, so a leak shows only now, after the program's own handlers and destructors. */
+__attribute__((destructor(101))) static void print_leaks_at_exit(void) {
+    visit_devices_at_exit(print_leaks);
+}
+
+static void forget_parent(void) {
+    pthread_mutex_init(&gantry_check_lock, NULL);
+    gantry_checked_devices = NULL;
+}
+
+/* Handlers run latest first, so the logs are read before the driver that was just opened takes their memory away. */
+static void watch_process(void) {
+    pthread_atfork(NULL, NULL, forget_parent);
+    atexit(print_findings_at_exit);
+}
+
+/* ---- Devices ----------------------------------------------------------------------------------------------------- */
+
+static void check_device_close(void *device) {
+    gantry_checked_device *self = device, **link = &gantry_checked_devices;
+    if (self->own_queue) self->layer.table.queue_destroy(self->own_queue);
+    pthread_mutex_lock(&gantry_check_lock);
+    while (*link != self) link = &(*link)->next;
+    *link = self->next;
+    gantry_check_print_reports_locked(self);
+    pthread_mutex_unlock(&gantry_check_lock);
+    gantry_check_inspector_close(self);
+    gantry_check_memory_close(self);
+    pthread_mutex_destroy(&self->sweeping);
+    gantry_layer_forward.device_close(device);
+}
+
+gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts, const gantry_backend **backend,
+                                  void **device) {
+    if (check == GANTRY_CHECK_FULL && !(*backend)->checks)
+        return GANTRY_FAIL(
+            UNSUPPORTED, "%s can't check every access, as 'full' asks; use 'guards', or a CPU device such as cpu:h100",
+            facts->name);
+    gantry_checked_device *self = gantry_heap_allocate(1, sizeof *self);
+    if (!self) return GANTRY_FAIL_MEMORY();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_process);
+    gantry_layer_insert(&self->layer, sizeof(gantry_checked_queue), backend, device);
+    self->check = check;
+    self->facts = facts;
+    pthread_mutex_init(&self->sweeping, NULL);
+    pthread_mutex_lock(&gantry_check_lock);
+    self->next = gantry_checked_devices;
+    gantry_checked_devices = self;
+    pthread_mutex_unlock(&gantry_check_lock);
+
+    gantry_backend *table = &self->layer.table;
+    table->device_close = check_device_close;
+    if (check == GANTRY_CHECK_FULL) table->module_load = load_checked_module;
+    table->function_open = check_function_open;
+    table->function_probe = check_function_probe;
+    table->function_close = check_function_close;
+    gantry_check_memory_install(table);
+    gantry_check_queue_install(table);
+    if (check == GANTRY_CHECK_FULL) {
+        facts->limits.max_argument_bytes -= self->layer.below->checks->argument_bytes;
+        return GANTRY_OK;
+    }
+
+    facts->limits.max_argument_bytes -= GANTRY_GUARDED_ARGUMENT_BYTES;
+    GANTRY_TRY(gantry_check_inspector_open(self));
+    return table->queue_create(self, (void **)&self->own_queue);
+}

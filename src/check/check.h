@@ -1,0 +1,23 @@
+/* The sanitizer: the layer that finds bad accesses, pointers and frees. docs/checking.md describes it. */
+#ifndef GANTRY_CHECK_CHECK_H
+#define GANTRY_CHECK_CHECK_H
+
+#include "backend/backend.h"
+
+typedef struct gantry_checked_device gantry_checked_device;
+
+/* Turns GANTRY_CHECK_DEFAULT into what the environment asks for. */
+gantry_status gantry_check_choose(uint32_t asked, gantry_check *check);
+
+/* Changes a newly opened device and its table to the layer's own, and lowers the limits by what the checks take.
+ * `facts` lasts as long as the device. If it fails, the two are still the caller's to close. */
+gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts, const gantry_backend **backend,
+                                  void **device);
+
+/* For a pointer that is not live: fails if it is known to have been freed. */
+gantry_status gantry_check_refuse_freed(gantry_checked_device *device, const void *pointer);
+
+/* Refuses a copy or a fill of `bytes`, at `offset` in an allocation of `size`, in any mode. `side` names the memory. */
+gantry_status gantry_check_refuse_overrun(const char *side, bool writes, uint64_t bytes, int64_t offset, uint64_t size);
+
+#endif

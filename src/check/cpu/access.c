@@ -1,0 +1,154 @@
+/* Judging one access. */
+#include "check/cpu/blocks.h"
+#include "check/cpu/watch.h"
+
+enum {
+    NEAR_SCRATCH_BYTES = 1 << 20, /* a workspace has at least so much on each side of any scratch */
+    FIRST_ADDRESS = 1 << 16,
+    ADDRESS_BITS = 57
+};
+
+typedef struct access {
+    const void *frame;
+    uint64_t address, bytes;
+    uint32_t flags;
+} access;
+
+static inline bool is_within(const access *use, uint64_t start, uint64_t bytes) {
+    return use->address - start < bytes && use->bytes <= bytes - (use->address - start);
+}
+
+static void report(const gantry_cpu_watch *watch, const access *use, gantry_finding finding) {
+    finding.bytes = gantry_saturate_32(use->bytes);
+    if (use->flags & GANTRY_CPU_WRITES && finding.kind != GANTRY_FINDING_UNWRITTEN)
+        finding.flags |= GANTRY_FINDING_WRITES;
+    if (use->flags & GANTRY_CPU_ATOMIC) finding.flags |= GANTRY_FINDING_ATOMIC;
+    gantry_cpu_watch_report(watch, use->frame, watch->group ? gantry_cpu_watch_running_item(watch) : 0, finding);
+}
+
+/* ---- Scratch ----------------------------------------------------------------------------------------------------- */
+
+static uint64_t distance(const gantry_cpu_variable *variable, int64_t offset) {
+    int64_t start = (int64_t)variable->start, end = start + (int64_t)variable->bytes;
+    return offset < start ? (uint64_t)(start - offset) : offset >= end ? (uint64_t)(offset - end) + 1 : 0;
+}
+
+/* The __shared__ variable at or nearest to an offset, unless `own`, the launch's scratch, is nearer. */
+static const gantry_cpu_variable *find_local(const gantry_cpu_launch *launch, const gantry_cpu_variable *own,
+                                             int64_t offset) {
+    const gantry_cpu_variables *locals = &launch->function.checked->locals;
+    if (!locals->count || (own->bytes && offset >= (int64_t)own->start)) return own;
+    const gantry_cpu_variable *below = offset < 0 ? NULL : gantry_cpu_variables_find(locals, (uint64_t)offset);
+    if (!below) return locals->all;
+    const gantry_cpu_variable *above = below + 1 < locals->all + locals->count ? below + 1 : own;
+    return above->bytes && distance(above, offset) < distance(below, offset) ? above : below;
+}
+
+static bool check_scratch(gantry_cpu_watch *watch, const access *use) {
+    const gantry_cpu_launch *launch = watch->checker->launch;
+    uint64_t scratch = (uintptr_t)watch->group->view.scratch, offset = use->address - scratch;
+    const gantry_cpu_variable own = {.start = launch->function.shared_bytes,
+                                     .bytes = launch->grid.scratch_bytes - launch->function.shared_bytes};
+    const gantry_cpu_variable *variable = find_local(launch, &own, (int64_t)offset);
+    bool inside = is_within(use, scratch + variable->start, variable->bytes);
+    gantry_cpu_mark other;
+    gantry_cpu_verdict verdict = GANTRY_CPU_FINE;
+    if (inside && !variable->is_compilers)
+        verdict = gantry_cpu_shadow_use(&watch->shadow, gantry_cpu_watch_running_item(watch), offset, use->bytes,
+                                        use->flags, &other);
+    if (inside && verdict == GANTRY_CPU_FINE) return true;
+
+    gantry_finding finding = {.address = offset - variable->start,
+                              .flags = variable == &own ? 0 : GANTRY_FINDING_STATIC};
+    if (verdict == GANTRY_CPU_RACES) {
+        finding.kind = GANTRY_FINDING_RACE;
+        finding.other_item = other.item;
+        if (other.flags & GANTRY_CPU_WRITES) finding.flags |= GANTRY_FINDING_OTHER_WROTE;
+    } else {
+        finding.kind = inside ? GANTRY_FINDING_UNWRITTEN : GANTRY_FINDING_OUTSIDE_SCRATCH;
+        finding.other_item = (uint32_t)variable->bytes;
+    }
+    report(watch, use, finding);
+    return inside;
+}
+
+/* An unsigned index that went below zero lands a multiple of 2^32 elements away. */
+static bool is_meant_for_scratch(const gantry_cpu_watch *watch, const access *use) {
+    enum { MAX_WRAPS = 64 };
+    if (!watch->group) return false;
+    uint64_t offset = use->address - (uintptr_t)watch->group->view.scratch + NEAR_SCRATCH_BYTES;
+    return offset >> 32 <= MAX_WRAPS && (uint32_t)offset < 2 * NEAR_SCRATCH_BYTES;
+}
+
+/* ---- Other memory ------------------------------------------------------------------------------------------------ */
+
+static bool is_private(const gantry_cpu_watch *watch, const access *use) {
+    uint64_t end =
+        watch->group ? (uintptr_t)watch->group->running->canary + watch->checker->stack_stride : watch->stack_end;
+    return is_within(use, (uintptr_t)use->frame, end - (uintptr_t)use->frame);
+}
+
+/* What Gantry's own code in the program reads, where it was inlined into the user's. */
+static bool reads_launch(const gantry_cpu_watch *watch, const access *use) {
+    const gantry_cpu_launch *launch = watch->checker->launch;
+    return !(use->flags & GANTRY_CPU_WRITES) &&
+           (is_within(use, (uintptr_t)&launch->grid, sizeof launch->grid) ||
+            is_within(use, (uintptr_t)watch->checker->arguments, launch->function.facts->argument_bytes) ||
+            (watch->group && is_within(use, (uintptr_t)&watch->group->view, sizeof watch->group->view)));
+}
+
+static const gantry_span *find_zone(const gantry_launch_check *check, uint64_t address) {
+    for (uint64_t low = 0, high = check->span_count; low < high;) {
+        uint64_t middle = low + (high - low) / 2;
+        if (address < check->spans[middle].zone_start)
+            high = middle;
+        else if (address >= check->spans[middle].zone_end)
+            low = middle + 1;
+        else
+            return &check->spans[middle];
+    }
+    return NULL;
+}
+
+static bool admit(gantry_cpu_watch *watch, uint64_t start, uint64_t bytes) {
+    uint32_t place = watch->next_recent++ % GANTRY_CPU_RECENT_RANGES;
+    watch->recent[place].start = start;
+    watch->recent[place].bytes = bytes;
+    return true;
+}
+
+static bool check_memory(gantry_cpu_watch *watch, const access *use) {
+    if (reads_launch(watch, use)) return true;
+    const gantry_cpu_launch *launch = watch->checker->launch;
+    const gantry_span *span = find_zone(&launch->check, use->address);
+    if (span && is_within(use, span->start, span->bytes)) return admit(watch, span->start, span->bytes);
+
+    const gantry_cpu_variable *global = gantry_cpu_variables_find(&launch->function.checked->globals, use->address);
+    gantry_finding finding = {.kind = GANTRY_FINDING_OUTSIDE_MEMORY, .address = use->address};
+    if (global && is_within(use, global->start, global->bytes)) {
+        if (global->writable) return admit(watch, global->start, global->bytes);
+        if (!(use->flags & GANTRY_CPU_WRITES)) return true;
+    } else if (!span && global && global->writable &&
+               use->address - global->start < global->bytes + GANTRY_ZONE_BYTES) {
+        finding.address -= global->start;
+        finding.flags = GANTRY_FINDING_STATIC;
+        finding.other_item = gantry_saturate_32(global->bytes);
+    } else if (!span) {
+        if (gantry_cpu_blocks_hold(use->address, use->bytes)) return true;
+        if (is_meant_for_scratch(watch, use)) return check_scratch(watch, use);
+        if (launch->check.unbounded && use->address >= FIRST_ADDRESS && use->address >> ADDRESS_BITS == 0) return true;
+    }
+    report(watch, use, finding);
+    return false;
+}
+
+bool gantry_cpu_access_check(gantry_cpu_watch *watch, const void *frame, uint64_t address, uint64_t bytes,
+                             uint32_t flags) {
+    const access use = {frame, address, bytes, flags};
+    if (!bytes || is_private(watch, &use)) return true;
+    if (watch->group && address - (uintptr_t)watch->group->view.scratch < watch->checker->launch->grid.scratch_bytes)
+        return check_scratch(watch, &use);
+    for (uint32_t i = 0; i < GANTRY_CPU_RECENT_RANGES; i++)
+        if (is_within(&use, watch->recent[i].start, watch->recent[i].bytes)) return true;
+    return check_memory(watch, &use);
+}

@@ -1,0 +1,189 @@
+/* Running checked items, and their barriers. */
+#include "check/cpu/watch.h"
+
+#include "check/cpu/blocks.h"
+#include "toolchain/host/cuda/device/abi.h"
+
+/* Few kernels poll so often unless they wait, perhaps for an item that was ended. */
+enum { MAX_HOPELESS_POLLS = 1 << 16 };
+
+/* NULL while the thread runs no kernel, as in a program's destructors. */
+static _Thread_local gantry_cpu_watch *running_watch;
+
+static void split_index(uint64_t index, const uint64_t size[3], uint64_t id[3]) {
+    id[0] = index % size[0];
+    id[1] = index / size[0] % size[1];
+    id[2] = index / size[0] / size[1];
+}
+
+void gantry_cpu_watch_report(const gantry_cpu_watch *watch, const void *frame, uint32_t item, gantry_finding finding) {
+    const gantry_cpu_launch *launch = watch->checker->launch;
+    const uint32_t *group_size = launch->grid.group_size;
+    finding.site = gantry_cpu_checked_program_find_site(launch->function.checked, frame);
+    finding.flags |= GANTRY_FINDING_HAS_ITEM | (watch->group ? GANTRY_FINDING_HAS_GROUP : 0);
+    if (watch->group) {
+        split_index(item, (const uint64_t[]){group_size[0], group_size[1], group_size[2]}, finding.item);
+        for (int d = 0; d < 3; d++) finding.group[d] = watch->group->view.id[d];
+    } else {
+        split_index(watch->index, launch->grid.size, finding.item);
+        for (int d = 0; d < 3; d++) finding.item[d] += launch->grid.offset[d];
+    }
+    gantry_cpu_tally_add(&watch->checker->tally, &finding);
+}
+
+static bool launch_has_ended_items(const gantry_cpu_watch *watch) {
+    return atomic_load_explicit(&watch->checker->has_ended_items, memory_order_relaxed);
+}
+
+/* Never returns. */
+GANTRY_CPU_ON_FIBER static void end_item(gantry_cpu_watch *watch) {
+    watch->has_ended_items = true;
+    atomic_store_explicit(&watch->checker->has_ended_items, true, memory_order_relaxed);
+    if (!watch->group) _longjmp(*watch->escape, 1);
+    gantry_cpu_group_services.finish(&watch->group->view);
+}
+
+/* ---- Barriers ---------------------------------------------------------------------------------------------------- */
+
+/* Each of these items waits or has returned. Gives whether it found one that isn't where the first that waits is. */
+static bool examine(const gantry_cpu_watch *watch, uint32_t first, uint32_t end, bool may_have_returned) {
+    const gantry_cpu_fiber *fibers = watch->group->fibers;
+    uint32_t leader = first;
+    while (fibers[leader].state == GANTRY_CPU_FIBER_RETURNED) leader++;
+    for (uint32_t item = first; item < end; item++) {
+        bool returned = fibers[item].state == GANTRY_CPU_FIBER_RETURNED;
+        if (returned ? may_have_returned : watch->stops[item].calls == watch->stops[leader].calls) continue;
+        gantry_cpu_watch_report(
+            watch, watch->stops[returned ? leader : item].frame, item,
+            (gantry_finding){.kind = returned ? GANTRY_FINDING_RETURNED : GANTRY_FINDING_OTHER_BARRIER,
+                             .other_item = leader});
+        return true;
+    }
+    return false;
+}
+
+GANTRY_CPU_ON_FIBER static gantry_cpu_watch *arrive(const void *frame) {
+    gantry_cpu_watch *watch = running_watch;
+    watch->stops[gantry_cpu_watch_running_item(watch)] = (gantry_cpu_stop){
+        frame, gantry_cpu_checked_program_hash_calls(watch->checker->launch->function.checked, frame)};
+    return watch;
+}
+
+/* The first to go on from a collective finds the others as they were when it released them. A warp's lanes may meet
+ * from different places, and without those that have returned. */
+GANTRY_CPU_ON_FIBER static void go_on(gantry_cpu_watch *watch, gantry_cpu_scope scope) {
+    const gantry_cpu_group *group = watch->group;
+    if (watch->has_ended_items) end_item(watch);
+    if (watch->sweep != group->sweeps) {
+        watch->sweep = group->sweeps;
+        watch->examined = 0;
+        gantry_cpu_shadow_begin_sweep(&watch->shadow);
+    }
+    uint32_t item = gantry_cpu_watch_running_item(watch);
+    if (item < watch->examined || (scope == GANTRY_CPU_SUB_GROUP && group->has_warps)) return;
+    uint32_t size = scope == GANTRY_CPU_SUB_GROUP ? group->sub_group_size : group->item_count,
+             first = item - item % size;
+    watch->examined = (uint32_t)gantry_min(first + size, group->item_count);
+    examine(watch, first, watch->examined, false);
+}
+
+/* ---- Services ---------------------------------------------------------------------------------------------------- */
+
+GANTRY_CPU_ON_FIBER static uint64_t reduce(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
+                                           gantry_cpu_combine *combine) {
+    gantry_cpu_watch *watch = arrive(__builtin_frame_address(0));
+    value = gantry_cpu_group_services.reduce(view, scope, value, combine);
+    go_on(watch, scope);
+    if (scope != GANTRY_CPU_SUB_GROUP)
+        gantry_cpu_shadow_pass_group_barrier(&watch->shadow);
+    else if (!combine)
+        gantry_cpu_shadow_pass_sub_group_barrier(&watch->shadow, gantry_cpu_watch_running_item(watch), UINT64_MAX);
+    return value;
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t shuffle(gantry_cpu_group_view *view, uint64_t value, uint32_t lane) {
+    gantry_cpu_watch *watch = arrive(__builtin_frame_address(0));
+    value = gantry_cpu_group_services.shuffle(view, value, lane);
+    go_on(watch, GANTRY_CPU_SUB_GROUP);
+    return value;
+}
+
+/* Of a warp's operations, only __syncwarp orders memory. */
+GANTRY_CPU_ON_FIBER static uint64_t join_warp(gantry_cpu_warp_call *call) {
+    gantry_cpu_watch *watch = arrive(__builtin_frame_address(0));
+    uint64_t value = gantry_cpu_group_services.warp(call);
+    go_on(watch, GANTRY_CPU_SUB_GROUP);
+    if (call->operation == GANTRY_CPU_WARP_SYNC)
+        gantry_cpu_shadow_pass_sub_group_barrier(&watch->shadow, gantry_cpu_watch_running_item(watch), call->mask);
+    return value;
+}
+
+GANTRY_CPU_ON_FIBER static void poll_memory(void) {
+    gantry_cpu_watch *watch = running_watch;
+    if (watch && launch_has_ended_items(watch) && watch->hopeless_polls++ >= MAX_HOPELESS_POLLS) end_item(watch);
+    gantry_cpu_group_services.poll();
+}
+
+GANTRY_CPU_ON_FIBER static void check_access(const void *address, uint64_t bytes, uint32_t flags) {
+    gantry_cpu_watch *watch = running_watch;
+    if (!watch) return;
+    if (!gantry_cpu_access_check(watch, __builtin_frame_address(0), (uintptr_t)address, bytes, flags)) end_item(watch);
+    if (flags & GANTRY_CPU_ATOMIC && watch->group)
+        gantry_cpu_shadow_fence(&watch->shadow, gantry_cpu_watch_running_item(watch), flags & GANTRY_CPU_RELEASES);
+}
+
+gantry_cpu_services gantry_cpu_watch_services(void) {
+    gantry_cpu_services services = gantry_cpu_group_services;
+    services.reduce = reduce;
+    services.shuffle = shuffle;
+    services.warp = join_warp;
+    services.poll = poll_memory;
+    services.access = check_access;
+    services.allocated = gantry_cpu_blocks_add;
+    services.freeing = gantry_cpu_blocks_remove;
+    return services;
+}
+
+/* ---- Running ----------------------------------------------------------------------------------------------------- */
+
+uint64_t gantry_cpu_watch_bytes(const gantry_cpu_launch *launch) {
+    uint32_t items = (uint32_t)gantry_volume_32(launch->grid.group_size);
+    uint64_t shadow =
+        gantry_cpu_shadow_bytes(launch->grid.scratch_bytes, items, launch->function.facts->sub_group_size);
+    return gantry_round_up(sizeof(gantry_cpu_watch) + items * sizeof(gantry_cpu_stop) + shadow, GANTRY_CPU_LINE_BYTES);
+}
+
+void gantry_cpu_watch_start(gantry_cpu_watch *watch, gantry_cpu_checker *checker, gantry_cpu_group *group) {
+    *watch = (gantry_cpu_watch){.checker = checker, .group = group, .stops = (gantry_cpu_stop *)(watch + 1)};
+    gantry_cpu_shadow_start(&watch->shadow, watch->stops + group->item_count, checker->launch->grid.scratch_bytes,
+                            group->item_count, group->sub_group_size);
+}
+
+void gantry_cpu_watch_run_group(gantry_cpu_watch *watch) {
+    gantry_cpu_group *group = watch->group;
+    running_watch = watch;
+    gantry_cpu_group_run(group);
+    running_watch = NULL;
+    if (group->state != GANTRY_CPU_GROUP_DIVERGED) return;
+    if (!watch->has_ended_items && !examine(watch, 0, group->item_count, true)) return;
+    group->state = GANTRY_CPU_GROUP_FINISHED;
+    atomic_store_explicit(&watch->checker->has_ended_items, true, memory_order_relaxed);
+}
+
+static __attribute__((noinline)) void run_items(gantry_cpu_watch *watch, uint64_t end) {
+    const gantry_cpu_launch *launch = watch->checker->launch;
+    jmp_buf escape;
+    watch->escape = &escape;
+    watch->stack_end = (uintptr_t)__builtin_frame_address(0);
+    if (_setjmp(escape)) watch->index++;
+    for (; watch->index < end; watch->index++)
+        launch->function.entry->run_loop(&launch->grid, watch->checker->arguments, NULL, watch->index, 1);
+    watch->escape = NULL;
+}
+
+void gantry_cpu_watch_run_range(gantry_cpu_checker *checker, uint64_t first, uint64_t count) {
+    gantry_cpu_watch watch = {.checker = checker, .index = first};
+    running_watch = &watch;
+    run_items(&watch, first + count);
+    running_watch = NULL;
+}

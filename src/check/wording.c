@@ -1,0 +1,166 @@
+/* The sentence for each kind of finding. */
+#include <inttypes.h>
+
+#include "check/objects.h"
+
+/* Farther than this from every argument's memory, an address is more likely garbage than a bad index. */
+static const uint64_t max_overrun = UINT64_C(1) << 36;
+
+static void word_access(gantry_buffer *text, const char *access, uint64_t bytes) {
+    gantry_buffer_format(text, "%s of %" PRIu64 " byte%s", access, bytes, bytes == 1 ? "" : "s");
+}
+
+void gantry_check_word_overrun(gantry_buffer *text, const char *access, uint64_t bytes, int64_t offset, uint64_t size) {
+    uint64_t at = (uint64_t)offset;
+    word_access(text, access, bytes);
+    if (offset < 0)
+        gantry_buffer_format(text, ", %" PRIu64 " before the start of ", -at);
+    else if (at >= size)
+        gantry_buffer_format(text, ", %" PRIu64 " past the end of ", at - size);
+    else
+        gantry_buffer_format(text, " at offset %" PRIu64 ", ending %" PRIu64 " past the end of ", at,
+                             bytes - (size - at));
+}
+
+static const char *access_of(const gantry_finding *finding) {
+    if (finding->flags & GANTRY_FINDING_ATOMIC)
+        return finding->flags & GANTRY_FINDING_WRITES ? "atomic write" : "atomic read";
+    return finding->flags & GANTRY_FINDING_WRITES ? "write" : "read";
+}
+
+static uint64_t distance_to(const gantry_reach *reach, uint64_t address) {
+    uint64_t start = (uintptr_t)reach->start, end = start + reach->bytes;
+    return address < start ? start - address : address > end ? address - end : 0;
+}
+
+static const gantry_span *find_span(const gantry_span_table *table, uint64_t address) {
+    for (uint64_t i = 0; table && i < table->count; i++)
+        if (address >= table->spans[i].zone_start && address < table->spans[i].zone_end) return &table->spans[i];
+    return NULL;
+}
+
+/* Views stand for the allocation that they are in. */
+static gantry_reach find_nearer_view(const gantry_checked_work *work, gantry_reach found, uint64_t nearest,
+                                     uint64_t address) {
+    size_t count;
+    const gantry_view *views = gantry_check_views(work, &count);
+    for (size_t i = 0; i < count; i++)
+        if (found.start && (views[i].allocation == found.start || views[i].reach.start == found.start))
+            nearest = max_overrun;
+    for (size_t i = 0; i < count; i++) {
+        if (distance_to(&views[i].reach, address) >= nearest) continue;
+        nearest = distance_to(&views[i].reach, address);
+        found = views[i].reach;
+    }
+    return found;
+}
+
+/* The allocation in whose zones the address lies, or else the nearest that the work reaches; or one with no start. */
+static gantry_reach find_culprit(const gantry_checked_work *work, const gantry_span *span, uint64_t address) {
+    size_t count;
+    const gantry_reach *reaches = gantry_check_reaches(work, &count);
+    gantry_reach found = {.argument = GANTRY_NO_ARGUMENT};
+    if (span) found = (gantry_reach){(char *)span->start, span->bytes, .argument = GANTRY_NO_ARGUMENT};
+    uint64_t nearest = max_overrun;
+    for (const gantry_reach *reach = reaches; count && reach < reaches + count; reach++) {
+        if (span ? reach->start != found.start : distance_to(reach, address) >= nearest) continue;
+        nearest = distance_to(reach, address);
+        found = *reach;
+    }
+    if (span) nearest = distance_to(&found, address);
+    return find_nearer_view(work, found, nearest, address);
+}
+
+static const char *memory_of(const gantry_finding *finding) {
+    if (!(finding->flags & GANTRY_FINDING_STATIC)) return "scratch";
+    return finding->kind == GANTRY_FINDING_OUTSIDE_MEMORY ? "a global variable" : "a static local variable";
+}
+
+static gantry_reason word_offset_overrun(gantry_buffer *text, const gantry_checked_work *work,
+                                         const gantry_finding *finding) {
+    uint64_t size = finding->flags & GANTRY_FINDING_STATIC ? finding->other_item : work->scratch_bytes;
+    gantry_check_word_overrun(text, access_of(finding), finding->bytes, (int64_t)finding->address, size);
+    gantry_buffer_format(text, "%s (%" PRIu64 " bytes)", memory_of(finding), size);
+    return GANTRY_REASON_OUT_OF_BOUNDS;
+}
+
+static gantry_reason word_memory(gantry_buffer *text, const gantry_checked_work *work, const gantry_finding *finding) {
+    if (finding->flags & GANTRY_FINDING_STATIC) return word_offset_overrun(text, work, finding);
+    const gantry_span *span = find_span(work->table, finding->address);
+    if (span && span->freed_bytes) {
+        word_access(text, access_of(finding), finding->bytes);
+        gantry_buffer_format(text, " at offset %" PRId64 " of a freed allocation (%" PRIu64 " bytes)",
+                             (int64_t)(finding->address - span->start), span->freed_bytes);
+        return GANTRY_REASON_USE_AFTER_FREE;
+    }
+    gantry_reach culprit = find_culprit(work, span, finding->address);
+    if (!culprit.start) {
+        word_access(text, access_of(finding), finding->bytes);
+        gantry_buffer_format(text, " at address 0x%" PRIx64 ", outside every allocation", finding->address);
+        return GANTRY_REASON_OUT_OF_BOUNDS;
+    }
+    gantry_check_word_overrun(text, access_of(finding), finding->bytes,
+                              (int64_t)(finding->address - (uintptr_t)culprit.start), culprit.bytes);
+    if (culprit.argument == GANTRY_NO_ARGUMENT)
+        gantry_buffer_format(text, "the allocation at %p", (void *)culprit.start);
+    else
+        gantry_buffer_format(text, "%sargument %" PRIu32, culprit.indirect ? "memory in " : "", culprit.argument);
+    gantry_buffer_format(text, " (%" PRIu64 " bytes)", culprit.bytes);
+    return GANTRY_REASON_OUT_OF_BOUNDS;
+}
+
+static void word_id(gantry_buffer *text, const char *before, const uint64_t id[3]) {
+    gantry_buffer_format(text, "%s (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")", before, id[0], id[1], id[2]);
+}
+
+static void word_other_item(gantry_buffer *text, const char *before, const gantry_checked_work *work,
+                            const gantry_finding *finding) {
+    uint64_t index = finding->other_item, width = work->group_size[0], height = work->group_size[1];
+    word_id(text, before, (const uint64_t[]){index % width, index / width % height, index / width / height});
+}
+
+static void word_local_access(gantry_buffer *text, const gantry_finding *finding) {
+    word_access(text, access_of(finding), finding->bytes);
+    gantry_buffer_format(text, " at offset %" PRIu64 " of %s", finding->address, memory_of(finding));
+}
+
+gantry_reason gantry_check_word_finding(gantry_buffer *text, const gantry_checked_work *work,
+                                        const gantry_finding *finding) {
+    if (*work->kernel)
+        gantry_buffer_format(text, "kernel '%s'", work->kernel);
+    else
+        gantry_buffer_append_text(text, "an earlier kernel");
+    if (finding->flags & GANTRY_FINDING_HAS_GROUP) word_id(text, ", group", finding->group);
+    if (finding->flags & GANTRY_FINDING_HAS_ITEM) word_id(text, ", item", finding->item);
+    gantry_buffer_append_text(text, ": ");
+
+    switch (finding->kind) {
+    case GANTRY_FINDING_OUTSIDE_SCRATCH: return word_offset_overrun(text, work, finding);
+    case GANTRY_FINDING_RACE:
+        word_local_access(text, finding);
+        word_other_item(text, ", with no barrier since item", work, finding);
+        gantry_buffer_append_text(text, finding->flags & GANTRY_FINDING_OTHER_WROTE ? " wrote there" : " read there");
+        return GANTRY_REASON_DATA_RACE;
+    case GANTRY_FINDING_UNWRITTEN:
+        word_local_access(text, finding);
+        gantry_buffer_append_text(text, ", which no item has written");
+        return GANTRY_REASON_UNWRITTEN_SCRATCH;
+    case GANTRY_FINDING_RETURNED:
+        word_other_item(text, "it returned without reaching the barrier that holds item", work, finding);
+        return GANTRY_REASON_DIVERGENT_BARRIER;
+    case GANTRY_FINDING_OTHER_BARRIER:
+        word_other_item(text, "it waits at another barrier than item", work, finding);
+        return GANTRY_REASON_DIVERGENT_BARRIER;
+    default: return word_memory(text, work, finding);
+    }
+}
+
+gantry_status gantry_check_refuse_overrun(const char *side, bool writes, uint64_t bytes, int64_t offset,
+                                          uint64_t size) {
+    gantry_buffer text = {0};
+    gantry_check_word_overrun(&text, writes ? "write" : "read", bytes, offset, size);
+    gantry_status status =
+        GANTRY_FAIL(OUT_OF_BOUNDS, "%s%s (%" PRIu64 " bytes)", gantry_buffer_text(&text), side, size);
+    gantry_buffer_free(&text);
+    return status;
+}

@@ -1,0 +1,141 @@
+#include "formats/amd/offload_bundle.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/decompress.h"
+#include "base/numbers.h"
+
+static const char magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
+
+static const struct {
+    const char *name, *processors;
+} families[] = {
+    {"gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"},
+    {"gfx9-4-generic", "gfx942 gfx950"},
+    {"gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"},
+    {"gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"},
+    {"gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153"},
+    {"gfx12-generic", "gfx1200 gfx1201"},
+};
+
+static bool has_word(const char *list, const char *separator, const char *word, size_t length) {
+    for (size_t step; *list; list += step + (list[step] != '\0')) {
+        step = strcspn(list, separator);
+        if (step == length && memcmp(list, word, length) == 0) return true;
+    }
+    return false;
+}
+
+bool gantry_amd_target_is_among(const char *target, const char *processors) {
+    return has_word(processors, " ", target, strcspn(target, ":"));
+}
+
+int gantry_amd_target_fit(const char *target, const char *device) {
+    enum { FAMILY = 1, PROCESSOR = 1000 };
+    size_t length = strcspn(target, ":");
+    int fit = length == strcspn(device, ":") && memcmp(target, device, length) == 0 ? PROCESSOR : 0;
+    for (size_t i = 0; i < GANTRY_COUNT_OF(families); i++)
+        if (gantry_amd_target_is_among(target, families[i].name) &&
+            gantry_amd_target_is_among(device, families[i].processors))
+            fit = FAMILY;
+    for (target += length; fit && *target; target += length) {
+        length = strcspn(++target, ":");
+        if (has_word(device, ":", target, length))
+            fit++;
+        else if (length && memmem(device, strlen(device), target - 1, length))
+            fit = 0; /* the same name, with the other sign */
+    }
+    return fit;
+}
+
+/* A count of entries follows the magic, and each entry is this, then its id. */
+typedef struct entry {
+    uint64_t offset, size, id_length;
+} entry;
+
+static bool take(const gantry_source *source, size_t *offset, void *record, size_t size) {
+    if (size > source->size - *offset) return false;
+    memcpy(record, source->data + *offset, size);
+    *offset += size;
+    return true;
+}
+
+/* An id is a kind, a triple and a target, as in "hipv4-amdgcn-amd-amdhsa--gfx942". Gives "" for the host's. */
+static gantry_status take_entry(const gantry_source *source, size_t *offset, entry *taken, char *target, size_t size) {
+    if (!take(source, offset, taken, sizeof *taken) || taken->id_length > source->size - *offset ||
+        gantry_saturating_add(taken->offset, taken->size) > source->size)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: an entry of the bundle lies past its end", source->path);
+    char id[128];
+    snprintf(id, sizeof id, "%.*s", (int)gantry_min(taken->id_length, sizeof id), source->data + *offset);
+    *offset += taken->id_length;
+    const char *triple = strstr(id, "-amdgcn-amd-amdhsa-"), *processor = triple ? strstr(triple, "-gfx") : NULL;
+    snprintf(target, size, "%s", processor && taken->size ? processor + 1 : "");
+    return GANTRY_OK;
+}
+
+static bool starts_with(const gantry_source *source, const char *bytes) {
+    return strncmp(source->data, bytes, strlen(bytes)) == 0;
+}
+
+static gantry_status extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
+    size_t offset = strlen(magic);
+    uint64_t count;
+    if (!take(source, &offset, &count, sizeof count))
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: the bundle's header is cut short", source->path);
+
+    entry best = {0}, each;
+    int best_fit = 0;
+    char target[128], targets[512] = "";
+    for (uint64_t i = 0; i < count; i++) {
+        GANTRY_TRY(take_entry(source, &offset, &each, target, sizeof target));
+        if (!*target) continue;
+        size_t used = strlen(targets);
+        if (used + strlen(target) + 2 < sizeof targets) stpcpy(stpcpy(targets + used, used ? ", " : ""), target);
+        int fit = device ? gantry_amd_target_fit(target, device) : 1;
+        if (fit > best_fit) best = each, best_fit = fit;
+    }
+    if (!*targets) return GANTRY_FAIL(INVALID_PROGRAM, "%s is a bundle with no code for an AMD GPU", source->path);
+    if (!best_fit)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has code for %s, but none for %s", source->path, targets, device);
+    gantry_buffer_append(code_object, source->data + best.offset, best.size);
+    return gantry_buffer_check(code_object);
+}
+
+/* After the magic come a version and a method; the file's size, from version 2 on; the bundle's; and a hash. The sizes
+ * are twice as wide in version 3. */
+static gantry_status expand(const gantry_source *source, gantry_buffer *bundle) {
+    enum { NEWEST_VERSION = 3, METHOD_ZLIB = 0, METHOD_ZSTD = 1 };
+    size_t offset = strlen(compressed_magic);
+    uint16_t version = 0, method = 0;
+    uint64_t file_size = 0, bundle_size = 0, hash;
+    bool whole = take(source, &offset, &version, sizeof version) && take(source, &offset, &method, sizeof method);
+    if (whole && (version < 1 || version > NEWEST_VERSION || method > METHOD_ZSTD))
+        return GANTRY_FAIL(UNSUPPORTED,
+                           "%s is a compressed bundle of version %u and method %u, which Gantry can't read",
+                           source->path, version, method);
+    size_t width = version == 3 ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (version == 1) file_size = source->size;
+    whole = whole && (version == 1 || take(source, &offset, &file_size, width)) &&
+            take(source, &offset, &bundle_size, width) && take(source, &offset, &hash, sizeof hash);
+    if (!whole || file_size < offset || file_size > source->size)
+        return GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: the compressed bundle is cut short", source->path);
+    gantry_compressed compressed = {source->path,
+                                    method == METHOD_ZLIB ? GANTRY_COMPRESSION_ZLIB : GANTRY_COMPRESSION_ZSTD,
+                                    source->data + offset, file_size - offset, bundle_size};
+    return gantry_decompress(&compressed, GANTRY_MAX_BINARY_BYTES, bundle);
+}
+
+gantry_status gantry_bundle_extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
+    if (starts_with(source, magic)) return extract(source, device, code_object);
+    if (!starts_with(source, compressed_magic)) return GANTRY_OK;
+    gantry_buffer expanded = {0};
+    gantry_status status = expand(source, &expanded);
+    gantry_source bundle = {.path = source->path, .data = gantry_buffer_text(&expanded), .size = expanded.size};
+    if (status == GANTRY_OK)
+        status = starts_with(&bundle, magic)
+                     ? extract(&bundle, device, code_object)
+                     : GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: it doesn't expand to a bundle", source->path);
+    gantry_buffer_free(&expanded);
+    return status;
+}

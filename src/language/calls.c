@@ -1,0 +1,131 @@
+#include "language/calls.h"
+
+#include "base/numbers.h"
+#include "model/facts.h"
+
+typedef struct gantry_mention {
+    gantry_node *caller;
+    const gantry_token *at;
+    uint32_t count;
+    struct gantry_mention *next;
+} mention;
+
+enum {
+    GROUP_REDUCTION = GANTRY_USES_GROUP_REDUCTION | GANTRY_USES_GROUP_BARRIER,
+    GRID_BARRIER = GANTRY_USES_GRID_BARRIER | GANTRY_USES_GROUP_BARRIER
+};
+
+/* The functions of <gantry/kernel.h>. A name that ends in an underscore stands for all that begin with it. */
+static const struct intrinsic {
+    const char *name;
+    uint32_t uses;
+} intrinsics[] = {
+    {"gantry_scratch", GANTRY_USES_SCRATCH},
+    {"gantry_scratch_size", 0},
+    {"gantry_sub_group_size", 0},
+    {"gantry_sub_group_count", 0},
+    {"gantry_sub_group_id", 0},
+    {"gantry_sub_group_lane", 0},
+    {"gantry_sub_group_barrier", GANTRY_USES_SUB_GROUP},
+    {"gantry_sub_group_shuffle_", GANTRY_USES_SUB_GROUP},
+    {"gantry_sub_group_reduce_", GANTRY_USES_SUB_GROUP},
+    {"gantry_group_barrier", GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER},
+    {"gantry_group_reduce_", GROUP_REDUCTION},
+    {"gantry_grid_barrier", GRID_BARRIER},
+    {"gantry_grid_reduce_", GANTRY_USES_GRID_REDUCTION | GRID_BARRIER | GROUP_REDUCTION},
+    {"gantry_atomic_", GANTRY_USES_ATOMICS},
+};
+
+static const struct intrinsic *find_intrinsic(const gantry_word *name) {
+    for (size_t i = 0; i < GANTRY_COUNT_OF(intrinsics); i++) {
+        size_t length = strlen(intrinsics[i].name);
+        if (strncmp(name->text, intrinsics[i].name, length) == 0 &&
+            (name->length == length || intrinsics[i].name[length - 1] == '_'))
+            return &intrinsics[i];
+    }
+    return NULL;
+}
+
+gantry_node *gantry_calls_node(gantry_calls *calls, gantry_word *name) {
+    if (name->node) return name->node;
+    name->node = gantry_reader_allocate(calls->reader, 1, sizeof *name->node);
+    if (!name->node) return NULL;
+    *name->node = (gantry_node){.name = name, .next = calls->nodes};
+    calls->nodes = name->node;
+    return name->node;
+}
+
+void gantry_calls_add(gantry_calls *calls, gantry_node *caller, const gantry_token *callee) {
+    gantry_node *node = gantry_calls_node(calls, callee->word);
+    if (!node) return;
+    if (node->mentions && node->mentions->caller == caller) {
+        node->mentions->count++;
+        return;
+    }
+    mention *added = gantry_reader_allocate(calls->reader, 1, sizeof *added);
+    if (!added) return;
+    *added = (mention){.caller = caller, .at = callee, .count = 1, .next = node->mentions};
+    caller->unsummed_callees++;
+    node->mentions = added;
+}
+
+/* Queues a node that gains anything, so that it tells its own callers. */
+static void inform(gantry_node *node, uint32_t uses, const gantry_token *group_call, gantry_node **pending) {
+    if ((node->uses | uses) == node->uses && (node->group_call || !group_call)) return;
+    node->uses |= uses;
+    if (!node->group_call) node->group_call = group_call;
+    if (node->is_pending) return;
+    node->is_pending = true;
+    node->next_pending = *pending;
+    *pending = node;
+}
+
+/* What a call to a function of the program's own brings, before that function's calls are followed. Calls aren't
+ * counted, so one store may be several. A function that has no body here may be one that a compiler builds in. */
+static uint32_t uses_of_call(const gantry_node *node) {
+    const gantry_symbol *symbol = node->name->symbol;
+    bool is_external = !node->definition && symbol && symbol->type.bare->shape == GANTRY_SHAPE_FUNCTION;
+    return node->uses | (node->stores || is_external ? GANTRY_USES_SEVERAL_STORES : 0);
+}
+
+/* A compiler that inlines a function gives each call variables of its own. Recursion has no sum, and is left out. */
+static void sum_private_bytes(gantry_calls *calls) {
+    gantry_node *ready = NULL;
+    for (gantry_node *node = calls->nodes; node; node = node->next) {
+        if (node->unsummed_callees) continue;
+        node->next_pending = ready;
+        ready = node;
+    }
+    while (ready) {
+        const gantry_node *node = ready;
+        ready = node->next_pending;
+        for (const mention *call = node->mentions; call; call = call->next) {
+            gantry_node *caller = call->caller;
+            caller->private_bytes = gantry_saturating_add(caller->private_bytes,
+                                                          gantry_saturating_multiply(node->private_bytes, call->count));
+            if (--caller->unsummed_callees) continue;
+            caller->next_pending = ready;
+            ready = caller;
+        }
+    }
+}
+
+/* A node can gain only a few times, so this is linear in the graph, whatever its cycles. */
+void gantry_calls_solve(gantry_calls *calls) {
+    sum_private_bytes(calls);
+    gantry_node *pending = NULL;
+    for (const gantry_node *node = calls->nodes; node; node = node->next) {
+        const struct intrinsic *intrinsic = node->definition ? NULL : find_intrinsic(node->name);
+        uint32_t uses = intrinsic ? intrinsic->uses : uses_of_call(node);
+        bool takes_group_item = intrinsic && uses != GANTRY_USES_ATOMICS;
+        for (const mention *call = node->mentions; call; call = call->next)
+            inform(call->caller, uses, takes_group_item ? call->at : NULL, &pending);
+    }
+    while (pending) {
+        gantry_node *node = pending;
+        pending = node->next_pending;
+        node->is_pending = false;
+        for (const mention *call = node->mentions; call; call = call->next)
+            inform(call->caller, node->uses, node->group_call, &pending);
+    }
+}

@@ -1,0 +1,81 @@
+/* One kernel's entry points; language/unit.h describes the macros. The user has most of OpenCL C's names by now. */
+
+GANTRY_ENTRY_EACH(GANTRY_DECLARE_NOTHING_, GANTRY_DECLARE_CARRIER_)
+
+/* The planner refuses a size that is too large for the device, where a compiler would refuse the whole program. */
+#if GANTRY_FIRST_(GANTRY_ENTRY_GROUP_SIZE) && GANTRY_ENTRY_MAX_ITEMS <= GANTRY_DEVICE_GROUP_ITEMS_
+#define GANTRY_BOUNDS_ __attribute__((reqd_work_group_size(GANTRY_ENTRY_GROUP_SIZE)))
+#else
+#define GANTRY_BOUNDS_
+#endif
+
+/* Likewise for too many bytes of arguments. */
+#if GANTRY_DEVICE_ARGUMENT_BYTES_ && GANTRY_ENTRY_ARGUMENT_BYTES > GANTRY_DEVICE_ARGUMENT_BYTES_
+#define GANTRY_TAKE_
+#define GANTRY_RUN_(item) (void)(item)
+#else
+#define GANTRY_TAKE_ GANTRY_ENTRY_EACH(GANTRY_TAKE_POINTER_, GANTRY_TAKE_VALUE_)
+#define GANTRY_RUN_(item) GANTRY_ENTRY_KERNEL(item GANTRY_ENTRY_EACH(GANTRY_PASS_POINTER_, GANTRY_PASS_VALUE_))
+#endif
+
+#if GANTRY_ENTRY_IS_RANGE
+
+#define GANTRY_ENTRY_(kind, repeat, dimension)                                                              \
+    __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(kind)(gantry_launch_header gantry_launch GANTRY_TAKE_) { \
+        gantry_walk gantry_own = gantry_walk_##kind(gantry_launch);                                         \
+        repeat(gantry_own.index < gantry_own.end) {                                                         \
+            GANTRY_RUN_(gantry_walk_item(gantry_own, dimension));                                           \
+            gantry_own.index += gantry_own.stride;                                                          \
+        }                                                                                                   \
+    }
+GANTRY_ENTRY_(direct, if, 0)
+GANTRY_ENTRY_(folded, while, 0)
+GANTRY_ENTRY_(line, while, 0)
+GANTRY_ENTRY_(rows, while, 1)
+
+#else
+
+#if GANTRY_ENTRY_USES & GANTRY_USES_SCRATCH_
+#define GANTRY_TAKE_SCRATCH_ , __local gantry_aligned *gantry_scratch_memory
+#else
+#define GANTRY_TAKE_SCRATCH_
+#define gantry_scratch_memory 0
+#endif
+
+#if GANTRY_ENTRY_USES & GANTRY_USES_GRID_BARRIER_
+#define GANTRY_TAKE_STATE_ , __global uint64_t *gantry_grid_state
+#else
+#define GANTRY_TAKE_STATE_
+#define gantry_grid_state 0
+#endif
+
+#if GANTRY_ENTRY_USES & GANTRY_USES_GROUP_REDUCTION_
+#define GANTRY_RESULTS_ \
+    __local uint64_t    \
+        gantry_results[GANTRY_REDUCTION_BATCH + (GANTRY_DEVICE_GROUP_ITEMS_ - 1) / GANTRY_SUB_GROUP_SIZE_ + 1]
+#else
+#define GANTRY_RESULTS_ __local uint64_t *gantry_results = 0
+#endif
+
+#define GANTRY_ENTRY_(kind, folded)                                                                                   \
+    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                                          \
+        gantry_launch_header gantry_launch GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_ GANTRY_TAKE_) {                    \
+        GANTRY_RESULTS_;                                                                                              \
+        GANTRY_RUN_(                                                                                                  \
+            gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, gantry_grid_state, gantry_results)); \
+    }
+GANTRY_ENTRY_(direct, false)
+GANTRY_ENTRY_(folded, true)
+
+#undef GANTRY_TAKE_SCRATCH_
+#undef GANTRY_TAKE_STATE_
+#undef GANTRY_RESULTS_
+#undef gantry_scratch_memory
+#undef gantry_grid_state
+
+#endif
+
+#undef GANTRY_ENTRY_
+#undef GANTRY_RUN_
+#undef GANTRY_TAKE_
+#undef GANTRY_BOUNDS_

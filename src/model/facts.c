@@ -1,0 +1,10 @@
+#include "model/facts.h"
+
+void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts) {
+    uint32_t locals = 0, last = 0;
+    for (uint32_t i = 0; i < facts->parameter_count; i++)
+        if (facts->parameters[i].type == GANTRY_TYPE_LOCAL) locals++, last = i;
+    facts->takes_local_pointers = locals || facts->hides_scratch_parameter;
+    facts->scratch_parameter = facts->hides_scratch_parameter ? facts->parameter_count + 1 : locals == 1 ? last + 1 : 0;
+    facts->uses_scratch = facts->scratch_parameter ? GANTRY_FACT_YES : GANTRY_FACT_NO;
+}

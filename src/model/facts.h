@@ -1,0 +1,153 @@
+/* What is known of a kernel, read from its source or binary and completed by the driver. */
+#ifndef GANTRY_MODEL_FACTS_H
+#define GANTRY_MODEL_FACTS_H
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Limits on input, well above real use. */
+enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GANTRY_MAX_INCLUDE_DEPTH = 200 };
+
+/* As gantry_field_info has it. */
+typedef struct gantry_field_facts {
+    const char *name;
+    uint32_t offset, size, count;
+    gantry_type type;
+} gantry_field_facts;
+
+typedef struct gantry_parameter_facts {
+    const char *name; /* never NULL; empty if the format doesn't keep it */
+    uint32_t size;
+    uint32_t offset; /* among the arguments, when each is packed at its own alignment */
+    gantry_type type;
+    gantry_type element_type; /* these three describe what a pointer points to */
+    uint32_t element_size;
+    gantry_fact read_only;
+    uint32_t flags; /* GANTRY_PARAMETER_* */
+    uint32_t element_alignment;
+    uint32_t field_count; /* of the struct that it is or points to */
+    const gantry_field_facts *fields;
+    bool is_atomic_target;   /* a pointer that the kernel is seen to aim an atomic at */
+    const char *unsupported; /* "an image", for a parameter that no launch can fill; else NULL */
+    /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
+    const char *head, *tail;
+} gantry_parameter_facts;
+
+/* The parts of the language that a portable kernel can reach, through any chain of calls. A reduction also sets the
+ * barrier of its scope, and a grid barrier or reduction sets its group counterpart. */
+enum {
+    GANTRY_USES_SCRATCH = 1 << 0,   /* gantry_scratch; asking only for its size doesn't count */
+    GANTRY_USES_SUB_GROUP = 1 << 1, /* a sub-group barrier, shuffle or reduction */
+    GANTRY_USES_GROUP_BARRIER = 1 << 2,
+    GANTRY_USES_GROUP_REDUCTION = 1 << 3,
+    GANTRY_USES_GRID_BARRIER = 1 << 4,
+    GANTRY_USES_GRID_REDUCTION = 1 << 5,
+    GANTRY_USES_ATOMICS = 1 << 6,
+    GANTRY_USES_OWN_BARRIER = 1 << 9, /* gantry_group_barrier itself */
+    /* These two are set wherever the source leaves a doubt. */
+    GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
+    GANTRY_USES_SEVERAL_STORES = 1 << 8  /* one item can write through a pointer more than once */
+};
+
+/* What kind of work an item does, as far as the compiled code shows. */
+typedef struct gantry_kernel_traits {
+    bool known;
+    bool loops, calls, has_barrier;
+    /* It has loads of memory that the compiler takes to be constant, and so may move before a wait. Set even where the
+     * rest is not known. */
+    bool reads_early;
+    bool awaits_predecessor; /* each entry point of a portable kernel does, as code for older GPUs can't; likewise */
+    uint32_t instructions;
+    uint32_t widest_access; /* in bytes */
+    /* Accesses that are far apart for neighbours along dimension 0 alone, and along dimension 1 alone. One in a loop
+     * counts many times. */
+    uint32_t strided_loads[2], strided_stores[2];
+} gantry_kernel_traits;
+
+/* Whether a native kernel can be rewritten to run any grid at any offset, or why not. */
+typedef enum gantry_grid_fact {
+    GANTRY_GRID_NO_PTX,
+    GANTRY_GRID_MOVES,
+    GANTRY_GRID_UNSEEN_CALLS, /* through a pointer, or to a function of another file */
+    GANTRY_GRID_COMPILED_IN,  /* its compiler took the hardware's limits for granted */
+    GANTRY_GRID_TOO_NEW       /* the driver can't compile its PTX */
+} gantry_grid_fact;
+
+/* What a native kernel's source shows of the groups that it suits. Its static local arrays have room for only so many
+ * items, where the local id indexes them. */
+typedef struct gantry_group_room {
+    bool is_known;            /* else there may be arrays that weren't seen */
+    uint32_t items, size[3];  /* 0 for no bound */
+    uint32_t least[3];        /* the items that it hands work to by their local ids */
+    uint32_t unsized_arrays;  /* local ones, whose extents the source doesn't show */
+    bool has_unsized_private; /* likewise, so `private_bytes` is too low */
+} gantry_group_room;
+
+/* An array of fewer elements is not guessed to have one for each item. It more likely has one for each sub-group. */
+enum { GANTRY_LEAST_GUESSED_ROOM = 32 };
+
+/* Zero means unknown, or no constraint. */
+typedef struct gantry_kernel_facts {
+    const char *name;   /* as a user writes it: "blas::scale<float>" */
+    const char *symbol; /* as the binary has it */
+    gantry_kernel_kind kind;
+    gantry_parameter_facts *parameters;
+    uint32_t parameter_count;
+    uint32_t argument_bytes; /* the end of the last parameter */
+    gantry_fact uses_scratch, uses_grid_barrier;
+    bool has_device_barrier; /* its grid barrier is SPIR-V's own, which the driver must carry out */
+    uint32_t uses;           /* GANTRY_USES_*, for portable kernels */
+    gantry_kernel_traits traits;
+    gantry_grid_fact grid;
+
+    /* OpenCL C and SPIR-V get their local memory through parameters. */
+    bool takes_local_pointers;
+    bool hides_scratch_parameter; /* lowering added one, after those that `parameters` lists */
+    uint32_t scratch_parameter;   /* 1 + the index of the one that the launch's scratch fills, or 0 */
+
+    uint32_t registers, barriers, sub_group_size;
+    uint32_t accumulation_registers; /* AMD: `registers` already allows for them */
+    uint32_t scalar_registers;
+    bool keeps_to_part; /* where a compute unit has parts, each group runs within one */
+    uint64_t static_local_bytes;
+    uint64_t private_bytes; /* of one item's variables, with those of each call, as the source declares them */
+    gantry_group_room room;
+    bool has_own_barrier;        /* of its group, and not just within a reduction or a grid barrier of Gantry's */
+    uint32_t bound_group_items;  /* the launch bound that it was compiled for */
+    uint32_t driver_group_items; /* the largest group that the driver takes */
+    uint32_t max_cluster_groups;
+    uint32_t required_group_size[3], required_cluster_size[3]; /* all zero, or all positive */
+    bool needs_cluster;                                        /* of a size that the launch must give */
+} gantry_kernel_facts;
+
+/* For a language whose local memory comes through parameters: sets `takes_local_pointers`, `scratch_parameter` and
+ * `uses_scratch` from them. */
+void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts);
+
+static inline uint32_t gantry_kernel_facts_all_parameters(const gantry_kernel_facts *facts) {
+    return facts->parameter_count + facts->hides_scratch_parameter;
+}
+
+/* A reader's result. It lives in the arena that the reader was given, and never points into the reader's input. */
+typedef struct gantry_program_facts {
+    gantry_kernel_facts *kernels; /* in the order of the file */
+    uint32_t kernel_count;
+    uint32_t architecture;     /* CUDA: 90 for sm_90 */
+    uint32_t ptx_architecture; /* that of the PTX which a cubin was assembled from */
+    uint32_t ptx_version;      /* 87 for PTX 8.7 */
+    bool is_unlinked;          /* a cubin of relocatable code, in which the driver finds no kernels */
+    const char *target;        /* AMD: "gfx90a:xnack-", or NULL */
+} gantry_program_facts;
+
+/* A program's text or bytes, and what is needed to find and expand what it includes. */
+typedef struct gantry_source {
+    const char *path; /* names it in messages; #include "file" starts from its folder. The file need not exist. */
+    const char *data; /* followed by a NUL that `size` doesn't count */
+    size_t size;
+    const char *const *defines;             /* "NAME" or "NAME=VALUE"; NULL-terminated, never NULL */
+    const char *const *include_directories; /* likewise */
+} gantry_source;
+
+#endif

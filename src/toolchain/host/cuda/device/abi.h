@@ -1,0 +1,35 @@
+/* What the library and a program compiled from CUDA source know of each other, beyond ../../device/abi.h. */
+#ifndef GANTRY_TOOLCHAIN_HOST_CUDA_DEVICE_ABI_H
+#define GANTRY_TOOLCHAIN_HOST_CUDA_DEVICE_ABI_H
+
+enum { GANTRY_CPU_WARP_SIZE = 32 };
+
+typedef enum gantry_cpu_warp_operation {
+    GANTRY_CPU_WARP_SYNC,
+    GANTRY_CPU_WARP_SHUFFLE, /* gives the value of the lane that `operand` names */
+    GANTRY_CPU_WARP_BALLOT,  /* gives the lanes whose value is not 0 */
+    GANTRY_CPU_WARP_MATCH,   /* gives the lanes whose value is the caller's */
+    GANTRY_CPU_WARP_ACTIVE   /* has no mask; gives the lanes that are at the source line in `operand` */
+} gantry_cpu_warp_operation;
+
+/* It stays on the lane's stack while the lane waits. */
+typedef struct gantry_cpu_warp_call {
+    uint64_t value;
+    gantry_cpu_warp_operation operation;
+    uint32_t mask, operand;
+    uint32_t turns; /* that it has waited; starts at 0 */
+} gantry_cpu_warp_call;
+
+typedef struct gantry_cpu_cuda_parameter {
+    uint64_t type_code; /* from toolchain/types/device/codes.cuh */
+    uint32_t size, offset;
+    uint32_t fields[32]; /* from toolchain/types/device/fields.cuh */
+} gantry_cpu_cuda_parameter;
+
+/* Each kernel's code names one, which is how kernels are told from other functions. Its parameters follow it. */
+typedef struct gantry_cpu_cuda_signature {
+    gantry_cpu_entry entry; /* calls the grid's `kernel` */
+    uint32_t bound_items, parameter_count;
+} gantry_cpu_cuda_signature;
+
+#endif

@@ -1,0 +1,190 @@
+#include "toolchain/host/cuda/object.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "formats/cxx/demangle.h"
+#include "formats/cxx/type.h"
+#include "language/dialects/cpu/abi.h"
+
+#include "toolchain/host/cuda/device/abi.h"
+
+enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
+
+static const char signature_prefix[] = "_ZN11gantry_cuda9signatureI";
+
+/* A function or a variable. There is one for each section. */
+typedef struct node {
+    const gantry_elf_symbol *symbol; /* or NULL */
+    const gantry_elf_section *relocations;
+    uint32_t visitor; /* 1 + the last kernel to reach it */
+} node;
+
+typedef struct graph {
+    const gantry_elf_file *file;
+    node *nodes;
+    uint32_t *reached, reached_count; /* by the current kernel */
+} graph;
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool has_flag(const graph *program, uint32_t section, uint64_t flag) {
+    return program->file->sections[section].header.sh_flags & flag;
+}
+
+static gantry_status make_graph(const gantry_elf_file *file, gantry_arena *arena, graph *program) {
+    *program = (graph){file, gantry_arena_allocate(arena, file->section_count, sizeof *program->nodes),
+                       gantry_arena_allocate(arena, file->section_count, sizeof *program->reached), 0};
+    if (!program->nodes || !program->reached) return GANTRY_FAIL_MEMORY();
+    for (uint32_t i = 0; i < file->section_count; i++) {
+        const Elf64_Shdr *header = &file->sections[i].header;
+        if (header->sh_type == SHT_RELA && header->sh_info < file->section_count)
+            program->nodes[header->sh_info].relocations = &file->sections[i];
+    }
+    /* A name with a dot is the compiler's own alias or fragment. */
+    for (const gantry_elf_symbol *symbol = file->symbols; symbol < file->symbols + file->symbol_count; symbol++)
+        if (symbol->section && symbol->entry.st_size && !strchr(symbol->name, '.'))
+            program->nodes[symbol->section].symbol = symbol;
+    return GANTRY_OK;
+}
+
+/* The symbol that a section's relocation names, or NULL past the last. */
+static const gantry_elf_symbol *get_target(const graph *program, uint32_t section, size_t index) {
+    const gantry_elf_section *table = program->nodes[section].relocations;
+    Elf64_Rela relocation;
+    if (!table || index >= table->size / sizeof relocation) return NULL;
+    memcpy(&relocation, table->data + index * sizeof relocation, sizeof relocation);
+    uint64_t symbol = ELF64_R_SYM(relocation.r_info);
+    return symbol < program->file->symbol_count ? &program->file->symbols[symbol] : NULL;
+}
+
+static bool is_signature(const gantry_elf_symbol *symbol) {
+    return symbol && starts_with(symbol->name, signature_prefix);
+}
+
+/* NULL unless the section is a kernel. */
+static const gantry_elf_symbol *find_signature(const graph *program, uint32_t section) {
+    if (!program->nodes[section].symbol || !has_flag(program, section, SHF_EXECINSTR)) return NULL;
+    const gantry_elf_symbol *target;
+    for (size_t i = 0; (target = get_target(program, section, i)); i++)
+        if (is_signature(program->nodes[target->section].symbol)) return program->nodes[target->section].symbol;
+    return NULL;
+}
+
+/* ---- What a kernel reaches --------------------------------------------------------------------------------------- */
+
+/* The guard of a variable with a constructor is thread-local too. The host may align an array more than its type asks,
+ * but a type's alignment divides its size. */
+static void count_shared(const graph *program, uint32_t section, gantry_kernel_facts *kernel) {
+    const gantry_elf_symbol *variable = program->nodes[section].symbol;
+    if (!variable || gantry_cpu_cuda_is_guard(variable)) return;
+    kernel->static_local_bytes = gantry_saturating_add(kernel->static_local_bytes, variable->entry.st_size);
+}
+
+static void note_use(gantry_fact *fact, gantry_fact certainty) {
+    if (*fact != GANTRY_FACT_YES) *fact = certainty;
+}
+
+static void visit(graph *program, uint32_t section, uint32_t visitor) {
+    node *target = &program->nodes[section];
+    if (!section || target->visitor == visitor || is_signature(target->symbol)) return;
+    target->visitor = visitor;
+    program->reached[program->reached_count++] = section;
+}
+
+/* Follows code for a certainty of yes. For one of unknown it follows data too, such as tables of functions. */
+static void follow(graph *program, uint32_t visitor, gantry_fact certainty, gantry_kernel_facts *kernel) {
+    for (uint32_t i = 0; i < program->reached_count; i++) {
+        uint32_t section = program->reached[i];
+        bool is_code = has_flag(program, section, SHF_EXECINSTR);
+        if (!is_code && certainty == GANTRY_FACT_YES) continue;
+        const gantry_elf_symbol *target, *own = program->nodes[section].symbol;
+        if (own && strcmp(own->name, "gantry_cuda_grid_barrier_") == 0) note_use(&kernel->uses_grid_barrier, certainty);
+        for (size_t j = 0; (target = get_target(program, section, j)); j++) {
+            if (gantry_cpu_cuda_is_extern_shared(target)) note_use(&kernel->uses_scratch, certainty);
+            if (!is_code && has_flag(program, target->section, SHF_EXECINSTR)) kernel->grid = GANTRY_GRID_UNSEEN_CALLS;
+            visit(program, target->section, visitor);
+        }
+    }
+}
+
+static gantry_status read_uses(graph *program, uint32_t section, uint32_t visitor, gantry_kernel_facts *kernel) {
+    kernel->uses_scratch = kernel->uses_grid_barrier = GANTRY_FACT_NO;
+    kernel->grid = GANTRY_GRID_MOVES;
+    program->reached_count = 0;
+    visit(program, section, visitor);
+    follow(program, visitor, GANTRY_FACT_YES, kernel);
+    follow(program, visitor, GANTRY_FACT_UNKNOWN, kernel);
+    for (uint32_t i = 0; i < program->reached_count; i++)
+        if (has_flag(program, program->reached[i], SHF_TLS)) count_shared(program, program->reached[i], kernel);
+    if (kernel->static_local_bytes <= MAX_STATIC_SHARED_BYTES) return GANTRY_OK;
+    return GANTRY_FAIL(INVALID_PROGRAM,
+                       "%s: kernel '%s' has %" PRIu64 " bytes of __shared__ variables, and CUDA allows %d; "
+                       "an extern __shared__ array can be larger",
+                       program->file->source->path, kernel->name, kernel->static_local_bytes, MAX_STATIC_SHARED_BYTES);
+}
+
+/* ---- Signatures -------------------------------------------------------------------------------------------------- */
+
+static gantry_status read_signature(const gantry_elf_file *file, const gantry_elf_symbol *symbol, gantry_arena *arena,
+                                    gantry_kernel_facts *kernel) {
+    const gantry_elf_section *section = &file->sections[symbol->section];
+    gantry_cpu_cuda_signature head;
+    gantry_cpu_cuda_parameter parameter;
+    if (symbol->entry.st_value || section->size < sizeof head) return GANTRY_ELF_DAMAGED(file, "a signature is cut");
+    memcpy(&head, section->data, sizeof head);
+    if (head.parameter_count > (section->size - sizeof head) / sizeof parameter)
+        return GANTRY_ELF_DAMAGED(file, "a signature lacks parameters");
+
+    kernel->bound_group_items = head.bound_items;
+    kernel->parameter_count = head.parameter_count;
+    kernel->parameters = gantry_arena_allocate(arena, head.parameter_count, sizeof *kernel->parameters);
+    gantry_cxx_type *types = gantry_arena_allocate(arena, head.parameter_count, sizeof *types);
+    if (!kernel->parameters || !types) return GANTRY_FAIL_MEMORY();
+    for (uint32_t i = 0; i < head.parameter_count; i++) {
+        memcpy(&parameter, section->data + sizeof head + i * sizeof parameter, sizeof parameter);
+        kernel->parameters[i] =
+            (gantry_parameter_facts){.name = "", .size = parameter.size, .offset = parameter.offset};
+        kernel->argument_bytes = parameter.offset + parameter.size;
+        types[i] = gantry_cxx_type_of_code(parameter.type_code);
+        _Static_assert(sizeof parameter.fields == sizeof types->fields, "both hold type_fields.cuh's list");
+        memcpy(types[i].fields, parameter.fields, sizeof parameter.fields);
+    }
+    return gantry_cxx_types_apply(types, head.parameter_count, arena, kernel);
+}
+
+static gantry_status add_kernel(graph *program, uint32_t section, const gantry_elf_symbol *signature,
+                                gantry_arena *arena, gantry_cpu_cuda_object *object) {
+    gantry_program_facts *facts = &object->facts;
+    facts->kernels = gantry_arena_grow(arena, facts->kernels, facts->kernel_count, sizeof *facts->kernels);
+    object->signatures = gantry_arena_grow(arena, object->signatures, facts->kernel_count, sizeof *object->signatures);
+    if (!facts->kernels || !object->signatures) return GANTRY_FAIL_MEMORY();
+    object->signatures[facts->kernel_count] = signature->name;
+    gantry_kernel_facts *kernel = &facts->kernels[facts->kernel_count++];
+    *kernel = (gantry_kernel_facts){.kind = GANTRY_KERNEL_NATIVE};
+
+    const char *symbol = program->nodes[section].symbol->name;
+    GANTRY_TRY(gantry_kernel_facts_set_symbol(kernel, arena, symbol, strlen(symbol)));
+    GANTRY_TRY(read_signature(program->file, signature, arena, kernel));
+    return read_uses(program, section, facts->kernel_count, kernel);
+}
+
+gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_arena *arena,
+                                          gantry_cpu_cuda_object *object) {
+    *object = (gantry_cpu_cuda_object){0};
+    graph program;
+    GANTRY_TRY(gantry_elf_open(source, arena, &object->file));
+    GANTRY_TRY(make_graph(&object->file, arena, &program));
+    for (uint32_t section = 1; section < object->file.section_count; section++) {
+        const gantry_elf_symbol *signature = find_signature(&program, section), *own = program.nodes[section].symbol;
+        if (signature) GANTRY_TRY(add_kernel(&program, section, signature, arena, object));
+        if (!own || strcmp(own->name, GANTRY_CPU_CUDA_INSTANCE) != 0) continue;
+        const gantry_elf_symbol *target = get_target(&program, section, 0);
+        if (target && find_signature(&program, target->section))
+            object->instance = program.nodes[target->section].symbol->name;
+    }
+    return GANTRY_OK;
+}

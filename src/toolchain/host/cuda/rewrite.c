@@ -1,0 +1,166 @@
+#include "toolchain/host/cuda/rewrite.h"
+
+#include "toolchain/host/cuda/uncovered.h"
+
+typedef const gantry_cpu_token *cursor;
+
+typedef struct rewriter {
+    gantry_buffer *output;
+    const char *copied; /* the input before this has been dealt with */
+    /* The opening brackets of parts of the declaration that is being read, or NULL. */
+    cursor bounds, parameters, body;
+    cursor spin_end; /* closes the condition of a loop that has no body */
+} rewriter;
+
+static bool is(cursor token, const char *text) {
+    return gantry_skim_is(token->is, text);
+}
+
+static void copy_to(rewriter *state, const char *end) {
+    gantry_buffer_append(state->output, state->copied, (size_t)(end - state->copied));
+    state->copied = end;
+}
+
+static void replace(rewriter *state, cursor token, const char *text) {
+    copy_to(state, token->is.text);
+    gantry_buffer_append_text(state->output, text);
+    state->copied += token->is.length;
+}
+
+static void insert_after(rewriter *state, cursor token, const char *text) {
+    copy_to(state, token->is.text + token->is.length);
+    gantry_buffer_append_text(state->output, text);
+}
+
+/* Writes what is between a pair of brackets on the current line, without default arguments. */
+static void repeat_list(rewriter *state, cursor open) {
+    cursor end = gantry_cpu_tokens_close(open), nested_end = open;
+    bool in_default = false;
+    for (cursor token = open + 1; token < end; token++) {
+        if (token > nested_end) {
+            if (is(token, "(") || is(token, "[") || is(token, "{")) nested_end = gantry_cpu_tokens_close(token);
+            if (is(token, ",")) in_default = false;
+            if (is(token, "=") && token[1].is.text[0] != '=' && !strchr("=!<>", token->is.text[-1])) in_default = true;
+        }
+        if (in_default) continue;
+        if (token[-1].is.text + token[-1].is.length != token->is.text) gantry_buffer_append_text(state->output, " ");
+        gantry_buffer_append(state->output, token->is.text, token->is.length);
+    }
+}
+
+/* The parameters are the last parentheses before the body that belong to no keyword. */
+static void find_kernel_parts(rewriter *state, cursor token) {
+    cursor parameters = NULL;
+    for (; token->is.length && !is(token, "{") && !is(token, ";"); token++) {
+        if (!is(token, "(")) continue;
+        cursor word = token - 1;
+        if (!is(word, "__attribute__") && !is(word, "__launch_bounds__") && !is(word, "noexcept") &&
+            !is(word, "decltype") && !is(word, "requires"))
+            parameters = token;
+        token = gantry_cpu_tokens_close(token);
+    }
+    state->parameters = parameters;
+    state->body = parameters && is(token, "{") ? token : NULL;
+}
+
+/* The statement costs one instruction, and leaves a relocation from the kernel to its signature. */
+static void name_signature(rewriter *state) {
+    insert_after(state, state->body, " __asm__ volatile(\"\" : : \"r\"(&::gantry_cuda::signature<void(");
+    repeat_list(state, state->parameters);
+    gantry_buffer_append_text(state->output, ")");
+    if (state->bounds) {
+        gantry_buffer_append_text(state->output, ", ::gantry_cuda::bound(");
+        repeat_list(state, state->bounds);
+        gantry_buffer_append_text(state->output, ")");
+    }
+    gantry_buffer_append_text(state->output, ">::record));");
+}
+
+static cursor take_bounds(rewriter *state, cursor token) {
+    state->bounds = token + 1;
+    cursor end = gantry_cpu_tokens_close(state->bounds);
+    for (; token <= end; token++) replace(state, token, "");
+    return end;
+}
+
+static bool follows_extern(cursor token) {
+    for (; token->is.length && !is(token, ";") && !is(token, "{") && !is(token, "}"); token--)
+        if (is(token, "extern")) return true;
+    return false;
+}
+
+/* A use of an extern thread_local would call its initialiser, which nothing defines. __thread has none. */
+static cursor rewrite_shared(rewriter *state, cursor token) {
+    if (is(token + 1, "extern")) {
+        replace(state, token, "extern");
+        token++;
+    }
+    replace(state, token, follows_extern(token) ? "__thread" : "thread_local");
+    if (!is(token + 1, "alignas") || !is(token + 2, "(")) return token;
+    cursor end = gantry_cpu_tokens_close(token + 2);
+    replace(state, token + 1, "__attribute__((aligned(::gantry_cuda::alignment");
+    replace(state, token + 2, "<");
+    replace(state, end, ">())))");
+    return end;
+}
+
+static bool is_built_in_index(cursor token) {
+    if (!is(token + 1, ".")) return false;
+    if (!is(token, "threadIdx") && !is(token, "blockIdx") && !is(token, "blockDim") && !is(token, "gridDim"))
+        return false;
+    return !is(token - 1, ".") && !gantry_cpu_tokens_spell(token - 2, "->") &&
+           !gantry_cpu_tokens_spell(token - 2, "::");
+}
+
+/* A loop with no body may wait for a volatile variable, which no other item can change unless it gets a turn. */
+static cursor rewrite_while(rewriter *state, cursor token) {
+    cursor end = gantry_cpu_tokens_close(token + 1);
+    if (state->spin_end || !(is(end + 1, ";") || (is(end + 1, "{") && is(end + 2, "}")))) return token;
+    insert_after(state, token + 1, "(");
+    state->spin_end = end;
+    return token;
+}
+
+/* Gives the last token that it dealt with. */
+static cursor rewrite_word(rewriter *state, cursor token) {
+    if (is(token, "__shared__")) return rewrite_shared(state, token);
+    if (is(token, "__launch_bounds__") && is(token + 1, "(")) return take_bounds(state, token);
+    if (is(token, "while") && token->is_users && is(token + 1, "(")) return rewrite_while(state, token);
+    if (is(token, "gantry_cuda_kernel_")) {
+        replace(state, token, "");
+        find_kernel_parts(state, token);
+    } else if (is(token, "__noinline__") && !is(token - 1, "(") && !is(token - 1, ",")) {
+        /* A macro would also change the attribute of this name in the C++ library's headers. */
+        replace(state, token, "__attribute__((noinline))");
+    } else if (is_built_in_index(token)) {
+        copy_to(state, token->is.text);
+        gantry_buffer_append_text(state->output, "gantry_cuda::index(");
+        insert_after(state, token, ")");
+    }
+    return token;
+}
+
+static void rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *output) {
+    rewriter state = {.output = output, .copied = gantry_buffer_text(&tokens->skimmer.text)};
+    for (cursor token = tokens->first; token < tokens->end; token++) {
+        if (token->is.kind == GANTRY_SKIM_WORD) token = rewrite_word(&state, token);
+        bool opens_body = state.body && token == state.body;
+        if (opens_body) name_signature(&state);
+        if (opens_body || is(token, ";")) state.bounds = NULL;
+        if (state.spin_end && token == state.spin_end) {
+            insert_after(&state, token, " && ::gantry_cuda::spin())");
+            state.spin_end = NULL;
+        }
+    }
+    copy_to(&state, tokens->end->is.text);
+}
+
+gantry_status gantry_cpu_cuda_rewrite(const gantry_buffer *preprocessed, gantry_buffer *rewritten) {
+    gantry_cpu_tokens tokens = {0};
+    gantry_status status = gantry_cpu_tokens_read(preprocessed, &tokens);
+    if (status == GANTRY_OK) status = gantry_cpu_cuda_refuse_uncovered(&tokens);
+    if (status == GANTRY_OK) rewrite_tokens(&tokens, rewritten);
+    gantry_cpu_tokens_free(&tokens);
+    GANTRY_TRY(status);
+    return gantry_buffer_check(rewritten);
+}
