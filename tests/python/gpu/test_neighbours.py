@@ -91,10 +91,11 @@ def test_a_dropped_cupy_arrays_memory_is_not_reused_early(basics, cupy):
     address = x.data.ptr
     cupy.cuda.Device().synchronize()
     with cupy.cuda.Stream(non_blocking=True) as side:
-        basics.slow_copy(STEPS, x, y, range=SIZE)
+        basics.slow_copy(100 * STEPS, x, y, range=SIZE)  # it must outlast a collection
     del x
     gc.collect()
     later = [cupy.empty(SIZE, "f4") for _ in range(8)]
+    assert not side.done
     assert address not in [each.data.ptr for each in later]
     side.synchronize()
     assert y.tolist() == [1] * SIZE

@@ -49,13 +49,16 @@ GANTRY_INLINE_ void gantry_fence(void) {
 #endif
 }
 
-/* On a busy host, the group that is awaited may need this one's core. A kernel can't call the C library. */
-GANTRY_INLINE_ void gantry_yield(void) {
+/* On a busy host, the group that is awaited may need this one's core. A kernel can't call the C library, and
+ * PoCL 5's compiler crashes if this is inlined. */
 #if defined(__x86_64__) && defined(__linux__)
+static __attribute__((noinline, unused)) void gantry_yield(void) {
     long call = 24; /* sched_yield */
     __asm__ volatile("syscall" : "+a"(call) : : "rcx", "r11", "memory");
-#endif
 }
+#else
+GANTRY_INLINE_ void gantry_yield(void) {}
+#endif
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
