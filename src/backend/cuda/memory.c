@@ -1,7 +1,5 @@
 #include "backend/cuda/memory.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -20,10 +18,9 @@ gantry_status gantry_cuda_memory_allocate(void *device, gantry_memory_kind kind,
     gantry_cuda_device *self = device;
     CUresult result = GANTRY_CUDA_IN(self->context, allocate(kind, bytes, pointer));
     if (result == CUDA_SUCCESS) return GANTRY_OK;
-    char action[64];
-    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
     /* The size is the only value that can be invalid: it is past the address space. */
-    return gantry_cuda_check(result == CUDA_ERROR_INVALID_VALUE ? CUDA_ERROR_OUT_OF_MEMORY : result, action);
+    return gantry_cuda_check(result == CUDA_ERROR_INVALID_VALUE ? CUDA_ERROR_OUT_OF_MEMORY : result,
+                             gantry_action_allocate(bytes).text);
 }
 
 /* While any of the context's streams is being captured, in any mode, cuCtxSynchronize fails and ruins that capture. A

@@ -1,7 +1,5 @@
 /* The driver's pool, whose allocations and frees become nodes of the graph inside a caller's capture. It is not the
  * device's default pool, because the other libraries in the process share that one's settings. */
-#include <inttypes.h>
-#include <stdio.h>
 
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
@@ -65,10 +63,7 @@ static gantry_status allocate(void *pool, void *queue, uint64_t bytes, void **po
     CUresult result =
         GANTRY_CUDA_IN(self->context, gantry_cu.cuMemAllocFromPoolAsync(&address, bytes, self->handle, stream));
     *pointer = (void *)address;
-    if (result == CUDA_SUCCESS) return GANTRY_OK;
-    char action[64];
-    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
-    return gantry_cuda_check(result, action);
+    return result == CUDA_SUCCESS ? GANTRY_OK : gantry_cuda_check(result, gantry_action_allocate(bytes).text);
 }
 
 /* A mark that can't be made costs only that a trim may keep the block. */

@@ -1,5 +1,3 @@
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "backend/hip/objects.h"
@@ -17,10 +15,7 @@ static hipError_t allocate(gantry_memory_kind kind, uint64_t bytes, void **point
 gantry_status gantry_hip_memory_allocate(void *device, gantry_memory_kind kind, uint64_t bytes, void **pointer) {
     gantry_hip_device *self = device;
     hipError_t result = GANTRY_HIP_ON(self->index, allocate(kind, bytes, pointer));
-    if (result == hipSuccess) return GANTRY_OK;
-    char action[64];
-    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
-    return gantry_hip_check(result, action);
+    return result == hipSuccess ? GANTRY_OK : gantry_hip_check(result, gantry_action_allocate(bytes).text);
 }
 
 /* Each of the two waits for the device's work by itself. */

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "backend/level_zero/order.h"
 
@@ -32,9 +31,7 @@ gantry_status gantry_level_zero_memory_allocate(void *device, gantry_memory_kind
         return GANTRY_FAIL_WITH_CODE(OUT_OF_MEMORY, (int32_t)result,
                                      "cannot allocate %" PRIu64 " bytes: the driver gives no such size in one piece",
                                      bytes);
-    char action[64];
-    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", bytes);
-    return gantry_level_zero_check(result, action);
+    return gantry_level_zero_check(result, gantry_action_allocate(bytes).text);
 }
 
 gantry_status gantry_level_zero_memory_free(void *device, gantry_memory_kind kind, void *pointer) {

@@ -1,15 +1,12 @@
 #include "backend/opencl/inventory.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/fork.h"
 #include "base/numbers.h"
 
 static gantry_opencl_entry entries[GANTRY_OPENCL_MAX_DEVICES];
-static uint32_t entry_count, start_generation;
-static char problem[400]; /* why there is no entry, if there is none */
+static uint32_t entry_count;
 
 static int rank_of(const gantry_opencl_entry *entry) {
     if (entry->problem[0]) return 3;
@@ -55,17 +52,9 @@ static gantry_status add_platforms(void) {
     return entry_count ? GANTRY_OK : GANTRY_FAIL(DEVICE_NOT_FOUND, "no OpenCL driver finds a device");
 }
 
-static void start(void) {
-    start_generation = gantry_fork_watch();
-    if (add_platforms() != GANTRY_OK) snprintf(problem, sizeof problem, "%s", gantry_last_error()->message);
-}
-
 gantry_status gantry_opencl_inventory(const gantry_opencl_entry **all, uint32_t *count) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
-    if (problem[0]) return GANTRY_FAIL(DEVICE_NOT_FOUND, "%s", problem);
-    if (start_generation != gantry_fork_generation)
-        return GANTRY_FAIL(DEVICE_NOT_FOUND, "OpenCL was started before a fork, and can't be used in the child");
+    static gantry_loader_step starting = {.take = add_platforms, .starts = "OpenCL", .once = PTHREAD_ONCE_INIT};
+    GANTRY_TRY(gantry_loader_require(&starting));
     *all = entries;
     *count = entry_count;
     return GANTRY_OK;
