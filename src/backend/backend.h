@@ -92,10 +92,10 @@ typedef struct gantry_module_image {
     X(p, gantry_status, module_load, (void *device, const gantry_module_image *image, void **module)) \
     /* Its functions are closed, but launches of them may still be queued, and must run. */ \
     X(p, void, module_unload, (void *module)) \
-    /* Finds the kernel's entry points, and sets the resources in `facts` that the driver knows, to the worst over \
-     * those entry points. `facts` lives until the module is unloaded. */ \
+    /* Finds the kernel's entry points, and sets the resources in `facts` that the driver knows: see \
+     * common/entries.h. `facts` lives until the module is unloaded. */ \
     X(p, gantry_status, function_open, (void *module, gantry_kernel_facts *facts, void **function)) \
-    /* `queue` is NULL for the whole device. */ \
+    /* `queue` is NULL for the whole device. `answer` starts as that of a driver with no opinion. */ \
     X(p, gantry_status, function_probe, \
       (void *function, void *queue, const gantry_probe *probe, gantry_probe_answer *answer)) \
     X(p, gantry_status, function_get_native, (void *function, void **native)) \

@@ -4,7 +4,7 @@
 #include "core/device.h"
 #include "tune/store/store.h"
 
-enum { GANTRY_REMEMBERED_PROBES = 32 };
+enum { GANTRY_REMEMBERED_PROBES = 64 };
 
 typedef struct gantry_remembered_probe {
     uint64_t share; /* the queue's */

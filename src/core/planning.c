@@ -23,6 +23,7 @@ static gantry_status probe_driver(void *prober, const gantry_probe *probe, gantr
     pthread_mutex_lock(&kernel->lock);
     if (!recall(kernel, share, probe, answer)) {
         void *queue = share ? planning->queue->backend_queue : NULL;
+        *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
         status = kernel->device->backend->function_probe(kernel->function, queue, probe, answer);
         if (status == GANTRY_OK)
             kernel->probes[kernel->probe_count++ % GANTRY_REMEMBERED_PROBES] =

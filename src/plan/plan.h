@@ -24,11 +24,12 @@ typedef struct gantry_launch_plan {
     gantry_launch_header header; /* but for `first_group` and `grid_state` */
 } gantry_launch_plan;
 
-/* A question for the driver: how many such groups does it keep resident on this queue? */
+/* A question for the driver: how many such groups of an entry point does it keep resident on this queue? */
 typedef struct gantry_probe {
     uint32_t group_size[3];
     uint32_t cluster_size[3]; /* zeros without clusters */
-    uint64_t scratch_bytes;   /* and the local memory of arguments */
+    uint32_t scratch_bytes;   /* and the local memory of arguments */
+    gantry_entry entry;
 } gantry_probe;
 
 typedef struct gantry_probe_answer {

@@ -94,18 +94,51 @@ gantry_residency gantry_residency_model(const gantry_plan_context *context, cons
     return residency;
 }
 
+static uint32_t lower_known(uint32_t a, uint32_t b) {
+    return a && b ? (uint32_t)gantry_min(a, b) : a + b;
+}
+
+void gantry_residency_merge_entries(const gantry_kernel_facts entries[], gantry_kernel_facts *facts) {
+    facts->registers = facts->scalar_registers = facts->driver_group_items = facts->sub_group_size = 0;
+    facts->static_local_bytes = 0;
+    facts->keeps_to_part = entries[GANTRY_ENTRY_DIRECT].keeps_to_part;
+    if (facts->kind != GANTRY_KERNEL_NATIVE) facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
+    for (gantry_entry entry = 0; entry < gantry_entry_count(facts->kind); entry++) {
+        const gantry_kernel_facts *found = &entries[entry];
+        facts->static_local_bytes = gantry_max(facts->static_local_bytes, found->static_local_bytes);
+        facts->driver_group_items = lower_known(facts->driver_group_items, found->driver_group_items);
+        facts->sub_group_size = lower_known(facts->sub_group_size, found->sub_group_size);
+        if (!gantry_entry_can_be_cooperative(facts->kind, entry)) continue;
+        facts->registers = (uint32_t)gantry_max(facts->registers, found->registers);
+        facts->scalar_registers = (uint32_t)gantry_max(facts->scalar_registers, found->scalar_registers);
+    }
+}
+
+static gantry_status probe_entries(const gantry_plan_context *context, const gantry_request *request,
+                                   const uint32_t group_size[3], gantry_probe_answer *worst) {
+    uint64_t scratch = gantry_request_scratch(request, gantry_volume_32(group_size));
+    gantry_probe probe = {.scratch_bytes = gantry_saturate_32(scratch + request->argument_local_bytes)};
+    memcpy(probe.group_size, group_size, sizeof probe.group_size);
+    if (request->clustered) memcpy(probe.cluster_size, request->cluster_size, sizeof probe.cluster_size);
+    *worst = (gantry_probe_answer){GANTRY_UNLIMITED, true};
+    for (; probe.entry < GANTRY_ENTRY_COUNT; probe.entry++) {
+        if (!gantry_entry_can_be_cooperative(context->facts->kind, probe.entry)) continue;
+        gantry_probe_answer answer = {0};
+        GANTRY_TRY(context->probe(context->prober, &probe, &answer));
+        worst->groups = (uint32_t)gantry_min(worst->groups, answer.groups);
+        worst->takes_one_group &= answer.groups || answer.takes_one_group;
+    }
+    return GANTRY_OK;
+}
+
 gantry_status gantry_residency_find(const gantry_plan_context *context, const gantry_request *request,
                                     const uint32_t group_size[3], gantry_residency *residency) {
     *residency = gantry_residency_model(context, request, group_size);
     gantry_resource broken;
     if (!context->probe || gantry_group_breaks_limit(context, request, group_size, &broken)) return GANTRY_OK;
 
-    gantry_probe probe = {.scratch_bytes = gantry_request_scratch(request, gantry_volume_32(group_size)) +
-                                           request->argument_local_bytes};
-    memcpy(probe.group_size, group_size, sizeof probe.group_size);
-    if (request->clustered) memcpy(probe.cluster_size, request->cluster_size, sizeof probe.cluster_size);
-    gantry_probe_answer answer = {0};
-    GANTRY_TRY(context->probe(context->prober, &probe, &answer));
+    gantry_probe_answer answer;
+    GANTRY_TRY(probe_entries(context, request, group_size, &answer));
     /* The driver may know a limit that the model doesn't, such as a kernel's registers. */
     if (context->limits->driver_pools_units && answer.groups > context->compute_units)
         answer.groups -= answer.groups % context->compute_units;

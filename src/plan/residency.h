@@ -24,4 +24,7 @@ gantry_status gantry_residency_find(const gantry_plan_context *context, const ga
 gantry_status gantry_residency_refuse(const gantry_plan_context *context, const gantry_request *request,
                                       const uint32_t group_size[3], const gantry_residency *residency, uint64_t groups);
 
+/* Gives a kernel the worst resources of its entry points, since a group size is chosen before the entry point is. */
+void gantry_residency_merge_entries(const gantry_kernel_facts entries[], gantry_kernel_facts *facts);
+
 #endif

@@ -106,7 +106,7 @@ TEST(the_driver_is_asked_about_the_real_group) {
     expect_resident(
         with_driver(context_of(profile("h100"), NATIVE_KERNEL), &driver),
         LAUNCH(.group_size = {32, 8}, .cluster_size = {4}, .scratch_bytes = 100, .scratch_bytes_per_item = 4), 100);
-    const gantry_probe expected = {{32, 8, 1}, {4, 1, 1}, 100 + 4 * 256};
+    const gantry_probe expected = {{32, 8, 1}, {4, 1, 1}, 100 + 4 * 256, GANTRY_ENTRY_DIRECT};
     EXPECT(memcmp(&driver.question, &expected, sizeof expected) == 0);
 }
 

@@ -158,8 +158,7 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
 
 gantry_status gantry_cpu_function_probe(void *function, void *queue, const gantry_probe *probe,
                                         gantry_probe_answer *answer) {
-    (void)function, (void)queue, (void)probe;
-    *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
+    (void)function, (void)queue, (void)probe, (void)answer;
     return GANTRY_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include <alloca.h>
 
+#include "backend/common/passes.h"
 #include "backend/cuda/grid_state.h"
 #include "backend/cuda/variant.h"
 #include "ptx/variant.h"
@@ -43,19 +44,13 @@ static inline __attribute__((always_inline)) CUresult each_pass(const gantry_cud
                                                                 CUstream stream, uint64_t grid_state,
                                                                 gantry_cuda_pass_taker *take, void *taker) {
     const gantry_plan *shape = &plan->shape;
-    bool is_native = function->facts->kind == GANTRY_KERNEL_NATIVE;
-    gantry_launch_header header;
-    if (!is_native) header = plan->header;
-    header.grid_state = plan->needs_grid_state ? grid_state : 0;
-
-    /* The planner has bounded the arguments' size, and so their number. */
+    gantry_pass pass;
+    gantry_pass_begin(&pass, function->facts, plan, plan->needs_grid_state ? (void *)grid_state : NULL);
     uint32_t count = function->argument_count;
-    void **arguments = alloca((count + 2) * sizeof *arguments);
-    arguments[0] = &header;
-    for (uint32_t i = 0; i < count; i++) arguments[i + 1] = (void *)args[i].value;
+    void **room = alloca((count + 2) * sizeof *room);
+    void **arguments = gantry_pass_list_arguments(&pass, function->facts, args, count, room);
     gantry_variant_grid variant_grid;
-    arguments[count + 1] = &variant_grid;
-    if (is_native) arguments++;
+    room[count + 1] = &variant_grid;
 
     gantry_cuda_config config;
     gantry_cuda_configure(&config, stream, shape->group_size, shape->scratch_bytes,
@@ -64,17 +59,15 @@ static inline __attribute__((always_inline)) CUresult each_pass(const gantry_cud
         config.attributes[config.launch.numAttrs++] = (CUlaunchAttribute){
             CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {.programmaticStreamSerializationAllowed = 1}};
 
-    CUresult result = CUDA_SUCCESS;
-    for (uint64_t pass = 0; !result && pass < shape->passes; pass++) {
-        uint64_t groups[3];
-        gantry_plan_get_pass(plan, pass, groups, &header.first_group);
+    CUresult result;
+    do {
         if (gantry_cuda_runs_variant(function, plan))
-            variant_grid = gantry_variant_grid_of(&plan->shape, header.offset, header.first_group);
-        config.launch.gridDimX = (unsigned)groups[0];
-        config.launch.gridDimY = (unsigned)groups[1];
-        config.launch.gridDimZ = (unsigned)groups[2];
+            variant_grid = gantry_variant_grid_of(shape, plan->header.offset, pass.header.first_group);
+        config.launch.gridDimX = (unsigned)pass.groups[0];
+        config.launch.gridDimY = (unsigned)pass.groups[1];
+        config.launch.gridDimZ = (unsigned)pass.groups[2];
         result = take(taker, &config.launch, function->entries[plan->entry], arguments);
-    }
+    } while (!result && gantry_pass_next(&pass, plan));
     return result;
 }
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "backend/common/entries.h"
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
-#include "base/numbers.h"
 
 static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_module_image *image, CUresult result,
                                   const char *log) {
@@ -76,42 +76,24 @@ static CUresult allow_everything(const gantry_limits *limits, CUfunction functio
 }
 
 CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,
-                                gantry_entry entry, gantry_kernel_facts *facts, CUfunction *function) {
+                                gantry_kernel_facts *found, CUfunction *function) {
     int registers = 0, static_bytes = 0, max_items = 0;
     CUresult result = gantry_cu.cuModuleGetFunction(function, module, symbol);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, *function);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *function);
     if (!result) result = gantry_cu.cuFuncGetAttribute(&max_items, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, *function);
-    if (!result) result = allow_everything(&device->facts.limits, *function, static_bytes);
-    if (result) return result;
-
-    if (entry == GANTRY_ENTRY_DIRECT) {
-        facts->registers = 0;
-        facts->static_local_bytes = (uint64_t)static_bytes;
-        facts->driver_group_items = (uint32_t)max_items;
-    }
-    if (gantry_entry_can_be_cooperative(facts->kind, entry))
-        facts->registers = (uint32_t)gantry_max(facts->registers, (uint64_t)registers);
-    facts->static_local_bytes = gantry_max(facts->static_local_bytes, (uint64_t)static_bytes);
-    facts->driver_group_items = (uint32_t)gantry_min(facts->driver_group_items, (uint64_t)max_items);
-    return CUDA_SUCCESS;
+    found->registers = (uint32_t)registers;
+    found->static_local_bytes = (uint64_t)static_bytes;
+    found->driver_group_items = (uint32_t)max_items;
+    return result ? result : allow_everything(&device->facts.limits, *function, static_bytes);
 }
 
-static CUresult open_entries(const gantry_cuda_module *module, gantry_kernel_facts *facts, CUfunction *entries) {
-    if (facts->kind == GANTRY_KERNEL_NATIVE)
-        return gantry_cuda_entry_open(module->device, module->handle, facts->symbol, GANTRY_ENTRY_DIRECT, facts,
-                                      entries);
-    facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
-    CUresult result = CUDA_SUCCESS;
-    for (gantry_entry entry = 0; !result && entry < gantry_entry_count(facts->kind); entry++) {
-        gantry_buffer symbol = {0};
-        gantry_buffer_format(&symbol, "gantry_%s_%s", gantry_entry_name(entry), facts->symbol);
-        result = symbol.failed ? CUDA_ERROR_OUT_OF_MEMORY
-                               : gantry_cuda_entry_open(module->device, module->handle, symbol.data, entry, facts,
-                                                        &entries[entry]);
-        gantry_buffer_free(&symbol);
-    }
-    return result;
+static gantry_status open_entry(void *function, gantry_entry entry, const char *symbol, gantry_kernel_facts *found) {
+    gantry_cuda_function *self = function;
+    CUresult result =
+        GANTRY_CUDA_IN(self->device->context, gantry_cuda_entry_open(self->device, self->module->handle, symbol, found,
+                                                                     &self->entries[entry]));
+    return gantry_cuda_check(result, "open a kernel");
 }
 
 /* CUDA 12.0 brought PTX 8.0, and each release since one more, but for 12.6. */
@@ -128,14 +110,14 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     opened->device = self->device;
     opened->facts = facts;
     opened->argument_count = facts->parameter_count + (self->checked != NULL);
-    CUresult result = GANTRY_CUDA_IN(self->device->context, open_entries(self, facts, opened->entries));
-    if (result != CUDA_SUCCESS) {
+    opened->module = self;
+    gantry_status status = gantry_entries_open(facts, open_entry, opened);
+    if (status != GANTRY_OK) {
         gantry_heap_free(opened);
-        return gantry_cuda_check(result, "open a kernel");
+        return status;
     }
     if (facts->grid == GANTRY_GRID_MOVES && self->facts->ptx_version > newest_ptx_version())
         facts->grid = GANTRY_GRID_TOO_NEW;
-    opened->module = self;
     pthread_mutex_init(&opened->variant_lock, NULL);
     *function = opened;
     return GANTRY_OK;

@@ -79,9 +79,9 @@ unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_i
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
                                      unsigned max_registers, CUmodule *module);
 
-/* Finds an entry point, with the context current, and worsens `facts` by it. */
+/* Finds an entry point, with the context current, and gives `found` its resources. */
 CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,
-                                gantry_entry entry, gantry_kernel_facts *facts, CUfunction *function);
+                                gantry_kernel_facts *found, CUfunction *function);
 
 /* A launch's configuration, with room for its attributes. It points into itself. */
 typedef struct gantry_cuda_config {

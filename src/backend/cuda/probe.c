@@ -49,19 +49,12 @@ static CUresult try_one_group(const gantry_cuda_function *function, CUfunction e
 
 static CUresult ask(const gantry_cuda_function *function, const gantry_cuda_queue *queue, const gantry_probe *probe,
                     gantry_probe_answer *answer) {
-    const gantry_kernel_facts *facts = function->facts;
-    *answer = (gantry_probe_answer){GANTRY_UNLIMITED, !probe->cluster_size[0]};
-    for (gantry_entry entry = 0; entry < gantry_entry_count(facts->kind); entry++) {
-        if (!gantry_entry_can_be_cooperative(facts->kind, entry)) continue;
-        uint64_t groups;
-        CUresult result = count_resident(function, function->entries[entry], queue, probe, &groups);
-        if (!result && groups == 0 && answer->takes_one_group)
-            result = try_one_group(function, function->entries[entry], probe, &answer->takes_one_group);
-        if (result) return result;
-        answer->groups = (uint32_t)gantry_min(answer->groups, groups);
-    }
-    answer->takes_one_group &= answer->groups == 0;
-    return CUDA_SUCCESS;
+    CUfunction entry = function->entries[probe->entry];
+    uint64_t groups;
+    CUresult result = count_resident(function, entry, queue, probe, &groups);
+    answer->groups = gantry_saturate_32(groups);
+    if (result || groups || probe->cluster_size[0]) return result;
+    return try_one_group(function, entry, probe, &answer->takes_one_group);
 }
 
 gantry_status gantry_cuda_function_probe(void *function, void *queue, const gantry_probe *probe,

@@ -19,8 +19,8 @@ static gantry_status load(gantry_cuda_function *function, const gantry_buffer *t
     function->variant = NULL;
     GANTRY_TRY(gantry_cuda_image_load(function->device, &image, max_registers, &function->variant));
     gantry_kernel_facts facts = *original;
-    CUresult result = gantry_cuda_entry_open(function->device, function->variant, original->symbol, GANTRY_ENTRY_FOLDED,
-                                             &facts, &function->entries[GANTRY_ENTRY_FOLDED]);
+    CUresult result = gantry_cuda_entry_open(function->device, function->variant, original->symbol, &facts,
+                                             &function->entries[GANTRY_ENTRY_FOLDED]);
     function->variant_group_items = facts.driver_group_items;
     return gantry_cuda_check(result, "open a kernel for this grid");
 }

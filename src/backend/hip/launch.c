@@ -1,5 +1,6 @@
 #include <alloca.h>
 
+#include "backend/common/passes.h"
 #include "backend/hip/objects.h"
 
 static hipError_t make_grid_state(const gantry_hip_queue *queue, void **state) {
@@ -39,19 +40,16 @@ static hipError_t submit(gantry_hip_queue *queue, const gantry_hip_function *fun
                          const gantry_arg *args, bool *is_captured) {
     hipError_t result = plan->cooperative ? gantry_hip_ask_capturing(queue->stream, is_captured) : hipSuccess;
     if (result || *is_captured) return result;
-    gantry_launch_header header = plan->header;
-    if (plan->needs_grid_state) result = find_grid_state(queue, &header.grid_state);
-
-    /* The planner has bounded the arguments' size, and so their number. */
+    uint64_t grid_state = 0;
+    if (plan->needs_grid_state) result = find_grid_state(queue, &grid_state);
+    if (result) return result;
+    gantry_pass pass;
+    gantry_pass_begin(&pass, function->facts, plan, (void *)grid_state);
     uint32_t count = function->facts->parameter_count;
-    void **arguments = alloca((count + 1) * sizeof *arguments), **next = arguments;
-    if (function->facts->kind != GANTRY_KERNEL_NATIVE) *next++ = &header;
-    for (uint32_t i = 0; i < count; i++) *next++ = (void *)args[i].value;
-
-    for (uint64_t pass = 0, groups[3]; !result && pass < plan->shape.passes; pass++) {
-        gantry_plan_get_pass(plan, pass, groups, &header.first_group);
-        result = submit_pass(queue->stream, function->entries[plan->entry], plan, groups, arguments);
-    }
+    void **room = alloca((count + 1) * sizeof *room);
+    void **arguments = gantry_pass_list_arguments(&pass, function->facts, args, count, room);
+    do result = submit_pass(queue->stream, function->entries[plan->entry], plan, pass.groups, arguments);
+    while (!result && gantry_pass_next(&pass, plan));
     return result;
 }
 

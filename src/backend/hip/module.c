@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "backend/common/entries.h"
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 #include "base/numbers.h"
@@ -72,55 +73,34 @@ void gantry_hip_module_unload(void *module) {
     free_module(self);
 }
 
-static gantry_status find_function(const hip_module *module, const char *symbol, hipFunction_t *function) {
-    return gantry_hip_check(
-        GANTRY_HIP_ON(module->device->index, gantry_hip.hipModuleGetFunction(function, module->handle, symbol)),
-        "open a kernel");
-}
-
-/* The runtime reports no scalar registers, so resources are those that the code object declares. */
-static void take_resources(gantry_entry entry, const gantry_kernel_facts *compiled, gantry_kernel_facts *facts) {
-    if (entry == GANTRY_ENTRY_DIRECT) {
-        facts->driver_group_items = compiled->bound_group_items;
-        facts->keeps_to_part = compiled->keeps_to_part;
-    }
-    facts->driver_group_items = (uint32_t)gantry_min(facts->driver_group_items, compiled->bound_group_items);
-    facts->static_local_bytes = gantry_max(facts->static_local_bytes, compiled->static_local_bytes);
-    if (!gantry_entry_can_be_cooperative(facts->kind, entry)) return;
-    facts->registers = (uint32_t)gantry_max(facts->registers, compiled->registers);
-    facts->scalar_registers = (uint32_t)gantry_max(facts->scalar_registers, compiled->scalar_registers);
-}
-
-static gantry_status open_entry(const hip_module *module, gantry_entry entry, const char *symbol,
-                                gantry_kernel_facts *facts, hipFunction_t *function) {
+/* The runtime reports no scalar registers, so resources are those that the code object declares. A native kernel's
+ * facts were read from there. */
+static gantry_status read_resources(const hip_module *module, const char *symbol, gantry_kernel_facts *found) {
     const gantry_kernel_facts *compiled = module->entries.kernels, *end = compiled + module->entries.kernel_count;
     while (compiled < end && strcmp(compiled->symbol, symbol) != 0) compiled++;
     if (compiled == end) return GANTRY_FAIL(INVALID_PROGRAM, "the compiler left out %s", symbol);
     uint32_t lanes = module->device->facts.limits.sub_group_size;
     if (compiled->sub_group_size != lanes)
-        return GANTRY_FAIL(UNSUPPORTED, "portable kernel '%s' must be compiled for wavefronts of %" PRIu32, facts->name,
+        return GANTRY_FAIL(UNSUPPORTED, "portable kernel '%s' must be compiled for wavefronts of %" PRIu32, found->name,
                            lanes);
-    take_resources(entry, compiled, facts);
-    return find_function(module, symbol, function);
+    *found = *compiled;
+    found->driver_group_items = compiled->bound_group_items;
+    return GANTRY_OK;
 }
 
-static gantry_status open_entries(const hip_module *module, gantry_kernel_facts *facts, hipFunction_t *entries) {
-    if (facts->takes_local_pointers)
-        return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' has a local-pointer parameter, which HIP can't fill", facts->name);
-    if (facts->kind == GANTRY_KERNEL_NATIVE) return find_function(module, facts->symbol, entries);
-    gantry_status status = GANTRY_OK;
-    for (gantry_entry entry = 0; status == GANTRY_OK && entry < gantry_entry_count(facts->kind); entry++) {
-        gantry_buffer symbol = {0};
-        gantry_buffer_format(&symbol, "gantry_%s_%s", gantry_entry_name(entry), facts->symbol);
-        status = symbol.failed ? GANTRY_FAIL_MEMORY() : open_entry(module, entry, symbol.data, facts, &entries[entry]);
-        gantry_buffer_free(&symbol);
-    }
-    return status;
+static gantry_status open_entry(void *function, gantry_entry entry, const char *symbol, gantry_kernel_facts *found) {
+    gantry_hip_function *self = function;
+    if (found->kind != GANTRY_KERNEL_NATIVE) GANTRY_TRY(read_resources(self->module, symbol, found));
+    hipError_t result = GANTRY_HIP_ON(
+        self->device->index, gantry_hip.hipModuleGetFunction(&self->entries[entry], self->module->handle, symbol));
+    return gantry_hip_check(result, "open a kernel");
 }
 
 gantry_status gantry_hip_function_open(void *module, gantry_kernel_facts *facts, void **function) {
-    gantry_hip_function found = {((hip_module *)module)->device, facts, {0}};
-    GANTRY_TRY(open_entries(module, facts, found.entries));
+    if (facts->takes_local_pointers)
+        return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' has a local-pointer parameter, which HIP can't fill", facts->name);
+    gantry_hip_function found = {((hip_module *)module)->device, module, facts, {0}};
+    GANTRY_TRY(gantry_entries_open(facts, open_entry, &found));
     gantry_hip_function *opened = gantry_heap_allocate(1, sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
     *opened = found;
@@ -129,28 +109,18 @@ gantry_status gantry_hip_function_open(void *module, gantry_kernel_facts *facts,
 }
 
 /* The runtime counts groups for as much of a unit as one of them can use. */
-static hipError_t count_resident(const gantry_hip_function *function, const gantry_probe *probe, uint32_t *groups) {
-    const gantry_kernel_facts *facts = function->facts;
-    const gantry_limits *limits = &function->device->facts.limits;
-    uint64_t places = (uint64_t)limits->compute_units * gantry_unit_parts(limits, facts);
-    hipError_t result = hipSuccess;
-    for (gantry_entry entry = 0; !result && entry < gantry_entry_count(facts->kind); entry++) {
-        if (!gantry_entry_can_be_cooperative(facts->kind, entry)) continue;
-        int count = 0;
-        result = gantry_hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
-            &count, function->entries[entry], (int)gantry_volume_32(probe->group_size), probe->scratch_bytes);
-        *groups = (uint32_t)gantry_min(*groups, count > 0 ? (uint64_t)count * places : 0);
-    }
-    return result;
-}
-
 gantry_status gantry_hip_function_probe(void *function, void *queue, const gantry_probe *probe,
                                         gantry_probe_answer *answer) {
     (void)queue;
     gantry_hip_function *self = function;
-    *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
-    return gantry_hip_check(GANTRY_HIP_ON(self->device->index, count_resident(self, probe, &answer->groups)),
-                            "find how many groups fit");
+    const gantry_limits *limits = &self->device->facts.limits;
+    int count = 0, items = (int)gantry_volume_32(probe->group_size);
+    hipError_t result =
+        GANTRY_HIP_ON(self->device->index, gantry_hip.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+                                               &count, self->entries[probe->entry], items, probe->scratch_bytes));
+    uint64_t places = (uint64_t)limits->compute_units * gantry_unit_parts(limits, self->facts);
+    answer->groups = count > 0 ? gantry_saturate_32((uint64_t)count * places) : 0;
+    return gantry_hip_check(result, "find how many groups fit");
 }
 
 gantry_status gantry_hip_function_get_native(void *function, void **native) {

@@ -27,6 +27,7 @@ typedef struct gantry_hip_queue {
 
 typedef struct gantry_hip_function {
     gantry_hip_device *device;
+    const struct hip_module *module;
     const gantry_kernel_facts *facts;
     hipFunction_t entries[GANTRY_ENTRY_COUNT];
 } gantry_hip_function;

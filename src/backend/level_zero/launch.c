@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "backend/common/passes.h"
 #include "backend/level_zero/order.h"
 #include "base/numbers.h"
 
@@ -39,15 +40,12 @@ static ze_result_t set_arguments(const gantry_level_zero_queue *queue, const gan
 }
 
 static ze_result_t append_pass(gantry_level_zero_queue *queue, const gantry_level_zero_function *function,
-                               const gantry_launch_plan *plan, uint64_t pass) {
+                               const gantry_launch_plan *plan, const gantry_pass *pass) {
     ze_kernel_handle_t kernel = function->entries[plan->entry];
-    gantry_launch_header header = plan->header;
-    uint64_t groups[3];
-    gantry_plan_get_pass(plan, pass, groups, &header.first_group);
     if (function->facts->kind != GANTRY_KERNEL_NATIVE)
-        GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetArgumentValue, kernel, 0, sizeof header, &header));
+        GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetArgumentValue, kernel, 0, sizeof pass->header, &pass->header));
 
-    ze_group_count_t count = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]};
+    ze_group_count_t count = {(uint32_t)pass->groups[0], (uint32_t)pass->groups[1], (uint32_t)pass->groups[2]};
     GANTRY_ZE_TRY(gantry_level_zero_order_before(queue));
     ze_result_t result =
         plan->cooperative
@@ -67,7 +65,10 @@ static ze_result_t append_passes(gantry_level_zero_queue *queue, gantry_level_ze
                                 (uint32_t)offset[2]));
     GANTRY_ZE_TRY(set_arguments(queue, function, plan, args));
     if (!function->module->may_be_running) function->module->may_be_running = true;
-    for (uint64_t pass = 0; pass < plan->shape.passes; pass++) GANTRY_ZE_TRY(append_pass(queue, function, plan, pass));
+    gantry_pass pass;
+    gantry_pass_begin(&pass, function->facts, plan, NULL);
+    do GANTRY_ZE_TRY(append_pass(queue, function, plan, &pass));
+    while (gantry_pass_next(&pass, plan));
     return ZE_RESULT_SUCCESS;
 }
 

@@ -32,27 +32,20 @@ static ze_result_t set_locals(const gantry_level_zero_function *function, ze_ker
 }
 
 static ze_result_t count_resident(const gantry_level_zero_function *function, const gantry_probe *probe,
-                                  uint32_t *fewest) {
+                                  uint32_t *groups) {
     const uint32_t *size = probe->group_size;
-    gantry_kernel_kind kind = function->facts->kind;
-    for (gantry_entry entry = 0; entry < gantry_entry_count(kind); entry++) {
-        if (!gantry_entry_can_be_cooperative(kind, entry)) continue;
-        ze_kernel_handle_t kernel = function->entries[entry];
-        uint32_t groups = 0;
-        bool fits;
-        GANTRY_ZE_TRY(set_locals(function, kernel, probe->scratch_bytes, &fits));
-        GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetGroupSize, kernel, size[0], size[1], size[2]));
-        if (fits) GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSuggestMaxCooperativeGroupCount, kernel, &groups));
-        *fewest = (uint32_t)gantry_min(*fewest, groups);
-    }
-    return ZE_RESULT_SUCCESS;
+    ze_kernel_handle_t kernel = function->entries[probe->entry];
+    bool fits;
+    *groups = 0;
+    GANTRY_ZE_TRY(set_locals(function, kernel, probe->scratch_bytes, &fits));
+    GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetGroupSize, kernel, size[0], size[1], size[2]));
+    return fits ? GANTRY_ZE(zeKernelSuggestMaxCooperativeGroupCount, kernel, groups) : ZE_RESULT_SUCCESS;
 }
 
 gantry_status gantry_level_zero_function_probe(void *function, void *queue, const gantry_probe *probe,
                                                gantry_probe_answer *answer) {
     (void)queue;
     gantry_level_zero_function *self = function;
-    *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
     if (!self->module->device->properties.facts.limits.cooperative) return GANTRY_OK;
     pthread_mutex_lock(&self->lock);
     ze_result_t result = count_resident(self, probe, &answer->groups);

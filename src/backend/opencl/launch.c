@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/common/passes.h"
 #include "backend/opencl/objects.h"
 #include "base/numbers.h"
 
@@ -121,13 +122,13 @@ static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_open
     if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)
         result = mark_concurrent(kernel, plan->cooperative);
 
-    gantry_launch_header header = plan->header;
-    for (uint64_t pass = 0; !result && pass < plan->shape.passes; pass++) {
-        uint64_t groups[3];
-        gantry_plan_get_pass(plan, pass, groups, &header.first_group);
-        if (function->places.first_user) result = set_value(kernel, 0, &kernel->header, &header, sizeof header);
-        if (!result) result = enqueue(queue, function, plan, groups, after, done);
-    }
+    gantry_pass pass;
+    gantry_pass_begin(&pass, function->facts, plan, NULL);
+    do {
+        if (!result && function->places.first_user)
+            result = set_value(kernel, 0, &kernel->header, &pass.header, sizeof pass.header);
+        if (!result) result = enqueue(queue, function, plan, pass.groups, after, done);
+    } while (!result && gantry_pass_next(&pass, plan));
     return gantry_opencl_check(result, "launch");
 }
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "backend/common/entries.h"
 #include "backend/opencl/objects.h"
 #include "backend/opencl/program.h"
 #include "base/heap.h"
@@ -47,19 +48,19 @@ static cl_int allow_indirect_access(const gantry_opencl_entry *entry, cl_kernel 
 }
 
 static cl_int read_sub_group_size(const gantry_opencl_entry *entry, cl_kernel kernel, size_t group_items,
-                                  gantry_kernel_facts *facts) {
+                                  gantry_kernel_facts *found) {
     if (entry->family != GANTRY_OPENCL_INTEL_GPU) return CL_SUCCESS;
     size_t size = entry->facts.limits.min_sub_group_size;
     cl_int result = CL_SUCCESS;
     if (gantry_cl.clGetKernelSubGroupInfo)
         result = gantry_cl.clGetKernelSubGroupInfo(kernel, entry->handle, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
                                                    sizeof group_items, &group_items, sizeof size, &size, NULL);
-    if (!facts->sub_group_size || size < facts->sub_group_size) facts->sub_group_size = (uint32_t)size;
+    if (!found->sub_group_size || size < found->sub_group_size) found->sub_group_size = (uint32_t)size;
     return result;
 }
 
 /* The local memory is the static part alone, as no argument has been set yet. */
-static cl_int read_resources(const gantry_opencl_entry *entry, cl_kernel kernel, gantry_kernel_facts *facts) {
+static cl_int read_resources(const gantry_opencl_entry *entry, cl_kernel kernel, gantry_kernel_facts *found) {
     size_t items = 0;
     cl_ulong local_bytes = 0;
     cl_int result = gantry_cl.clGetKernelWorkGroupInfo(kernel, entry->handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof items,
@@ -68,27 +69,22 @@ static cl_int read_resources(const gantry_opencl_entry *entry, cl_kernel kernel,
         result = gantry_cl.clGetKernelWorkGroupInfo(kernel, entry->handle, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
                                                     &local_bytes, NULL);
     if (result) return result;
-    if (!facts->driver_group_items || items < facts->driver_group_items)
-        facts->driver_group_items = gantry_saturate_32(items);
-    if (facts->uses & GANTRY_USES_SCRATCH)
+    found->driver_group_items = gantry_saturate_32(items);
+    if (found->uses & GANTRY_USES_SCRATCH)
         local_bytes =
             gantry_round_up(local_bytes, gantry_max(entry->facts.limits.local_argument_alignment, SCRATCH_ALIGNMENT));
-    facts->static_local_bytes = gantry_max(facts->static_local_bytes, local_bytes);
-    return read_sub_group_size(entry, kernel, items, facts);
+    found->static_local_bytes = gantry_max(found->static_local_bytes, local_bytes);
+    return read_sub_group_size(entry, kernel, items, found);
 }
 
-static gantry_status open_entry(gantry_opencl_function *function, gantry_entry which, gantry_kernel_facts *facts) {
-    gantry_opencl_kernel *kernel = &function->entries[which];
-    gantry_buffer symbol = {0};
-    if (facts->kind != GANTRY_KERNEL_NATIVE) gantry_buffer_format(&symbol, "gantry_%s_", gantry_entry_name(which));
-    gantry_buffer_append_text(&symbol, facts->symbol);
-    kernel->values = gantry_heap_allocate((size_t)facts->argument_bytes + 1, 1);
+static gantry_status open_entry(void *function, gantry_entry which, const char *symbol, gantry_kernel_facts *found) {
+    gantry_opencl_function *self = function;
+    gantry_opencl_kernel *kernel = &self->entries[which];
+    kernel->values = gantry_heap_allocate((size_t)found->argument_bytes + 1, 1);
     cl_int result = CL_OUT_OF_HOST_MEMORY;
-    if (!symbol.failed && kernel->values)
-        kernel->handle = gantry_cl.clCreateKernel(function->module->handle, symbol.data, &result);
-    gantry_buffer_free(&symbol);
-    if (!result) result = allow_indirect_access(function->device->entry, kernel->handle);
-    if (!result) result = read_resources(function->device->entry, kernel->handle, facts);
+    if (kernel->values) kernel->handle = gantry_cl.clCreateKernel(self->module->handle, symbol, &result);
+    if (!result) result = allow_indirect_access(self->device->entry, kernel->handle);
+    if (!result) result = read_resources(self->device->entry, kernel->handle, found);
     return gantry_opencl_check(result, "open a kernel");
 }
 
@@ -102,11 +98,8 @@ gantry_status gantry_opencl_function_open(void *module, gantry_kernel_facts *fac
     pthread_mutex_init(&made->lock, NULL);
 
     /* No driver tells whether a native kernel has a barrier, and counting one can only lower its residency. */
-    if (facts->kind == GANTRY_KERNEL_NATIVE || facts->uses & GANTRY_USES_GROUP_BARRIER)
-        facts->barriers = (uint32_t)gantry_max(facts->barriers, 1);
-    gantry_status status = GANTRY_OK;
-    for (gantry_entry which = 0; status == GANTRY_OK && which < gantry_entry_count(facts->kind); which++)
-        status = open_entry(made, which, facts);
+    if (facts->kind == GANTRY_KERNEL_NATIVE) facts->barriers = (uint32_t)gantry_max(facts->barriers, 1);
+    gantry_status status = gantry_entries_open(facts, open_entry, made);
     if (status == GANTRY_OK)
         *function = made;
     else

@@ -67,18 +67,13 @@ gantry_status gantry_opencl_function_probe(void *function, void *queue, const ga
     (void)queue;
     gantry_opencl_function *self = function;
     const gantry_opencl_entry *entry = self->device->entry;
-    *answer = (gantry_probe_answer){.groups = GANTRY_UNLIMITED};
     if (entry->family != GANTRY_OPENCL_INTEL_GPU || !entry->facts.limits.cooperative) return GANTRY_OK;
 
-    cl_int result = CL_SUCCESS;
+    size_t groups = 0;
     pthread_mutex_lock(&self->lock);
-    for (gantry_entry which = 0; !result && which < gantry_entry_count(self->facts->kind); which++) {
-        if (!gantry_entry_can_be_cooperative(self->facts->kind, which)) continue;
-        size_t groups = 0;
-        result = count_resident(self, &self->entries[which], probe, &groups);
-        answer->groups = (uint32_t)gantry_min(answer->groups, groups);
-    }
+    cl_int result = count_resident(self, &self->entries[probe->entry], probe, &groups);
     pthread_mutex_unlock(&self->lock);
+    answer->groups = gantry_saturate_32(groups);
     return gantry_opencl_check(result, "count resident groups");
 }
 
