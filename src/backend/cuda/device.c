@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "backend/cuda/grid_state.h"
+#include "backend/cuda/objects.h"
 #include "base/heap.h"
 #include "toolchain/rtc/cuda.h"
 
@@ -117,7 +117,8 @@ gantry_status gantry_cuda_device_open(uint32_t index, void **device) {
         gantry_heap_free(opened);
         return status;
     }
-    pthread_mutex_init(&opened->lock, NULL);
+    gantry_grid_states_begin(&opened->grid_states, &gantry_cuda_backend, opened, &opened->facts.limits);
+    pthread_mutex_init(&opened->capture_lock, NULL);
     *device = opened;
     return GANTRY_OK;
 }
@@ -127,10 +128,14 @@ gantry_status gantry_cuda_device_get_native(void *device, void **native) {
     return GANTRY_OK;
 }
 
+static void free_grid_state(void *device, void *memory) {
+    GANTRY_CUDA_IN(((gantry_cuda_device *)device)->context, gantry_cu.cuMemFree_v2((CUdeviceptr)memory));
+}
+
 void gantry_cuda_device_close(void *device) {
     gantry_cuda_device *self = device;
-    gantry_cuda_grid_states_free(self);
+    gantry_grid_states_end(&self->grid_states, free_grid_state);
     gantry_cu.cuDevicePrimaryCtxRelease_v2(self->handle);
-    pthread_mutex_destroy(&self->lock);
+    pthread_mutex_destroy(&self->capture_lock);
     gantry_heap_free(self);
 }

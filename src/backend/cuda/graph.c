@@ -9,7 +9,7 @@ typedef struct cuda_graph {
     gantry_cuda_device *device;
     gantry_cuda_chain chain; /* owns the nodes */
     CUgraphExec executable;
-    CUdeviceptr grid_state;
+    uint64_t grid_state;
     CUgraphNode *nodes;  /* one for each pass of each launch */
     size_t first_node[]; /* of each command */
 } cuda_graph;
@@ -45,14 +45,24 @@ static CUresult add_pass(void *cursor, const CUlaunchConfig *config, CUfunction 
 static CUresult add_command(cuda_graph *graph, uint32_t index, const gantry_command *command) {
     if (command->kind == GANTRY_COMMAND_NOTHING) return CUDA_SUCCESS;
     if (command->kind != GANTRY_COMMAND_LAUNCH) return gantry_cuda_chain_add_transfer(&graph->chain, command);
-    CUresult result = CUDA_SUCCESS;
-    if (command->launch.plan->needs_grid_state && !graph->grid_state)
-        result = gantry_cuda_grid_state_take(graph->device, graph->chain.graph, &graph->grid_state);
-    return result ? result : each_node(graph, index, command, add_pass);
+    return each_node(graph, index, command, add_pass);
+}
+
+/* Makes the empty graph, and all that its launches need. */
+static gantry_status prepare(cuda_graph *graph, const gantry_command *commands, uint32_t count) {
+    CUresult result = GANTRY_CUDA_IN(graph->device->context, gantry_cu.cuGraphCreate(&graph->chain.graph, 0));
+    GANTRY_TRY(gantry_cuda_check(result, "prepare a graph"));
+    for (uint32_t i = 0; i < count; i++) {
+        if (commands[i].kind != GANTRY_COMMAND_LAUNCH) continue;
+        GANTRY_TRY(gantry_cuda_entry_prepare(commands[i].launch.function, commands[i].launch.plan));
+        if (commands[i].launch.plan->needs_grid_state && !graph->grid_state)
+            GANTRY_TRY(gantry_cuda_grid_state_take(graph->device, graph->chain.graph, &graph->grid_state));
+    }
+    return GANTRY_OK;
 }
 
 static CUresult assemble(cuda_graph *graph, const gantry_command *commands, uint32_t count) {
-    CUresult result = gantry_cu.cuGraphCreate(&graph->chain.graph, 0);
+    CUresult result = CUDA_SUCCESS;
     for (uint32_t i = 0; !result && i < count; i++) result = add_command(graph, i, &commands[i]);
     return result ? result : gantry_cu.cuGraphInstantiateWithFlags(&graph->executable, graph->chain.graph, 0);
 }
@@ -84,17 +94,16 @@ static bool is_refusal(CUresult result) {
 static gantry_status build(void *device, const gantry_command *commands, uint32_t count, void **graph) {
     if (!gantry_cuda_has_chains() || !gantry_cu.cuGraphLaunch || !gantry_cu.cuGraphExecKernelNodeSetParams_v2)
         return GANTRY_OK;
-    for (uint32_t i = 0; i < count; i++)
-        if (commands[i].kind == GANTRY_COMMAND_LAUNCH)
-            GANTRY_TRY(gantry_cuda_entry_prepare(commands[i].launch.function, commands[i].launch.plan));
     cuda_graph *made = create(device, commands, count);
     if (!made) return GANTRY_FAIL_MEMORY();
-    CUresult result = GANTRY_CUDA_IN(made->device->context, assemble(made, commands, count));
-    if (result == CUDA_SUCCESS)
+    gantry_status status = prepare(made, commands, count);
+    CUresult result =
+        status == GANTRY_OK ? GANTRY_CUDA_IN(made->device->context, assemble(made, commands, count)) : CUDA_SUCCESS;
+    if (status == GANTRY_OK && result == CUDA_SUCCESS)
         *graph = made;
     else
         destroy(made);
-    return is_refusal(result) ? GANTRY_OK : gantry_cuda_check(result, "prepare a graph");
+    return !result || is_refusal(result) ? status : gantry_cuda_check(result, "prepare a graph");
 }
 
 /* A node keeps its attributes and its edges. */

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "backend/backend.h"
+#include "backend/common/grid_state.h"
 #include "check/ptx/checks.h"
 #include "vendor/cuda/driver.h"
 
@@ -16,15 +16,12 @@ extern const gantry_check_functions gantry_cuda_checks;
 bool gantry_cuda_queue_is_capturing(void *queue);
 gantry_pointer_facts gantry_cuda_pointer_describe(void *device, const void *pointer);
 
-typedef struct gantry_cuda_grid_state gantry_cuda_grid_state;
-
 typedef struct gantry_cuda_device {
     CUdevice handle;
     CUcontext context; /* the primary one */
     gantry_device_facts facts;
-
-    pthread_mutex_t lock;                /* guards what follows, and each queue's grid states */
-    gantry_cuda_grid_state *grid_states; /* all that were made, in use or not */
+    gantry_grid_states grid_states;
+    pthread_mutex_t capture_lock; /* guards each queue's `captured_grid_state` and `capture_id` */
 } gantry_cuda_device;
 
 typedef struct gantry_cuda_queue {
@@ -33,8 +30,8 @@ typedef struct gantry_cuda_queue {
     bool owns_stream;
     uint32_t compute_units;
 
-    gantry_cuda_grid_state *grid_state; /* for launches that run now */
-    CUdeviceptr captured_grid_state;    /* for those in the latest capture, whose graph owns it */
+    gantry_grid_state *grid_state; /* for launches that run now */
+    uint64_t captured_grid_state;  /* for those in the latest capture, whose graph owns it */
     cuuint64_t capture_id;
 
     CUdeviceptr check_state; /* for checked launches, with room for so many spans */

@@ -1,4 +1,4 @@
-#include "backend/cuda/grid_state.h"
+#include "backend/cuda/objects.h"
 #include "base/heap.h"
 
 static gantry_status make_queue(gantry_cuda_device *device, CUstream stream, uint32_t compute_units, void **queue) {
@@ -66,9 +66,12 @@ bool gantry_cuda_queue_is_capturing(void *queue) {
     return result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT || status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
+/* Waiting would spoil a capture; the grid state then stays lent until the device closes. */
 void gantry_cuda_queue_destroy(void *queue) {
     gantry_cuda_queue *self = queue;
-    gantry_cuda_grid_state_give_back(self);
+    if (self->grid_state && !gantry_cuda_queue_is_capturing(self) &&
+        !GANTRY_CUDA_IN(self->device->context, gantry_cu.cuStreamSynchronize(self->stream)))
+        gantry_grid_state_give_back(self->grid_state);
     if (self->check_state) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuMemFree_v2(self->check_state));
     if (self->owns_stream) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuStreamDestroy_v2(self->stream));
     gantry_heap_free(self);

@@ -116,6 +116,7 @@ gantry_status gantry_hip_device_open(uint32_t index, void **device) {
     gantry_hip_device *opened = gantry_heap_allocate(1, sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
     *opened = described;
+    gantry_grid_states_begin(&opened->grid_states, &gantry_hip_backend, opened, &opened->facts.limits);
     *device = opened;
     return GANTRY_OK;
 }
@@ -125,6 +126,11 @@ gantry_status gantry_hip_device_get_native(void *device, void **native) {
     return GANTRY_OK;
 }
 
+static void free_grid_state(void *device, void *memory) {
+    GANTRY_HIP_ON(((gantry_hip_device *)device)->index, gantry_hip.hipFree(memory));
+}
+
 void gantry_hip_device_close(void *device) {
+    gantry_grid_states_end(&((gantry_hip_device *)device)->grid_states, free_grid_state);
     gantry_heap_free(device);
 }

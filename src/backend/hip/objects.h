@@ -2,9 +2,7 @@
 #ifndef GANTRY_BACKEND_HIP_OBJECTS_H
 #define GANTRY_BACKEND_HIP_OBJECTS_H
 
-#include <pthread.h>
-
-#include "backend/backend.h"
+#include "backend/common/grid_state.h"
 #include "vendor/hip/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_hip)
@@ -14,15 +12,14 @@ bool gantry_hip_queue_is_capturing(void *queue);
 typedef struct gantry_hip_device {
     int index;
     gantry_device_facts facts;
+    gantry_grid_states grid_states;
 } gantry_hip_device;
 
 typedef struct gantry_hip_queue {
     gantry_hip_device *device;
     hipStream_t stream, native; /* the second as the caller gave it */
     bool owns_stream;
-
-    pthread_mutex_t lock; /* guards what follows */
-    void *grid_state;     /* its launches run in order, so they share one; NULL until one needs it */
+    gantry_grid_state *grid_state;
 } gantry_hip_queue;
 
 typedef struct gantry_hip_function {

@@ -12,7 +12,6 @@ static gantry_status make_queue(gantry_hip_device *device, hipStream_t native, b
     if (!made) return GANTRY_FAIL_MEMORY();
     *made = (gantry_hip_queue){
         .device = device, .stream = usable_stream(native), .native = native, .owns_stream = owns_stream};
-    pthread_mutex_init(&made->lock, NULL);
     *queue = made;
     return GANTRY_OK;
 }
@@ -65,16 +64,13 @@ bool gantry_hip_queue_is_capturing(void *queue) {
     return capturing;
 }
 
-/* Freeing waits for the device, and so for the launches that use the state. */
-static hipError_t give_back(const gantry_hip_queue *queue) {
-    if (queue->grid_state) gantry_hip.hipFree(queue->grid_state);
-    return queue->owns_stream ? gantry_hip.hipStreamDestroy(queue->stream) : hipSuccess;
-}
-
+/* Waiting would spoil a capture; the grid state then stays lent until the device closes. */
 void gantry_hip_queue_destroy(void *queue) {
     gantry_hip_queue *self = queue;
-    GANTRY_HIP_ON(self->device->index, give_back(self));
-    pthread_mutex_destroy(&self->lock);
+    if (self->grid_state && !gantry_hip_queue_is_capturing(self) &&
+        !GANTRY_HIP_ON(self->device->index, gantry_hip.hipStreamSynchronize(self->stream)))
+        gantry_grid_state_give_back(self->grid_state);
+    if (self->owns_stream) GANTRY_HIP_ON(self->device->index, gantry_hip.hipStreamDestroy(self->stream));
     gantry_heap_free(self);
 }
 

@@ -39,6 +39,7 @@ static gantry_status make_device(uint32_t index) {
         return status;
     }
     gantry_level_zero_event_pool_begin(&made->events, made->context, made->handle);
+    gantry_grid_states_begin(&made->grid_states, &gantry_level_zero_backend, made, &made->properties.facts.limits);
     pthread_mutex_init(&made->lock, NULL);
     open_devices[index] = made;
     return GANTRY_OK;
@@ -58,6 +59,10 @@ gantry_status gantry_level_zero_device_get_native(void *device, void **native) {
     return GANTRY_OK;
 }
 
+static void free_grid_state(void *device, void *memory) {
+    GANTRY_ZE(zeMemFree, ((gantry_level_zero_device *)device)->context, memory);
+}
+
 void gantry_level_zero_device_close(void *device) {
     gantry_level_zero_device *self = device;
     pthread_mutex_lock(&open_lock);
@@ -65,6 +70,7 @@ void gantry_level_zero_device_close(void *device) {
     if (last) open_devices[self->index] = NULL;
     pthread_mutex_unlock(&open_lock);
     if (!last) return;
+    gantry_grid_states_end(&self->grid_states, free_grid_state);
     gantry_level_zero_event_pool_end(&self->events);
     GANTRY_ZE(zeContextDestroy, self->context);
     pthread_mutex_destroy(&self->lock);

@@ -4,19 +4,6 @@
 #include "backend/level_zero/order.h"
 #include "base/numbers.h"
 
-/* Each queue has its own, since its launches run in order. */
-static ze_result_t prepare_grid_state(gantry_level_zero_queue *queue) {
-    if (queue->grid_state_is_clear) return ZE_RESULT_SUCCESS;
-    uint64_t bytes = gantry_plan_grid_state_bytes(&queue->device->properties.facts.limits);
-    if (!queue->grid_state)
-        GANTRY_ZE_TRY(gantry_level_zero_allocate(queue->device, GANTRY_MEMORY_DEVICE, bytes, &queue->grid_state));
-    GANTRY_ZE_TRY(gantry_level_zero_order_before(queue));
-    GANTRY_ZE_TRY(gantry_level_zero_order_after(
-        queue, GANTRY_ZE(zeCommandListAppendMemoryFill, queue->list, queue->grid_state, "", 1, bytes, NULL, 0, NULL)));
-    queue->grid_state_is_clear = true;
-    return ZE_RESULT_SUCCESS;
-}
-
 /* The driver looks a pointer's value up among its allocations, so a null pointer goes as no value at all. */
 static const void *value_of(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
     bool is_pointer = index < facts->parameter_count && facts->parameters[index].type == GANTRY_TYPE_POINTER;
@@ -32,7 +19,7 @@ static ze_result_t set_arguments(const gantry_level_zero_queue *queue, const gan
                                 gantry_max(plan->shape.scratch_bytes, 1), NULL));
     if (places.grid_state)
         GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetArgumentValue, kernel, places.grid_state, sizeof(void *),
-                                plan->needs_grid_state ? &queue->grid_state : NULL));
+                                plan->needs_grid_state ? &queue->grid_state->memory : NULL));
     for (uint32_t i = 0; i < gantry_kernel_facts_all_parameters(function->facts); i++)
         GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetArgumentValue, kernel, places.first_user + i, args[i].size,
                                 value_of(function->facts, i, &args[i])));
@@ -75,9 +62,8 @@ static ze_result_t append_passes(gantry_level_zero_queue *queue, gantry_level_ze
 static ze_result_t launch(gantry_level_zero_queue *queue, gantry_level_zero_function *function,
                           const gantry_launch_plan *plan, const gantry_arg *args) {
     pthread_mutex_lock(&queue->lock);
-    ze_result_t result = plan->needs_grid_state ? prepare_grid_state(queue) : ZE_RESULT_SUCCESS;
     pthread_mutex_lock(&function->lock);
-    if (!result) result = append_passes(queue, function, plan, args);
+    ze_result_t result = append_passes(queue, function, plan, args);
     pthread_mutex_unlock(&function->lock);
     pthread_mutex_unlock(&queue->lock);
     return result;
@@ -99,6 +85,8 @@ gantry_status gantry_level_zero_queue_launch(void *queue, void *function, const 
                                              const gantry_arg *args) {
     gantry_level_zero_queue *self = queue;
     if (!plan->cooperative) return gantry_level_zero_check(launch(self, function, plan, args), "launch");
+    if (plan->needs_grid_state)
+        GANTRY_TRY(gantry_grid_state_borrow(&self->device->grid_states, self, &self->grid_state));
     pthread_mutex_lock(&self->device->lock);
     ze_result_t result = take_turn(self);
     if (!result) result = launch(self, function, plan, args);

@@ -4,8 +4,8 @@
 
 enum { ALIGNMENT = 256 };
 
-ze_result_t gantry_level_zero_allocate(const gantry_level_zero_device *device, gantry_memory_kind kind, uint64_t bytes,
-                                       void **pointer) {
+static ze_result_t allocate(const gantry_level_zero_device *device, gantry_memory_kind kind, uint64_t bytes,
+                            void **pointer) {
     static const ze_relaxed_allocation_limits_exp_desc_t any_size = {
         ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, NULL, ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
     const gantry_level_zero_properties *properties = &device->properties;
@@ -25,7 +25,7 @@ ze_result_t gantry_level_zero_allocate(const gantry_level_zero_device *device, g
 }
 
 gantry_status gantry_level_zero_memory_allocate(void *device, gantry_memory_kind kind, uint64_t bytes, void **pointer) {
-    ze_result_t result = gantry_level_zero_allocate(device, kind, bytes, pointer);
+    ze_result_t result = allocate(device, kind, bytes, pointer);
     if (result == ZE_RESULT_SUCCESS) return GANTRY_OK;
     if (result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE)
         return GANTRY_FAIL_WITH_CODE(OUT_OF_MEMORY, (int32_t)result,

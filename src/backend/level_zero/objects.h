@@ -1,11 +1,13 @@
 /* The Level Zero back end's objects, and what its files share.
  *
- * Locks are taken in this order: the device's, one queue's, then a function's or the event pool's. */
+ * Locks are taken in this order: the device's or its grid states', one queue's, then a function's or the event pool's.
+ */
 #ifndef GANTRY_BACKEND_LEVEL_ZERO_OBJECTS_H
 #define GANTRY_BACKEND_LEVEL_ZERO_OBJECTS_H
 
 #include <pthread.h>
 
+#include "backend/common/grid_state.h"
 #include "backend/level_zero/event_pool.h"
 #include "backend/level_zero/properties.h"
 #include "toolchain/opencl_c/opencl_c.h"
@@ -25,6 +27,7 @@ typedef struct gantry_level_zero_device {
     ze_context_handle_t context;
     gantry_level_zero_properties properties;
     gantry_level_zero_event_pool events;
+    gantry_grid_states grid_states;
 
     pthread_mutex_t lock;            /* guards what follows */
     gantry_level_zero_queue *queues; /* the newest first */
@@ -38,14 +41,13 @@ struct gantry_level_zero_queue {
     uint64_t number;
     ze_command_list_handle_t list; /* an immediate one */
     bool owns_list, in_order;
+    gantry_grid_state *grid_state;
 
     pthread_mutex_t lock;          /* guards the list, and what follows */
     bool shared;                   /* the caller has the list too, and may add to it unseen */
     bool has_unmarked_work;        /* a command was added after `mark` */
     gantry_level_zero_event *mark; /* the latest event, or NULL */
     uint32_t held_patterns;        /* fills since the list was last seen idle, for which the driver may hold memory */
-    void *grid_state;
-    bool grid_state_is_clear;
 };
 
 typedef struct gantry_level_zero_module {
@@ -75,8 +77,5 @@ bool gantry_level_zero_module_wait(gantry_level_zero_module *module);
 
 /* Without it, a kernel reaches only the first 4 GiB of each argument. */
 #define GANTRY_LEVEL_ZERO_LARGE_MEMORY_OPTION "-ze-opt-greater-than-4GB-buffer-required"
-
-ze_result_t gantry_level_zero_allocate(const gantry_level_zero_device *device, gantry_memory_kind kind, uint64_t bytes,
-                                       void **pointer);
 
 #endif

@@ -83,7 +83,7 @@ void gantry_level_zero_queue_destroy(void *queue) {
     delist(self->device, self);
     gantry_level_zero_event_release(self->mark);
     if (idle && self->owns_list) GANTRY_ZE(zeCommandListDestroy, self->list);
-    if (idle && self->grid_state) GANTRY_ZE(zeMemFree, self->device->context, self->grid_state);
+    if (idle) gantry_grid_state_give_back(self->grid_state);
     pthread_mutex_destroy(&self->lock);
     gantry_heap_free(self);
 }

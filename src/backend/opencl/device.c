@@ -42,7 +42,7 @@ gantry_status gantry_opencl_create_context(const gantry_opencl_entry *entry, cl_
 
 static void destroy(gantry_opencl_device *device) {
     GANTRY_OPENCL_RELEASE(clReleaseEvent, device->last_cooperative);
-    if (device->grid_state) gantry_opencl_memory_free_now(device, device->grid_state);
+    gantry_grid_states_end(&device->grid_states, gantry_opencl_memory_free_now);
     if (device->clock_word) gantry_opencl_memory_free_now(device, device->clock_word);
     GANTRY_OPENCL_RELEASE(clReleaseCommandQueue, device->query_queue);
     GANTRY_OPENCL_RELEASE(clReleaseContext, device->context);
@@ -53,8 +53,8 @@ static void destroy(gantry_opencl_device *device) {
     gantry_heap_free(device);
 }
 
-/* Every device gets a grid state, which also keeps its list of allocations from ever being empty: a kernel can't be
- * given an empty one, and would keep its last. */
+/* The clock's word also keeps the list of allocations from ever being empty: a kernel can't be given an empty one, and
+ * would keep its last. */
 static gantry_status create(const gantry_opencl_entry *entry, gantry_opencl_device **device) {
     gantry_opencl_device *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
@@ -63,12 +63,10 @@ static gantry_status create(const gantry_opencl_entry *entry, gantry_opencl_devi
     pthread_mutex_init(&made->lock, NULL);
     pthread_rwlock_init(&made->memory_lock, NULL);
     pthread_mutex_init(&made->cooperative_lock, NULL);
+    gantry_grid_states_begin(&made->grid_states, &gantry_opencl_backend, made, &entry->facts.limits);
     gantry_status status = gantry_opencl_create_context(entry, &made->context);
     if (status == GANTRY_OK)
         status = gantry_opencl_memory_allocate(made, GANTRY_MEMORY_DEVICE, sizeof(uint32_t), &made->clock_word);
-    if (status == GANTRY_OK)
-        status = gantry_opencl_memory_allocate(made, GANTRY_MEMORY_DEVICE,
-                                               gantry_plan_grid_state_bytes(&entry->facts.limits), &made->grid_state);
     if (status == GANTRY_OK)
         *device = made;
     else

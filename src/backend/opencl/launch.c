@@ -59,8 +59,8 @@ static bool may_lead_elsewhere(const gantry_parameter_facts *parameter, const ga
     return word > UINT32_MAX;
 }
 
-static cl_int set_hidden_arguments(const gantry_opencl_function *function, gantry_opencl_kernel *kernel,
-                                   const gantry_launch_plan *plan) {
+static cl_int set_hidden_arguments(const gantry_opencl_queue *queue, const gantry_opencl_function *function,
+                                   gantry_opencl_kernel *kernel, const gantry_launch_plan *plan) {
     const gantry_opencl_device *device = function->device;
     cl_int result = CL_SUCCESS;
     uint32_t scratch_bytes = (uint32_t)gantry_max(plan->shape.scratch_bytes, 1);
@@ -69,7 +69,7 @@ static cl_int set_hidden_arguments(const gantry_opencl_function *function, gantr
     kernel->scratch_bytes = scratch_bytes;
     if (!result && function->places.grid_state)
         result = gantry_opencl_set_pointer(device, kernel->handle, function->places.grid_state,
-                                           plan->needs_grid_state ? device->grid_state : NULL);
+                                           plan->needs_grid_state ? queue->grid_state->memory : NULL);
     if (!result && function->follows_pointers && kernel->list_version != device->list_version) {
         result = gantry_cl.clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, device->pointers.size,
                                                device->pointers.data);
@@ -118,7 +118,7 @@ static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_open
         if (queue->device->lists_allocations && !function->follows_pointers)
             function->follows_pointers = may_lead_elsewhere(&function->facts->parameters[i], &args[i]);
     }
-    cl_int result = set_hidden_arguments(function, kernel, plan);
+    cl_int result = set_hidden_arguments(queue, function, kernel, plan);
     if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)
         result = mark_concurrent(kernel, plan->cooperative);
 
@@ -145,19 +145,13 @@ static gantry_status launch(const gantry_opencl_queue *queue, gantry_opencl_func
     return status;
 }
 
-/* A cooperative launch is one pass. Each follows the last, so they can share one grid state. */
+/* A cooperative launch is one pass. */
 static gantry_status launch_in_turn(gantry_opencl_queue *queue, gantry_opencl_function *function,
                                     const gantry_launch_plan *plan, const gantry_arg *args) {
     gantry_opencl_device *device = queue->device;
-    if (!device->grid_state_is_zeroed)
-        GANTRY_TRY(gantry_opencl_queue_fill(queue, device->grid_state, &(uint32_t){0}, sizeof(uint32_t),
-                                            GANTRY_GRID_STATE_FIXED_BYTES));
+    if (plan->needs_grid_state) GANTRY_TRY(gantry_grid_state_borrow(&device->grid_states, queue, &queue->grid_state));
     cl_event done = NULL;
-    gantry_status status = launch(queue, function, plan, args, &device->last_cooperative, &done);
-    /* The next launch may be on another queue, which this fill must not be left to race with. */
-    if (status != GANTRY_OK && !device->grid_state_is_zeroed) gantry_cl.clFinish(queue->handle);
-    GANTRY_TRY(status);
-    device->grid_state_is_zeroed = true;
+    GANTRY_TRY(launch(queue, function, plan, args, &device->last_cooperative, &done));
     GANTRY_OPENCL_RELEASE(clReleaseEvent, device->last_cooperative);
     device->last_cooperative = done;
     return gantry_opencl_check(gantry_cl.clFlush(queue->handle), "launch");

@@ -98,7 +98,7 @@ gantry_status gantry_opencl_memory_allocate(void *device, gantry_memory_kind kin
     return status;
 }
 
-void gantry_opencl_memory_free_now(gantry_opencl_device *device, void *pointer) {
+void gantry_opencl_memory_free_now(void *device, void *pointer) {
     allocation *found = unlist(device, pointer);
     give_back(device, found->range.start);
     gantry_heap_free(found);

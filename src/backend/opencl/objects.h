@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "backend/common/grid_state.h"
 #include "backend/opencl/inventory.h"
 #include "base/address_map.h"
 
@@ -39,8 +40,7 @@ typedef struct gantry_opencl_device {
     /* Cooperative launches run one at a time, since two could each hold a part of the device and wait for the rest. */
     pthread_mutex_t cooperative_lock;
     cl_event last_cooperative;
-    void *grid_state;
-    bool grid_state_is_zeroed;
+    gantry_grid_states grid_states;
 } gantry_opencl_device;
 
 struct gantry_opencl_queue {
@@ -49,6 +49,7 @@ struct gantry_opencl_queue {
     uint64_t number;
     gantry_opencl_queue *next;
     cl_command_queue clock; /* takes its events' times; made for the first, under the device's lock */
+    gantry_grid_state *grid_state;
 };
 
 typedef struct gantry_opencl_module {
@@ -84,7 +85,7 @@ gantry_status gantry_opencl_create_context(const gantry_opencl_entry *entry, cl_
 gantry_status gantry_opencl_wait_for_device(gantry_opencl_device *device);
 
 /* For memory that no queued work uses. */
-void gantry_opencl_memory_free_now(gantry_opencl_device *device, void *pointer);
+void gantry_opencl_memory_free_now(void *device, void *pointer);
 
 static inline __typeof__(gantry_cl.clEnqueueSVMMemFill)
 gantry_opencl_fill_function(const gantry_opencl_device *device) {

@@ -54,6 +54,7 @@ gantry_status gantry_opencl_queue_get_native(void *queue, void **native) {
 void gantry_opencl_queue_destroy(void *queue) {
     gantry_opencl_queue *self = queue;
     GANTRY_OPENCL_RELEASE(clFinish, self->handle);
+    gantry_grid_state_give_back(self->grid_state);
     pthread_mutex_lock(&self->device->lock);
     gantry_opencl_queue **link = &self->device->queues;
     while (*link != self) link = &(*link)->next;

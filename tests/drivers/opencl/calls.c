@@ -181,16 +181,16 @@ static bool launch_lists(const session *own, uint64_t word) {
     return test_opencl.lists_set != lists;
 }
 
-/* Two allocations are the device's own. The driver aborts if a freed pointer is, or if a free doesn't wait. */
+/* One allocation is the device's own. The driver aborts if a freed pointer is, or if a free doesn't wait. */
 TEST(svm_kernels_are_told_of_every_live_allocation) {
     session own = begin_with_parameter("uint64_t number"), other = begin(COARSE);
     EXPECT(!launch_lists(&own, UINT32_MAX));
     EXPECT(launch_lists(&own, (uintptr_t)other.words | UINT64_C(1) << 32));
-    EXPECT_EQUAL(test_opencl.listed_pointers, 4);
+    EXPECT_EQUAL(test_opencl.listed_pointers, 3);
     EXPECT(!launch_lists(&own, 1));
     session_close(&other);
     EXPECT(launch_lists(&own, 1));
-    EXPECT_EQUAL(test_opencl.listed_pointers, 3);
+    EXPECT_EQUAL(test_opencl.listed_pointers, 2);
     end(&own);
 }
 
