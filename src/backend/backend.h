@@ -84,6 +84,8 @@ typedef struct gantry_module_image {
     X(p, gantry_status, event_follow, (void *queue, void *event, bool takes_fault)) \
     X(p, gantry_status, event_wait, (void *event)) \
     X(p, gantry_status, event_is_complete, (void *event, bool *complete)) \
+    /* The same, but first waits for it, for at most so long. common/poll.h serves a driver that can't. */ \
+    X(p, gantry_status, event_wait_for, (void *event, uint64_t nanoseconds, bool *complete)) \
     /* Both are complete. */ \
     X(p, gantry_status, event_elapsed, (void *start, void *end, int64_t *nanoseconds)) \
     X(p, gantry_status, event_get_native, (void *event, void **native)) \

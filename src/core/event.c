@@ -1,5 +1,9 @@
+#include "base/clock.h"
 #include "base/heap.h"
 #include "core/queue.h"
+
+/* An event takes a moment to pass through even an idle queue, so a shorter limit might never be met. */
+enum { MARKER_NANOSECONDS = 1000000 };
 
 struct gantry_event {
     gantry_object object;
@@ -33,6 +37,38 @@ gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event
 gantry_status gantry_event_wait(gantry_event *event) {
     GANTRY_REQUIRE_HANDLE(event);
     return event->device->backend->event_wait(event->backend_event);
+}
+
+/* Waits until `nanoseconds` after `start`, and reports nothing of the work before the event. */
+static gantry_status await(gantry_event *event, uint64_t start, uint64_t nanoseconds) {
+    bool complete = false;
+    uint64_t left = nanoseconds - gantry_min(gantry_clock_now() - start, nanoseconds);
+    GANTRY_TRY(event->device->backend->event_wait_for(event->backend_event, left, &complete));
+    if (complete) return GANTRY_OK;
+    return GANTRY_FAIL(TIMEOUT, "the work is not done after %g seconds; it goes on", (double)nanoseconds / 1e9);
+}
+
+gantry_status gantry_event_wait_for(gantry_event *event, uint64_t nanoseconds) {
+    GANTRY_REQUIRE_HANDLE(event);
+    GANTRY_TRY(await(event, gantry_clock_now(), nanoseconds));
+    return gantry_event_wait(event);
+}
+
+/* Takes the event. One that isn't reached stays with the queue, so that repeated waits don't fill it with events. */
+static gantry_status reach(gantry_queue *queue, gantry_event *event, uint64_t start, uint64_t nanoseconds) {
+    gantry_status status = await(event, start, nanoseconds);
+    gantry_event_release(status == GANTRY_ERROR_TIMEOUT ? atomic_exchange(&queue->awaited, event) : event);
+    return gantry_queue_name_suspects(queue, status);
+}
+
+gantry_status gantry_queue_wait_for(gantry_queue *queue, uint64_t nanoseconds) {
+    GANTRY_REQUIRE_HANDLE(queue);
+    uint64_t start = gantry_clock_now();
+    gantry_event *event = atomic_exchange(&queue->awaited, NULL);
+    if (event) GANTRY_TRY(reach(queue, event, start, nanoseconds));
+    GANTRY_TRY(gantry_queue_record_event(queue, &event));
+    GANTRY_TRY(reach(queue, event, start, gantry_max(nanoseconds, MARKER_NANOSECONDS)));
+    return gantry_queue_wait(queue);
 }
 
 gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete) {

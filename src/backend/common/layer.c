@@ -169,6 +169,10 @@ static gantry_status forward_event_is_complete(void *event, bool *complete) {
     return below(event)->event_is_complete(inner(event), complete);
 }
 
+static gantry_status forward_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
+    return below(event)->event_wait_for(inner(event), nanoseconds, complete);
+}
+
 static gantry_status forward_event_elapsed(void *start, void *end, int64_t *nanoseconds) {
     return below(start)->event_elapsed(inner(start), inner(end), nanoseconds);
 }

@@ -76,6 +76,12 @@ gantry_status gantry_cpu_event_is_complete(void *event, bool *complete) {
     return GANTRY_OK;
 }
 
+gantry_status gantry_cpu_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
+    *complete =
+        gantry_cpu_counter_await_for(&((gantry_cpu_event *)event)->completed, 1, GANTRY_CPU_USER_SPIN, nanoseconds);
+    return GANTRY_OK;
+}
+
 gantry_status gantry_cpu_event_elapsed(void *start, void *end, int64_t *nanoseconds) {
     const gantry_cpu_event *from = start, *to = end;
     *nanoseconds = (int64_t)to->time - (int64_t)from->time;

@@ -43,7 +43,12 @@ void gantry_cpu_thread_reset_floating_point(void) {
 }
 
 void gantry_cpu_counter_init(gantry_cpu_counter *counter) {
-    *counter = (gantry_cpu_counter){0, UINT64_MAX, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    *counter = (gantry_cpu_counter){.wanted = UINT64_MAX, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&counter->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
 }
 
 void gantry_cpu_counter_destroy(gantry_cpu_counter *counter) {
@@ -80,7 +85,7 @@ static void yield_if_cheap(uint64_t now) {
     if (later - now > COSTLY_YIELD) resting_until = later + REST_FROM_YIELDING;
 }
 
-static bool spin(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
+static bool spin(gantry_cpu_counter *counter, uint64_t value, uint64_t patience) {
     if (gantry_cpu_counter_read(counter) >= value) return true;
     for (uint64_t start = gantry_clock_now(), now = start; now - start < patience; now = gantry_clock_now()) {
         if (now - start > SPIN_BEFORE_YIELD) yield_if_cheap(now);
@@ -90,12 +95,23 @@ static bool spin(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patienc
     return false;
 }
 
-void gantry_cpu_counter_await(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
-    if (spin(counter, value, patience)) return;
+/* Gives false once the deadline has passed. A sleep that has none is spared the system's timer. */
+static bool sleep_until(gantry_cpu_counter *counter, uint64_t deadline) {
+    if (deadline == UINT64_MAX) return pthread_cond_wait(&counter->changed, &counter->mutex) == 0;
+    struct timespec time = {(time_t)(deadline / 1000000000), (long)(deadline % 1000000000)};
+    return pthread_cond_timedwait(&counter->changed, &counter->mutex, &time) == 0;
+}
+
+bool gantry_cpu_counter_await_for(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience,
+                                  uint64_t nanoseconds) {
+    if (spin(counter, value, gantry_min(patience, nanoseconds))) return true;
+    if (nanoseconds <= patience) return false;
+    uint64_t deadline = gantry_saturating_add(gantry_clock_now() - patience, nanoseconds);
     pthread_mutex_lock(&counter->mutex);
-    while (gantry_cpu_counter_read(counter) < value) {
+    for (bool in_time = true; in_time && gantry_cpu_counter_read(counter) < value;) {
         if (value < atomic_load(&counter->wanted)) atomic_store(&counter->wanted, value);
-        if (gantry_cpu_counter_read(counter) < value) pthread_cond_wait(&counter->changed, &counter->mutex);
+        if (gantry_cpu_counter_read(counter) < value) in_time = sleep_until(counter, deadline);
     }
     pthread_mutex_unlock(&counter->mutex);
+    return gantry_cpu_counter_read(counter) >= value;
 }

@@ -34,7 +34,14 @@ typedef enum gantry_cpu_patience { GANTRY_CPU_USER_SPIN = 10000, GANTRY_CPU_WORK
 void gantry_cpu_counter_init(gantry_cpu_counter *counter);
 void gantry_cpu_counter_destroy(gantry_cpu_counter *counter);
 void gantry_cpu_counter_advance(gantry_cpu_counter *counter, uint64_t step);
-void gantry_cpu_counter_await(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience);
+
+/* Says whether the value came in time. UINT64_MAX nanoseconds are no limit. */
+bool gantry_cpu_counter_await_for(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience,
+                                  uint64_t nanoseconds);
+
+static inline void gantry_cpu_counter_await(gantry_cpu_counter *counter, uint64_t value, gantry_cpu_patience patience) {
+    gantry_cpu_counter_await_for(counter, value, patience, UINT64_MAX);
+}
 
 static inline uint64_t gantry_cpu_counter_read(gantry_cpu_counter *counter) {
     return atomic_load(&counter->value);

@@ -1,3 +1,4 @@
+#include "backend/common/poll.h"
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
 
@@ -46,6 +47,10 @@ gantry_status gantry_cuda_event_is_complete(void *event, bool *complete) {
     CUresult result = GANTRY_CUDA_IN(self->context, gantry_cu.cuEventQuery(self->handle));
     *complete = result == CUDA_SUCCESS;
     return result == CUDA_ERROR_NOT_READY ? GANTRY_OK : gantry_cuda_check(result, "query an event");
+}
+
+gantry_status gantry_cuda_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
+    return gantry_poll_event(&gantry_cuda_backend, event, nanoseconds, complete);
 }
 
 gantry_status gantry_cuda_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

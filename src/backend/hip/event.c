@@ -1,5 +1,6 @@
 #include <time.h>
 
+#include "backend/common/poll.h"
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 
@@ -68,6 +69,10 @@ gantry_status gantry_hip_event_is_complete(void *event, bool *complete) {
     hipError_t result = GANTRY_HIP_ON(self->device, query(self));
     *complete = result == hipSuccess;
     return result == hipErrorNotReady ? GANTRY_OK : gantry_hip_check(result, "query an event");
+}
+
+gantry_status gantry_hip_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
+    return gantry_poll_event(&gantry_hip_backend, event, nanoseconds, complete);
 }
 
 gantry_status gantry_hip_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

@@ -40,6 +40,12 @@ gantry_status gantry_level_zero_event_is_complete(void *event, bool *complete) {
     return result == ZE_RESULT_NOT_READY ? GANTRY_OK : gantry_level_zero_check(result, "query an event");
 }
 
+gantry_status gantry_level_zero_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
+    ze_result_t result = GANTRY_ZE(zeEventHostSynchronize, ((timed_event *)event)->event->handle, nanoseconds);
+    *complete = result == ZE_RESULT_SUCCESS;
+    return result == ZE_RESULT_NOT_READY ? GANTRY_OK : gantry_level_zero_check(result, "wait for an event");
+}
+
 /* The device's clock wraps, at 36 bits in about an hour. Of the differences that the two readings allow, this is the
  * one nearest to the time between the two recordings. */
 gantry_status gantry_level_zero_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

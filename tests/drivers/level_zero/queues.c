@@ -39,6 +39,22 @@ DRIVER_TEST(fills_and_copies_of_each_kind_run_in_order) {
     }
 }
 
+DRIVER_TEST(a_wait_with_a_limit_is_the_drivers_own) {
+    const uint64_t hour = UINT64_C(3600000000000);
+    fixture_open();
+    gantry_event *event = record(fixture.queue);
+    test_driver.stalled = true;
+    unsigned queries = count_calls("zeEventQueryStatus");
+    EXPECT_ERROR(gantry_event_wait_for(event, hour), "timeout", "3600 seconds");
+    EXPECT(test_driver.last_timeout > hour / 2 && test_driver.last_timeout <= hour);
+    EXPECT_EQUAL(count_calls("zeEventQueryStatus"), queries);
+    EXPECT_ERROR(gantry_queue_wait_for(fixture.queue, hour), "timeout");
+    test_driver.stalled = false;
+    EXPECT_OK(gantry_queue_wait_for(fixture.queue, hour));
+    EXPECT(is_complete(event));
+    gantry_event_release(event);
+}
+
 /* An old loader's validation refuses in-order lists, whatever the driver. */
 DRIVER_TEST(barriers_part_commands_only_where_lists_are_not_in_order) {
     fixture_open();

@@ -252,8 +252,10 @@ static ze_result_t destroy_event(ze_event_handle_t handle) {
 
 static ze_result_t wait_for_event(ze_event_handle_t handle, uint64_t timeout) {
     ENTER(zeEventHostSynchronize);
-    RULE(object_is(handle, EVENT) && ((event *)handle)->signaller && timeout == UINT64_MAX);
+    RULE(object_is(handle, EVENT) && ((event *)handle)->signaller);
     if (test_driver.lost) return ZE_RESULT_ERROR_DEVICE_LOST;
+    if (timeout != UINT64_MAX) test_driver.last_timeout = timeout;
+    if (timeout != UINT64_MAX && test_driver.stalled) return ZE_RESULT_NOT_READY;
     run_until((event *)handle);
     return ZE_RESULT_SUCCESS;
 }

@@ -31,6 +31,8 @@ extern struct test_driver {
 
     uint64_t clock; /* a timestamp is its low 36 bits, at 12.5 MHz */
     bool lost;
+    bool stalled;          /* a wait that has a time limit runs out */
+    uint64_t last_timeout; /* of a wait for an event, but for UINT64_MAX */
 
     /* As in Intel's driver, these two last until zeCommandListHostSynchronize finds their list idle. */
     unsigned held_patterns, unprinted_launches;
