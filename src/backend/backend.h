@@ -10,6 +10,7 @@
 
 #include "backend/checks.h"
 #include "backend/command.h"
+#include "base/heap.h"
 #include "toolchain/compiler.h"
 
 typedef struct gantry_device_facts {
@@ -84,8 +85,6 @@ typedef struct gantry_module_image {
     X(p, gantry_status, event_follow, (void *queue, void *event, bool takes_fault)) \
     X(p, gantry_status, event_wait, (void *event)) \
     X(p, gantry_status, event_is_complete, (void *event, bool *complete)) \
-    /* The same, but first waits for it, for at most so long. common/poll.h serves a driver that can't. */ \
-    X(p, gantry_status, event_wait_for, (void *event, uint64_t nanoseconds, bool *complete)) \
     /* Both are complete. */ \
     X(p, gantry_status, event_elapsed, (void *start, void *end, int64_t *nanoseconds)) \
     X(p, gantry_status, event_get_native, (void *event, void **native)) \
@@ -149,6 +148,8 @@ typedef struct gantry_backend {
     /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
      * event recorded now must never be queried. NULL where streams can't be captured. */
     bool (*queue_is_capturing)(void *queue);
+    /* event_is_complete, after waiting for at most so long. NULL where the driver can't, and common/poll.h serves. */
+    gantry_status (*event_wait_for)(void *event, uint64_t nanoseconds, bool *complete);
     /* The group size that the driver would give a native kernel's range; it leaves zeros if it has no answer. NULL
      * where it never has. */
     gantry_status (*function_suggest)(void *function, uint32_t dimensions, const uint64_t range[3],
@@ -162,6 +163,20 @@ typedef struct gantry_backend {
 #define GANTRY_BACKEND_DECLARE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_PROTOTYPE, prefix)
 #define GANTRY_BACKEND_INITIALIZER(prefix, result, name, parameters) .name = prefix##_##name,
 #define GANTRY_BACKEND_TABLE(prefix) GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_INITIALIZER, prefix)
+
+/* For any of gantry_kernel_facts_all_parameters. The argument of such a one has only a size. */
+static inline bool gantry_parameter_is_local(const gantry_kernel_facts *facts, uint32_t index) {
+    return index == facts->parameter_count || facts->parameters[index].type == GANTRY_TYPE_LOCAL;
+}
+
+/* The last step in making an object on the heap. Passes `status` on. */
+static inline gantry_status gantry_keep_or_free(gantry_status status, void *made, void **object) {
+    if (status == GANTRY_OK)
+        *object = made;
+    else
+        gantry_heap_free(made);
+    return status;
+}
 
 extern const gantry_backend gantry_cpu_backend, gantry_cuda_backend, gantry_hip_backend, gantry_level_zero_backend,
     gantry_opencl_backend;

@@ -1,3 +1,4 @@
+#include "backend/common/poll.h"
 #include "base/clock.h"
 #include "base/heap.h"
 #include "core/queue.h"
@@ -43,7 +44,7 @@ gantry_status gantry_event_wait(gantry_event *event) {
 static gantry_status await(gantry_event *event, uint64_t start, uint64_t nanoseconds) {
     bool complete = false;
     uint64_t left = nanoseconds - gantry_min(gantry_clock_now() - start, nanoseconds);
-    GANTRY_TRY(event->device->backend->event_wait_for(event->backend_event, left, &complete));
+    GANTRY_TRY(gantry_wait_or_poll(event->device->backend, event->backend_event, left, &complete));
     if (complete) return GANTRY_OK;
     return GANTRY_FAIL(TIMEOUT, "the work is not done after %g seconds; it goes on", (double)nanoseconds / 1e9);
 }

@@ -8,7 +8,8 @@
  * The system would stretch a shorter pause than the shortest, so the first moments are spent awake. */
 enum { PAUSE_DIVISOR = 16, SHORTEST_PAUSE = 50000, LONGEST_PAUSE = 1000000 };
 
-gantry_status gantry_poll_event(const gantry_backend *backend, void *event, uint64_t nanoseconds, bool *complete) {
+gantry_status gantry_wait_or_poll(const gantry_backend *backend, void *event, uint64_t nanoseconds, bool *complete) {
+    if (backend->event_wait_for) return backend->event_wait_for(event, nanoseconds, complete);
     for (uint64_t start = gantry_clock_now();;) {
         GANTRY_TRY(backend->event_is_complete(event, complete));
         uint64_t waited = gantry_clock_now() - start;

@@ -3,7 +3,7 @@
 
 #include "backend/backend.h"
 
-/* The table's event_wait_for, for a driver that has no wait with a time limit. */
-gantry_status gantry_poll_event(const gantry_backend *backend, void *event, uint64_t nanoseconds, bool *complete);
+/* The table's event_wait_for if it has one, and else the same by polling. */
+gantry_status gantry_wait_or_poll(const gantry_backend *backend, void *event, uint64_t nanoseconds, bool *complete);
 
 #endif

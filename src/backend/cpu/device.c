@@ -135,26 +135,15 @@ static gantry_pointer_facts describe_pointer(void *device, const void *pointer) 
 
 /* ---- Native handles ---------------------------------------------------------------------------------------------- */
 
-static gantry_status refuse_native(const void *object, void **native) {
+static gantry_status refuse_native(void *object, void **native) {
     (void)object, (void)native;
     return GANTRY_FAIL(UNSUPPORTED, "the CPU device has no native handles");
 }
 
-gantry_status gantry_cpu_device_get_native(void *device, void **native) {
-    return refuse_native(device, native);
-}
-
-gantry_status gantry_cpu_queue_get_native(void *queue, void **native) {
-    return refuse_native(queue, native);
-}
-
-gantry_status gantry_cpu_event_get_native(void *event, void **native) {
-    return refuse_native(event, native);
-}
-
-gantry_status gantry_cpu_function_get_native(void *function, void **native) {
-    return refuse_native(function, native);
-}
+#define gantry_cpu_device_get_native refuse_native
+#define gantry_cpu_queue_get_native refuse_native
+#define gantry_cpu_event_get_native refuse_native
+#define gantry_cpu_function_get_native refuse_native
 
 gantry_status gantry_cpu_queue_wrap(void *device, void *native, void **queue, uint32_t *compute_units) {
     (void)device, (void)native, (void)queue, (void)compute_units;
@@ -171,4 +160,5 @@ const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler,
                                            .checks = &checks,
                                            .pointer_describe = describe_pointer,
                                            .queue_free = gantry_cpu_queue_free,
+                                           .event_wait_for = gantry_cpu_event_wait_for,
                                            GANTRY_BACKEND_TABLE(gantry_cpu)};

@@ -8,6 +8,7 @@
 
 GANTRY_BACKEND_DECLARE(gantry_cpu)
 
+gantry_status gantry_cpu_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
 gantry_status gantry_cpu_queue_free(void *queue, void *pointer);
 
 /* Its gantry_check_functions. */

@@ -188,9 +188,6 @@ gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const
     gantry_cpu_launch launch = gantry_cpu_launch_describe(function, plan);
     if (check) launch.check = *check;
     const gantry_kernel_facts *facts = launch.function.facts;
-    if (facts->argument_bytes > GANTRY_CPU_MAX_RECORD_BYTES - sizeof(queue_command))
-        return GANTRY_FAIL(ARGUMENTS_TOO_LARGE, "the %" PRIu32 " bytes of arguments of kernel '%s' don't fit a queue",
-                           facts->argument_bytes, facts->name);
 
     GANTRY_TRY(begin_submitting(self));
     gantry_status status = provide_workspace(self, &launch);

@@ -10,8 +10,8 @@
 
 enum {
     GANTRY_CPU_RING_BYTES = 256 << 10,
-    GANTRY_CPU_MAX_RECORD_BYTES = 96 << 10,
-    GANTRY_CPU_RECORD_STEP = 128 /* every record's size and address are multiples of it */
+    GANTRY_CPU_MAX_RECORD_BYTES = 96 << 10, /* well above any launch whose arguments the planner allows */
+    GANTRY_CPU_RECORD_STEP = 128            /* every record's size and address are multiples of it */
 };
 
 typedef struct gantry_cpu_ring {

@@ -112,14 +112,9 @@ static gantry_status open_context(uint32_t index, gantry_cuda_device *device) {
 gantry_status gantry_cuda_device_open(uint32_t index, void **device) {
     gantry_cuda_device *opened = gantry_heap_allocate(1, sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
-    gantry_status status = open_context(index, opened);
-    if (status != GANTRY_OK) {
-        gantry_heap_free(opened);
-        return status;
-    }
+    GANTRY_TRY(gantry_keep_or_free(open_context(index, opened), opened, device));
     gantry_grid_states_begin(&opened->grid_states, &gantry_cuda_backend, opened, &opened->facts.limits);
     pthread_mutex_init(&opened->capture_lock, NULL);
-    *device = opened;
     return GANTRY_OK;
 }
 

@@ -1,4 +1,3 @@
-#include "backend/common/poll.h"
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
 
@@ -21,11 +20,7 @@ gantry_status gantry_cuda_event_record(void *queue, void **event) {
     if (!made) return GANTRY_FAIL_MEMORY();
     made->context = on->device->context;
     CUresult result = GANTRY_CUDA_IN(made->context, record(on->stream, &made->handle));
-    if (result == CUDA_SUCCESS)
-        *event = made;
-    else
-        gantry_heap_free(made);
-    return gantry_cuda_check(result, "record an event");
+    return gantry_keep_or_free(gantry_cuda_check(result, "record an event"), made, event);
 }
 
 gantry_status gantry_cuda_event_follow(void *queue, void *event, bool takes_fault) {
@@ -47,10 +42,6 @@ gantry_status gantry_cuda_event_is_complete(void *event, bool *complete) {
     CUresult result = GANTRY_CUDA_IN(self->context, gantry_cu.cuEventQuery(self->handle));
     *complete = result == CUDA_SUCCESS;
     return result == CUDA_ERROR_NOT_READY ? GANTRY_OK : gantry_cuda_check(result, "query an event");
-}
-
-gantry_status gantry_cuda_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
-    return gantry_poll_event(&gantry_cuda_backend, event, nanoseconds, complete);
 }
 
 gantry_status gantry_cuda_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

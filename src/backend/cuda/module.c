@@ -111,15 +111,10 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     opened->facts = facts;
     opened->argument_count = facts->parameter_count + (self->checked != NULL);
     opened->module = self;
-    gantry_status status = gantry_entries_open(facts, open_entry, opened);
-    if (status != GANTRY_OK) {
-        gantry_heap_free(opened);
-        return status;
-    }
+    GANTRY_TRY(gantry_keep_or_free(gantry_entries_open(facts, open_entry, opened), opened, function));
     if (facts->grid == GANTRY_GRID_MOVES && self->facts->ptx_version > newest_ptx_version())
         facts->grid = GANTRY_GRID_TOO_NEW;
     pthread_mutex_init(&opened->variant_lock, NULL);
-    *function = opened;
     return GANTRY_OK;
 }
 

@@ -47,13 +47,8 @@ static gantry_status create(void *device, void **pool) {
     if (!made) return GANTRY_FAIL_MEMORY();
     made->context = owner->context;
     CUresult result = GANTRY_CUDA_IN(made->context, create_handle(owner->handle, &made->handle));
-    if (result == CUDA_SUCCESS) {
-        pthread_mutex_init(&made->lock, NULL);
-        *pool = made;
-    } else {
-        gantry_heap_free(made);
-    }
-    return gantry_cuda_check(result, "create a memory pool");
+    if (result == CUDA_SUCCESS) pthread_mutex_init(&made->lock, NULL);
+    return gantry_keep_or_free(gantry_cuda_check(result, "create a memory pool"), made, pool);
 }
 
 static gantry_status allocate(void *pool, void *queue, uint64_t bytes, void **pointer) {

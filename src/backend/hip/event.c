@@ -1,6 +1,5 @@
 #include <time.h>
 
-#include "backend/common/poll.h"
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 
@@ -25,11 +24,7 @@ gantry_status gantry_hip_event_record(void *queue, void **event) {
     made->device = on->device->index;
     made->stream = on->stream;
     hipError_t result = GANTRY_HIP_ON(made->device, record(on->stream, &made->handle));
-    if (result == hipSuccess)
-        *event = made;
-    else
-        gantry_heap_free(made);
-    return gantry_hip_check(result, "record an event");
+    return gantry_keep_or_free(gantry_hip_check(result, "record an event"), made, event);
 }
 
 gantry_status gantry_hip_event_follow(void *queue, void *event, bool takes_fault) {
@@ -69,10 +64,6 @@ gantry_status gantry_hip_event_is_complete(void *event, bool *complete) {
     hipError_t result = GANTRY_HIP_ON(self->device, query(self));
     *complete = result == hipSuccess;
     return result == hipErrorNotReady ? GANTRY_OK : gantry_hip_check(result, "query an event");
-}
-
-gantry_status gantry_hip_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
-    return gantry_poll_event(&gantry_hip_backend, event, nanoseconds, complete);
 }
 
 gantry_status gantry_hip_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

@@ -15,8 +15,19 @@ static hipError_t submit_pass(hipStream_t stream, hipFunction_t entry, const gan
                                             NULL);
 }
 
-static hipError_t submit(const gantry_hip_queue *queue, const gantry_hip_function *function,
-                         const gantry_launch_plan *plan, const gantry_arg *args) {
+/* ROCm 5 and 6.2 don't capture a cooperative launch: they run it at once, out of its order. */
+static gantry_status prepare_cooperative(gantry_hip_queue *queue, const gantry_launch_plan *plan) {
+    bool is_captured = false;
+    GANTRY_TRY(gantry_hip_check(gantry_hip_ask_capturing(queue->stream, &is_captured), "launch"));
+    if (is_captured) return GANTRY_FAIL(UNSUPPORTED, "a cooperative launch can't be captured in a HIP graph");
+    if (!plan->needs_grid_state) return GANTRY_OK;
+    return gantry_grid_state_borrow(&queue->device->grid_states, queue, &queue->grid_state);
+}
+
+static hipError_t submit(gantry_hip_queue *queue, const gantry_hip_function *function, const gantry_launch_plan *plan,
+                         const gantry_arg *args, gantry_status *prepared) {
+    if (plan->cooperative) *prepared = prepare_cooperative(queue, plan);
+    if (*prepared != GANTRY_OK) return hipSuccess;
     gantry_pass pass;
     gantry_pass_begin(&pass, function->facts, plan, plan->needs_grid_state ? queue->grid_state->memory : NULL);
     uint32_t count = function->facts->parameter_count;
@@ -28,13 +39,10 @@ static hipError_t submit(const gantry_hip_queue *queue, const gantry_hip_functio
     return result;
 }
 
-/* ROCm 5 and 6.2 don't capture a cooperative launch: they run it at once, out of its order. */
 gantry_status gantry_hip_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
                                       const gantry_arg *args) {
     gantry_hip_queue *self = queue;
-    if (plan->cooperative && gantry_hip_queue_is_capturing(queue))
-        return GANTRY_FAIL(UNSUPPORTED, "a cooperative launch can't be captured in a HIP graph");
-    if (plan->needs_grid_state)
-        GANTRY_TRY(gantry_grid_state_borrow(&self->device->grid_states, self, &self->grid_state));
-    return gantry_hip_check(GANTRY_HIP_ON(self->device->index, submit(self, function, plan, args)), "launch");
+    gantry_status prepared = GANTRY_OK;
+    hipError_t result = GANTRY_HIP_ON(self->device->index, submit(self, function, plan, args, &prepared));
+    return prepared != GANTRY_OK ? prepared : gantry_hip_check(result, "launch");
 }

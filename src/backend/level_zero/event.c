@@ -14,11 +14,7 @@ gantry_status gantry_level_zero_event_record(void *queue, void **event) {
     if (!made) return GANTRY_FAIL_MEMORY();
     *made = (timed_event){.properties = &on->device->properties, .host_time = gantry_clock_now()};
     ze_result_t result = gantry_level_zero_order_stamp(on, &made->event);
-    if (result == ZE_RESULT_SUCCESS)
-        *event = made;
-    else
-        gantry_heap_free(made);
-    return gantry_level_zero_check(result, "record an event");
+    return gantry_keep_or_free(gantry_level_zero_check(result, "record an event"), made, event);
 }
 
 gantry_status gantry_level_zero_event_follow(void *queue, void *event, bool takes_fault) {

@@ -13,6 +13,7 @@
 #include "toolchain/opencl_c/opencl_c.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
+gantry_status gantry_level_zero_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
 gantry_pointer_facts gantry_level_zero_pointer_describe(void *device, const void *pointer);
 gantry_status gantry_level_zero_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
                                                  uint32_t group_size[3]);

@@ -9,8 +9,7 @@ enum { SHARE_BYTES = 128 };
 static bool is_local(const gantry_level_zero_function *function, uint32_t place) {
     const gantry_kernel_facts *facts = function->facts;
     if (facts->kind != GANTRY_KERNEL_NATIVE) return place && place == function->places.scratch;
-    return place == facts->parameter_count ? facts->hides_scratch_parameter
-                                           : facts->parameters[place].type == GANTRY_TYPE_LOCAL;
+    return gantry_parameter_is_local(facts, place);
 }
 
 /* Only their sum matters, so each but the last gets a small share. Intel's driver aborts the process when it is asked

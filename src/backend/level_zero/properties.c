@@ -6,8 +6,9 @@
 
 #include "base/heap.h"
 #include "base/numbers.h"
+#include "model/intel.h"
 
-enum { KIB = 1024, MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 8 };
+enum { MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 8 };
 
 static ze_result_t read_extensions(ze_driver_handle_t driver, gantry_level_zero_properties *properties) {
     uint32_t count = 0;
@@ -60,20 +61,6 @@ static ze_result_t read_device(ze_device_handle_t device, ze_api_version_t api,
     return ZE_RESULT_SUCCESS;
 }
 
-/* No property gives a unit's barriers or the sizes in which it hands out local memory: these are from the source of
- * Intel's driver. A unit has at least the local memory that one group may have. */
-static void complete_unit(gantry_limits *limits) {
-    static const uint32_t older[] = {1, 2, 4, 8, 16, 32, 64}, newer[] = {1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128};
-    gantry_unit_limits *unit = &limits->unit;
-    unit->barriers = 32;
-    unit->local_bytes = (uint32_t)limits->max_local_bytes;
-    bool is_newer = unit->local_bytes > 64 * KIB;
-    for (size_t i = 0; i < (is_newer ? GANTRY_COUNT_OF(newer) : GANTRY_COUNT_OF(older)); i++)
-        unit->local_sizes[i] = (is_newer ? newer : older)[i] * KIB;
-    limits->driver_pools_units = true;
-    limits->local_argument_alignment = 16;
-}
-
 static ze_result_t read_limits(ze_device_handle_t device, gantry_device_facts *facts) {
     gantry_limits *limits = &facts->limits;
     ze_device_compute_properties_t found = {.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
@@ -91,7 +78,9 @@ static ze_result_t read_limits(ze_device_handle_t device, gantry_device_facts *f
         if (size > limits->sub_group_size) limits->sub_group_size = size;
         if (i == 0 || size < limits->min_sub_group_size) limits->min_sub_group_size = size;
     }
-    complete_unit(limits);
+    limits->driver_pools_units = true;
+    limits->local_argument_alignment = 16;
+    gantry_intel_complete_unit(limits);
     return ZE_RESULT_SUCCESS;
 }
 

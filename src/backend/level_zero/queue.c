@@ -37,13 +37,8 @@ gantry_status gantry_level_zero_queue_create(void *device, void **queue) {
     ze_result_t result = create_list(self, self->properties.in_order_lists, made);
     /* An old loader's validation refuses the flag that a new driver takes. */
     if (result == ZE_RESULT_ERROR_INVALID_ENUMERATION && made->in_order) result = create_list(self, false, made);
-    if (result) {
-        gantry_heap_free(made);
-        return gantry_level_zero_check(result, "create a command list");
-    }
-    enlist(self, made);
-    *queue = made;
-    return GANTRY_OK;
+    if (!result) enlist(self, made);
+    return gantry_keep_or_free(gantry_level_zero_check(result, "create a command list"), made, queue);
 }
 
 /* A list always has all of the device's units. NOLINTNEXTLINE(readability-non-const-parameter) */

@@ -8,8 +8,7 @@
 
 #include "backend/opencl/inventory.h"
 #include "base/numbers.h"
-
-enum { KIB = 1024 };
+#include "model/intel.h"
 
 /* Keeps the first failure, so that a run of reads is checked once. */
 typedef struct reader {
@@ -119,19 +118,13 @@ static void add_nvidia_limits(reader *from, gantry_limits *limits) {
 
 /* A group stays on one sub-slice, so that is the unit, though the driver counts their vector engines. */
 static void add_intel_units(const reader *from, gantry_limits *limits) {
-    static const gantry_unit_limits older = {
-        .local_sizes = {KIB, 2 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 32 * KIB, 64 * KIB}};
-    static const gantry_unit_limits newer = {.local_sizes = {KIB, 2 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 24 * KIB,
-                                                             32 * KIB, 48 * KIB, 64 * KIB, 96 * KIB, 128 * KIB}};
     uint32_t engines = READ_OPTIONAL(cl_uint, NUM_EUS_PER_SUB_SLICE_INTEL);
     uint32_t threads = READ_OPTIONAL(cl_uint, NUM_THREADS_PER_EU_INTEL);
     if (!engines || !threads || engines > limits->compute_units) return;
 
     limits->compute_units /= engines;
-    limits->unit = limits->max_local_bytes > 65536 ? newer : older;
     limits->unit.threads = engines * threads;
-    limits->unit.barriers = 32;
-    limits->unit.local_bytes = gantry_saturate_32(limits->max_local_bytes);
+    gantry_intel_complete_unit(limits);
     const gantry_opencl_extensions *extensions = &from->entry->extensions;
     limits->runs_device_barriers = true;
     limits->cooperative =

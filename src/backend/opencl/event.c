@@ -1,6 +1,7 @@
 /* An event is the driver's own, of a fill of one word: GPUs' drivers give a marker no true time. A queue that takes
- * times pays for that at every launch, so the fill is on a second queue, and the two wait for each other around it. */
-#include "backend/common/poll.h"
+ * times pays for that at every launch, so the fill is on a second queue, and the two wait for each other around it.
+ *
+ * Waits with a time limit poll: a callback can't be taken back, so each that ran out would leave one behind. */
 #include "backend/opencl/objects.h"
 
 static cl_int make_clock(gantry_opencl_queue *queue) {
@@ -55,11 +56,6 @@ gantry_status gantry_opencl_event_is_complete(void *event, bool *complete) {
 
 static cl_int read_time(cl_event event, cl_ulong *nanoseconds) {
     return gantry_cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof *nanoseconds, nanoseconds, NULL);
-}
-
-/* A callback can't be taken back, so each wait that timed out would leave one behind. */
-gantry_status gantry_opencl_event_wait_for(void *event, uint64_t nanoseconds, bool *complete) {
-    return gantry_poll_event(&gantry_opencl_backend, event, nanoseconds, complete);
 }
 
 gantry_status gantry_opencl_event_elapsed(void *start, void *end, int64_t *nanoseconds) {

@@ -23,7 +23,8 @@ static cl_int set_value(gantry_opencl_kernel *kernel, cl_uint index, void *kept,
 static cl_int set_argument(const gantry_opencl_function *function, gantry_opencl_kernel *kernel, uint32_t index,
                            const gantry_arg *arg) {
     cl_uint place = function->places.first_user + index;
-    if (!arg->value) return gantry_cl.clSetKernelArg(kernel->handle, place, arg->size, NULL);
+    if (gantry_parameter_is_local(function->facts, index))
+        return gantry_cl.clSetKernelArg(kernel->handle, place, arg->size, NULL);
     const gantry_parameter_facts *parameter = &function->facts->parameters[index];
     if (parameter->type == GANTRY_TYPE_UNKNOWN)
         return gantry_cl.clSetKernelArg(kernel->handle, place, arg->size, arg->value);
@@ -44,9 +45,11 @@ static gantry_status refuse_argument(const gantry_opencl_function *function, uin
     return GANTRY_FAIL_WITH_CODE(ARGUMENT_MISMATCH, result, "cannot %s: it names nothing of this device's", action);
 }
 
-/* An address needs a struct, 64 bits of integer, or bytes to hide in. A count is told from one by its size. */
-static bool may_lead_elsewhere(const gantry_parameter_facts *parameter, const gantry_arg *arg) {
-    if (!arg->value || parameter->type == GANTRY_TYPE_FLOAT) return false;
+/* An address needs a struct, 64 bits of integer, or bytes to hide in. No fact says whether a kernel makes one of an
+ * integer, and to assume so would cost NVIDIA's driver microseconds at each launch that takes a 64-bit count. */
+static bool may_lead_elsewhere(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
+    if (gantry_parameter_is_local(facts, index)) return false;
+    const gantry_parameter_facts *parameter = &facts->parameters[index];
     if (parameter->type == GANTRY_TYPE_POINTER) {
         bool of_integers =
             parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
@@ -54,9 +57,9 @@ static bool may_lead_elsewhere(const gantry_parameter_facts *parameter, const ga
         return parameter->element_type != GANTRY_TYPE_FLOAT && !(of_integers && is_narrow);
     }
     uint64_t word;
-    if (arg->size != sizeof word) return arg->size > sizeof word;
+    if (parameter->type == GANTRY_TYPE_FLOAT || parameter->size < sizeof word) return false;
     memcpy(&word, arg->value, sizeof word);
-    return word > UINT32_MAX;
+    return parameter->size > sizeof word || word > UINT32_MAX;
 }
 
 static cl_int set_hidden_arguments(const gantry_opencl_queue *queue, const gantry_opencl_function *function,
@@ -116,7 +119,7 @@ static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_open
         cl_int result = set_argument(function, kernel, i, &args[i]);
         if (result) return refuse_argument(function, i, result);
         if (queue->device->lists_allocations && !function->follows_pointers)
-            function->follows_pointers = may_lead_elsewhere(&function->facts->parameters[i], &args[i]);
+            function->follows_pointers = may_lead_elsewhere(function->facts, i, &args[i]);
     }
     cl_int result = set_hidden_arguments(queue, function, kernel, plan);
     if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)

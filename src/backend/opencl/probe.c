@@ -17,10 +17,6 @@ static cl_int find_query_queue(gantry_opencl_device *device, cl_command_queue *q
     return result;
 }
 
-static bool is_local(const gantry_kernel_facts *facts, uint32_t index) {
-    return index == facts->parameter_count || facts->parameters[index].type == GANTRY_TYPE_LOCAL;
-}
-
 /* The last local argument gets what is left of `local_bytes` when each of the others has a byte and its padding. */
 static cl_int set_stand_ins(const gantry_opencl_function *function, gantry_opencl_kernel *kernel,
                             uint64_t local_bytes) {
@@ -36,7 +32,7 @@ static cl_int set_stand_ins(const gantry_opencl_function *function, gantry_openc
     uint32_t locals = places->scratch != 0, last_local = places->scratch;
     for (uint32_t i = 0; !result && i < gantry_kernel_facts_all_parameters(facts); i++) {
         cl_uint place = places->first_user + i;
-        if (is_local(facts, i)) {
+        if (gantry_parameter_is_local(facts, i)) {
             locals++;
             result = gantry_cl.clSetKernelArg(kernel->handle, last_local = place, 1, NULL);
         } else if (facts->parameters[i].type == GANTRY_TYPE_POINTER) {

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "ptx/variant.h"
 #include "support/fixture.h"
 
 static void *const no_data = NULL;
@@ -165,6 +166,17 @@ DRIVER_TEST(a_native_kernel_is_rewritten_once_and_only_past_the_limits) {
     EXPECT_OK(TRY_LAUNCH(plain, GANTRY_GROUPS(2), .offset = {1024}, GANTRY_ARGS(no_data)));
     EXPECT_EQUAL(count_calls("cuModuleLoadDataEx"), 1);
     EXPECT_EQUAL(count_calls("cuLaunchKernelEx"), 2);
+}
+
+DRIVER_TEST(a_rewritten_kernel_is_given_its_offset) {
+    fixture_open();
+    gantry_kernel *plain = native_kernel("plain");
+    forget_calls();
+    EXPECT_OK(
+        TRY_LAUNCH(plain, GANTRY_GROUPS(2, 3), .group_size = {32, 2}, .offset = {1024, 10}, GANTRY_ARGS(no_data)));
+    gantry_variant_grid grid;
+    memcpy(&grid, test_driver.launches[0].arguments + sizeof no_data, sizeof grid);
+    EXPECT(grid.offset[0] == 32 && grid.offset[1] == 5 && grid.offset[2] == 0);
 }
 
 static void expect_one_call_and_no_allocation(gantry_kernel *kernel, const gantry_launch_desc *launch) {
