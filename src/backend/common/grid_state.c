@@ -47,7 +47,8 @@ static gantry_status lend(gantry_grid_states *states, void *queue, gantry_grid_s
         GANTRY_TRY(states->backend->memory_allocate(states->device, GANTRY_MEMORY_DEVICE, states->bytes, &memory));
     state->memory = memory;
     if (!state->is_clear) GANTRY_TRY(clear(states, queue, memory));
-    state->is_clear = state->is_lent = true;
+    state->is_clear = true;
+    state->is_lent = true;
     *held = state;
     return GANTRY_OK;
 }
