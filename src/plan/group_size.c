@@ -78,11 +78,11 @@ static bool divides(const gantry_request *request, const uint32_t size[3]) {
 
 gantry_status gantry_group_size_launches(const gantry_plan_context *context, const gantry_request *request,
                                          const uint32_t size[3], bool *launches) {
-    uint64_t groups[3];
+    uint64_t groups[3] = {1, 1, 1};
     gantry_resource broken;
     *launches = false;
     if (!divides(request, size) || gantry_group_breaks_limit(context, request, size, &broken)) return GANTRY_OK;
-    for (int d = 0; d < 3; d++) {
+    for (int d = 0; d < (int)request->dimensions; d++) {
         groups[d] = gantry_request_groups(request, d, size[d]);
         if (request->clustered && groups[d] % request->cluster_size[d]) return GANTRY_OK;
         if (groups[d] > gantry_layout_max_groups(context, request, d, size[d])) return GANTRY_OK;
@@ -135,7 +135,8 @@ static uint32_t list_candidates(const search *s, int dimension, uint32_t sizes[M
     uint32_t count = 0, largest = largest_size(s, dimension, s->max_items);
     uint64_t range = s->request->padded ? 0 : s->request->size[dimension];
     if (range && s->safe.powers_of_two) range &= -range;
-    if (range) return gantry_divisors_list(range, largest, sizes, MAX_CANDIDATES);
+    if (range == 1) largest = 1; /* as in each unused dimension, which is spared the search for divisors */
+    if (range > 1) return gantry_divisors_list(range, largest, sizes, MAX_CANDIDATES);
     for (uint32_t size = 1; size < largest && count < MAX_CANDIDATES - 1;
          size += s->safe.powers_of_two ? size : (uint32_t)gantry_min(size, s->sub_group_size))
         sizes[count++] = size;

@@ -46,12 +46,12 @@ static gantry_status check_offset(const gantry_plan_context *context, const gant
 static gantry_status check_divisible(const gantry_plan_context *context, const gantry_request *request,
                                      const uint32_t group_size[3]) {
     for (int d = 0; d < 3 && gantry_layout_offsets_in_groups(context); d++)
-        if (request->offset[d] % group_size[d])
+        if (request->offset[d] && request->offset[d] % group_size[d])
             return GANTRY_FAIL(RANGE_NOT_DIVISIBLE,
                                "native kernel '%s' is offset by whole groups, and %" PRIu32 " doesn't divide %" PRIu64,
                                context->facts->name, group_size[d], request->offset[d]);
     if (request->kind != GANTRY_EXTENT_RANGE || request->padded || request->empty) return GANTRY_OK;
-    for (int d = 0; d < 3; d++) {
+    for (uint32_t d = 0; d < request->dimensions; d++) {
         if (request->size[d] % group_size[d] == 0) continue;
         return GANTRY_FAIL(RANGE_NOT_DIVISIBLE,
                            "range %s: kernel '%s' runs in whole groups, and %" PRIu32 " doesn't divide %" PRIu64 "; %s",
@@ -128,7 +128,7 @@ static gantry_status find_extent(const gantry_plan_context *context, const gantr
                                "offset %" PRIu64 " plus range %" PRIu64 " in dimension %d passes the "
                                "largest id; a range of %" PRIu64 " fits",
                                request->offset[d], shape->range[d], d, room);
-        if (!request->empty && shape->groups[d] % request->cluster_size[d])
+        if (request->clustered && !request->empty && shape->groups[d] % request->cluster_size[d])
             return GANTRY_FAIL(CLUSTER_MISMATCH,
                                "%" PRIu64 " groups in dimension %d don't make whole clusters of %" PRIu32,
                                shape->groups[d], d, request->cluster_size[d]);

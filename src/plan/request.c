@@ -57,9 +57,10 @@ static gantry_status read_extent(const gantry_launch_desc *launch, gantry_reques
     return GANTRY_OK;
 }
 
-/* A group size or a cluster size: all zeros, or all positive. */
-static gantry_status read_shape(const char *field, const uint32_t given[3], const gantry_request *request,
+/* A group size or a cluster size: all zeros, as `shape` starts, or all positive. */
+static inline gantry_status read_shape(const char *field, const uint32_t given[3], const gantry_request *request,
                                 uint32_t shape[3]) {
+    if (!(given[0] | given[1] | given[2])) return GANTRY_OK;
     for (uint32_t d = 0; d < 3; d++) {
         if (d > 0 && given[d] && !given[d - 1])
             return GANTRY_FAIL(INVALID_ARGUMENT, "%s[%" PRIu32 "] is set, but the size before it is 0", field, d);
