@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "plan/residency.h"
 #include "plan_fixture.h"
 
 enum { KIB = 1024 };
@@ -108,6 +109,35 @@ TEST(the_driver_is_asked_about_the_real_group) {
         LAUNCH(.group_size = {32, 8}, .cluster_size = {4}, .scratch_bytes = 100, .scratch_bytes_per_item = 4), 100);
     const gantry_probe expected = {{32, 8, 1}, {4, 1, 1}, 100 + 4 * 256, GANTRY_ENTRY_DIRECT};
     EXPECT(memcmp(&driver.question, &expected, sizeof expected) == 0);
+}
+
+TEST(a_kernel_has_the_worst_of_its_entry_points) {
+    const gantry_kernel_facts entries[GANTRY_ENTRY_COUNT] = {
+        [GANTRY_ENTRY_DIRECT] = {.registers = 16, .driver_group_items = 1024, .static_local_bytes = 8},
+        [GANTRY_ENTRY_FOLDED] = {.registers = 24, .sub_group_size = 32},
+        [GANTRY_ENTRY_LINE] = {.registers = 80, .driver_group_items = 768, .sub_group_size = 16},
+        [GANTRY_ENTRY_ROWS] = {.static_local_bytes = 64}};
+    gantry_kernel_facts range = {.kind = GANTRY_KERNEL_RANGE}, native = {.registers = 99, .driver_group_items = 1};
+    gantry_residency_merge_entries(entries, &range);
+    EXPECT_EQUAL(range.registers, 24); /* the last two are never cooperative */
+    EXPECT(range.driver_group_items == 768 && range.sub_group_size == 16 && range.static_local_bytes == 64);
+    gantry_residency_merge_entries(entries, &native);
+    EXPECT(native.registers == 16 && native.driver_group_items == 1024 && native.static_local_bytes == 8);
+}
+
+static gantry_status probe_by_entry(void *groups, const gantry_probe *probe, gantry_probe_answer *answer) {
+    answer->groups = ((const uint32_t *)groups)[probe->entry];
+    return GANTRY_OK;
+}
+
+TEST(each_entry_point_that_can_be_cooperative_is_probed) {
+    gantry_kernel_facts facts = {.name = "k", .kind = GANTRY_KERNEL_RANGE};
+    gantry_plan_context context = context_of(profile("h100"), &facts);
+    context.probe = probe_by_entry;
+    context.prober = (uint32_t[GANTRY_ENTRY_COUNT]){100, 90, 1, 1};
+    expect_resident(context, LAUNCH(.group_size = {256}), 90);
+    facts.kind = GANTRY_KERNEL_GROUP;
+    expect_resident(context, LAUNCH(.group_size = {256}), 100);
 }
 
 TEST(the_answer_is_one_only_where_the_driver_takes_one) {
