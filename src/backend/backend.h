@@ -8,9 +8,9 @@
 #ifndef GANTRY_BACKEND_BACKEND_H
 #define GANTRY_BACKEND_BACKEND_H
 
-#include "backend/checks.h"
 #include "backend/command.h"
 #include "base/heap.h"
+#include "base/pages.h"
 #include "toolchain/compiler.h"
 
 typedef struct gantry_device_facts {
@@ -37,6 +37,17 @@ typedef struct gantry_device_facts {
 
 static inline bool gantry_device_runs_on_cpu(const gantry_device_facts *facts) {
     return facts->profile || facts->on_cpu || facts->limits.runs_loops;
+}
+
+/* What a driver knows of a pointer, whoever allocated it. */
+typedef struct gantry_pointer_facts {
+    bool reachable;        /* by this device's kernels */
+    uint64_t start, bytes; /* of the memory that it points into; zeros if unknown */
+} gantry_pointer_facts;
+
+/* For a pointer that is in none of a driver's allocations. */
+static inline gantry_pointer_facts gantry_pointer_facts_of_host(const void *pointer, bool reaches_host_memory) {
+    return (gantry_pointer_facts){.reachable = reaches_host_memory && gantry_pages_is_mapped(pointer)};
 }
 
 /* A loadable program. `data` is not used after the call; the rest lives until the module is unloaded. */
@@ -135,7 +146,6 @@ typedef struct gantry_backend {
     const gantry_compiler *compiler;
     const gantry_graph_functions *graphs; /* NULL where replays are plain */
     const gantry_pool_functions *pool;    /* NULL where the core's pool serves */
-    const gantry_check_functions *checks; /* NULL where it can't check every access */
     /* For the sanitizer, which calls it often. NULL where nothing is known, so that any pointer may be good. */
     gantry_pointer_facts (*pointer_describe)(void *device, const void *pointer);
     /* A layer's: the core's pool lends out the first `bytes` of a block from memory_allocate, in the queue's order, or

@@ -29,16 +29,28 @@ gantry_status gantry_check_choose(uint32_t asked, gantry_check *check) {
 
 /* ---- Modules and functions --------------------------------------------------------------------------------------- */
 
+typedef struct checked_module {
+    gantry_layer_handle handle;
+    max_align_t program[];
+} checked_module;
+
+static void unload_checked_module(void *module) {
+    checked_module *self = module;
+    if (self->handle.inner) self->handle.layer->below->module_unload(self->handle.inner);
+    gantry_check_device_of(self)->full->program_close(self->program);
+    gantry_heap_free(self);
+}
+
 static gantry_status load_checked_module(void *device, const gantry_module_image *image, void **module) {
-    gantry_layer *layer = device;
-    gantry_layer_handle *made = gantry_heap_allocate(1, sizeof *made);
+    gantry_checked_device *self = device;
+    checked_module *made = gantry_heap_allocate(1, sizeof *made + self->full->program_bytes);
     if (!made) return GANTRY_FAIL_MEMORY();
-    made->layer = layer;
-    gantry_status status = layer->below->checks->module_load(layer->inner, image, &made->inner);
+    made->handle.layer = &self->layer;
+    gantry_status status = self->full->module_load(self->layer.inner, image, &made->handle.inner, made->program);
     if (status == GANTRY_OK)
         *module = made;
     else
-        gantry_heap_free(made);
+        unload_checked_module(made);
     return status;
 }
 
@@ -62,6 +74,7 @@ static gantry_status check_function_open(void *module, gantry_kernel_facts *fact
         return GANTRY_FAIL_MEMORY();
     }
     made->handle = (gantry_layer_handle){.layer = &device->layer, .facts = facts};
+    if (device->full) made->program = ((checked_module *)module)->program;
     gantry_status status = device->layer.below->function_open(((gantry_layer_handle *)module)->inner,
                                                               guarded ? made->wrapper : facts, &made->handle.inner);
     if (status != GANTRY_OK) {
@@ -97,8 +110,7 @@ static bool is_running(gantry_checked_device *device, const void *function) {
 static void check_function_close(void *function) {
     gantry_checked_function *self = function;
     gantry_checked_device *device = gantry_check_device_of(self);
-    while (device->check == GANTRY_CHECK_FULL && is_running(device, self->handle.inner))
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    while (device->full && is_running(device, self)) nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     /* Launches that are still queued may read the wrapper's facts. */
     if (self->wrapper) gantry_check_wait_for_device(device);
     gantry_kernel_facts *wrapper = self->wrapper;
@@ -184,9 +196,15 @@ static void check_device_close(void *device) {
     gantry_layer_forward.device_close(device);
 }
 
+static const gantry_full_checks *find_full_checks(const gantry_backend *backend) {
+    if (backend == &gantry_cpu_backend) return &gantry_cpu_checks;
+    return backend == &gantry_cuda_backend ? &gantry_cuda_checks : NULL;
+}
+
 gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts, const gantry_backend **backend,
                                   void **device) {
-    if (check == GANTRY_CHECK_FULL && !(*backend)->checks)
+    const gantry_full_checks *full = check == GANTRY_CHECK_FULL ? find_full_checks(*backend) : NULL;
+    if (check == GANTRY_CHECK_FULL && !full)
         return GANTRY_FAIL(
             UNSUPPORTED, "%s can't check every access, as 'full' asks; use 'guards', or a CPU device such as cpu:h100",
             facts->name);
@@ -194,8 +212,9 @@ gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts
     if (!self) return GANTRY_FAIL_MEMORY();
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_process);
-    gantry_layer_insert(&self->layer, sizeof(gantry_checked_queue), backend, device);
+    gantry_layer_insert(&self->layer, sizeof(gantry_checked_queue) + (full ? full->queue_bytes : 0), backend, device);
     self->check = check;
+    self->full = full;
     self->facts = facts;
     pthread_mutex_init(&self->sweeping, NULL);
     pthread_mutex_lock(&gantry_check_lock);
@@ -205,14 +224,15 @@ gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts
 
     gantry_backend *table = &self->layer.table;
     table->device_close = check_device_close;
-    if (check == GANTRY_CHECK_FULL) table->module_load = load_checked_module;
     table->function_open = check_function_open;
     table->function_probe = check_function_probe;
     table->function_close = check_function_close;
     gantry_check_memory_install(table);
     gantry_check_queue_install(table);
-    if (check == GANTRY_CHECK_FULL) {
-        facts->limits.max_argument_bytes -= self->layer.below->checks->argument_bytes;
+    if (full) {
+        table->module_load = load_checked_module;
+        table->module_unload = unload_checked_module;
+        facts->limits.max_argument_bytes -= full->argument_bytes;
         return GANTRY_OK;
     }
 

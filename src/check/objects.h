@@ -7,6 +7,7 @@
 #include "backend/common/layer.h"
 #include "base/address_map.h"
 #include "check/check.h"
+#include "check/full.h"
 #include "toolchain/build.h"
 
 /* Guards all that changes in any checked device, unless a comment names another lock; those are taken before it.
@@ -65,7 +66,8 @@ typedef struct gantry_checked_work {
     bool unbounded;
     uint64_t scratch_bytes;
     uint32_t group_size[3];
-    void *function;           /* of the table below; this and `table` are for `full` alone */
+    struct gantry_checked_function *function; /* this and the next two are for `full` alone */
+    void *state;
     gantry_span_table *table; /* a reference */
     gantry_finding *copied;   /* GANTRY_COPIED_FINDINGS of a log that the host can't read, or NULL */
     char kernel[];            /* empty for an inspection */
@@ -100,12 +102,14 @@ typedef struct gantry_checked_queue {
     gantry_checked_work *awaited; /* the oldest that has an event, or NULL */
     uint32_t sweeps;              /* under way, which inspect the pooled memory that it lent */
     bool has_launched;            /* since its last sweep */
+    max_align_t state[];          /* for `full` */
 } gantry_checked_queue;
 
 struct gantry_checked_device {
     gantry_layer layer;
     gantry_checked_device *next;
     gantry_check check;
+    const gantry_full_checks *full; /* NULL under `guards` */
     const gantry_device_facts *facts;
 
     gantry_address_map allocations;
@@ -130,6 +134,7 @@ struct gantry_checked_device {
 
 typedef struct gantry_checked_function {
     gantry_layer_handle handle;
+    const void *program;          /* for `full` */
     gantry_kernel_facts *wrapper; /* if its scratch is guarded, the facts that the back end has */
 } gantry_checked_function;
 
@@ -144,13 +149,13 @@ static inline gantry_memory_kind gantry_check_log_kind(const gantry_checked_devi
 
 /* Functions whose names end in _locked are called under gantry_check_lock. */
 
-/* ---- check_memory.c ---- */
+/* ---- memory.c ---- */
 void gantry_check_memory_install(gantry_backend *table);
 void gantry_check_memory_close(gantry_checked_device *device);
 /* False if it could not. */
 bool gantry_check_wait_for_device(gantry_checked_device *device);
 
-/* ---- check_pointers.c ---- */
+/* ---- pointers.c ---- */
 gantry_checked_allocation *gantry_check_find_locked(const gantry_checked_device *device, const void *pointer);
 /* Fills the work's reaches, or refuses the launch. */
 gantry_status gantry_check_arguments_locked(gantry_checked_device *device, const gantry_kernel_facts *facts,
@@ -159,11 +164,11 @@ gantry_status gantry_check_arguments_locked(gantry_checked_device *device, const
 gantry_status gantry_check_transfer(gantry_checked_device *device, const char *side, const void *pointer,
                                     uint64_t bytes, bool writes, bool takes_host_memory);
 
-/* ---- check_spans.c ---- */
+/* ---- spans.c ---- */
 gantry_status gantry_check_take_spans_locked(gantry_checked_device *device, gantry_checked_work *work);
 void gantry_check_release_spans_locked(gantry_span_table *table);
 
-/* ---- check_zones.c ---- */
+/* ---- zones.c ---- */
 gantry_status gantry_check_inspector_open(gantry_checked_device *device);
 void gantry_check_inspector_close(gantry_checked_device *device);
 gantry_status gantry_check_paint(gantry_checked_queue *queue, char *start, uint64_t bytes);
@@ -174,7 +179,7 @@ gantry_status gantry_check_inspect_one(gantry_checked_queue *queue, char *start,
 /* Queues the inspection of all that may have been damaged unseen. */
 gantry_status gantry_check_sweep(gantry_checked_queue *queue);
 
-/* ---- check_work.c ---- */
+/* ---- work.c ---- */
 /* Takes `submitting`, unless it gives NULL for lack of memory. */
 gantry_checked_work *gantry_check_work_begin(gantry_checked_queue *queue, const char *kernel);
 /* Lets go of `submitting`, and keeps the work if any of it was queued. */
@@ -186,12 +191,12 @@ void gantry_check_retire_locked(gantry_checked_queue *queue, uint64_t number);
 /* The same for the work whose events have completed. */
 void gantry_check_retire_complete_locked(gantry_checked_queue *queue);
 
-/* ---- check_queue.c ---- */
+/* ---- queue.c ---- */
 void gantry_check_queue_install(gantry_backend *table);
 /* Waits for the work that was queued, and returns its findings. */
 gantry_status gantry_check_queue_finish(gantry_checked_queue *queue);
 
-/* ---- check_reports.c ---- */
+/* ---- reports.c ---- */
 void gantry_check_report_locked(const gantry_checked_queue *queue, const gantry_checked_work *work,
                                 const gantry_finding *finding);
 /* Fails with the reports of a queue's work up to this number, and forgets them; passes `status` on if there are none.
@@ -200,7 +205,7 @@ gantry_status gantry_check_deliver_locked(gantry_checked_device *device, uint64_
                                           gantry_status status);
 void gantry_check_print_reports_locked(gantry_checked_device *device);
 
-/* ---- check_wording.c ---- */
+/* ---- wording.c ---- */
 /* Appends "write of 4 bytes, 0 past the end of " or the like, for an access at `offset` from memory of `size`. */
 void gantry_check_word_overrun(gantry_buffer *text, const char *access, uint64_t bytes, int64_t offset, uint64_t size);
 /* Appends the sentence for a finding, but for its site and count, and gives its reason. */

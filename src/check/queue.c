@@ -28,11 +28,14 @@ static gantry_status launch_guarded(gantry_checked_queue *queue, gantry_checked_
 }
 
 static gantry_status launch_full(gantry_checked_queue *queue, const gantry_launch_plan *plan, const gantry_arg *args,
-                                 const gantry_checked_work *work) {
+                                 gantry_checked_work *work) {
+    const gantry_full_checks *full = gantry_check_device_of(queue)->full;
+    if (full->launch_bytes && !(work->state = gantry_heap_allocate(1, full->launch_bytes))) return GANTRY_FAIL_MEMORY();
     const gantry_span_table *table = work->table;
-    gantry_launch_check check = {work->number,      table->spans,    table->count,
-                                 table->generation, work->unbounded, queue->memory->log};
-    return queue->handle.layer->below->checks->queue_launch(queue->handle.inner, work->function, plan, args, &check);
+    gantry_launch_check check = {work->number,      work->function->program, table->spans,       table->count,
+                                 table->generation, work->unbounded,         queue->memory->log, queue->state,
+                                 work->state};
+    return full->queue_launch(queue->handle.inner, work->function->handle.inner, plan, args, &check);
 }
 
 /* A captured launch runs at times that the layer never hears of, so only its arguments are checked. */
@@ -46,7 +49,7 @@ static gantry_status check_queue_launch(void *queue, void *function, const gantr
     gantry_checked_work *work = gantry_check_work_begin(self, handle->facts->name);
     if (!work) return GANTRY_FAIL_MEMORY();
     work->scratch_bytes = plan->shape.scratch_bytes;
-    work->function = full ? handle->inner : NULL;
+    work->function = full ? function : NULL;
     memcpy(work->group_size, plan->shape.group_size, sizeof work->group_size);
 
     pthread_mutex_lock(&gantry_check_lock);
@@ -234,6 +237,7 @@ static void check_queue_destroy(void *queue) {
     pthread_mutex_unlock(&gantry_check_lock);
     pthread_mutex_unlock(&device->sweeping);
     pthread_mutex_destroy(&self->submitting);
+    if (device->full && device->full->queue_close) device->full->queue_close(self->handle.inner, self->state);
     gantry_layer_forward.queue_destroy(queue);
 }
 

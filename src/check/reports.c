@@ -30,9 +30,9 @@ static void free_report(gantry_report *report) {
     gantry_heap_free(report);
 }
 
-static void add_place(const gantry_backend *below, void *function, gantry_report *report) {
+static void add_place(const gantry_checked_function *function, gantry_report *report) {
     gantry_buffer place = {0};
-    below->checks->describe_site(function, report->site, &place);
+    gantry_check_device_of(function)->full->describe_site(function->program, report->site, &place);
     if (place.size) gantry_buffer_format(&report->text, ", at %s", place.data);
     gantry_buffer_free(&place);
 }
@@ -53,7 +53,7 @@ void gantry_check_report_locked(const gantry_checked_queue *queue, const gantry_
         free_report(made);
         return;
     }
-    if (made->site && work->function && count < MAX_LINES) add_place(device->layer.below, work->function, made);
+    if (made->site && work->function && count < MAX_LINES) add_place(work->function, made);
     *link = made;
 }
 

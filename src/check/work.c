@@ -23,13 +23,15 @@ static void free_work_locked(const gantry_checked_queue *queue, gantry_checked_w
     gantry_buffer_free(&work->reaches);
     gantry_buffer_free(&work->views);
     gantry_heap_free(work->copied);
+    gantry_heap_free(work->state);
     gantry_heap_free(work);
 }
 
 void gantry_check_work_finish(gantry_checked_queue *queue, gantry_checked_work *work, bool queued) {
     bool has_event = queued && (work->function || work->number % WORK_BETWEEN_EVENTS == 0) &&
                      queue->handle.layer->below->event_record(queue->handle.inner, &work->event) == GANTRY_OK;
-    if (!has_event) work->event = work->function = NULL; /* nothing could tell when the function may be closed */
+    if (!has_event) work->event = NULL;
+    if (!has_event) work->function = NULL; /* nothing could tell when the function may be closed */
     pthread_mutex_lock(&gantry_check_lock);
     if (queued) {
         queue->last_number = work->number;

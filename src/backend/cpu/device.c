@@ -152,12 +152,8 @@ gantry_status gantry_cpu_queue_wrap(void *device, void *native, void **queue, ui
 
 /* ---- The table --------------------------------------------------------------------------------------------------- */
 
-static const gantry_check_functions checks = {.module_load = gantry_cpu_module_load_checked,
-                                              .queue_launch = gantry_cpu_queue_launch_checked,
-                                              .describe_site = gantry_cpu_function_describe_site};
-
 const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler,
-                                           .checks = &checks,
+
                                            .pointer_describe = describe_pointer,
                                            .queue_free = gantry_cpu_queue_free,
                                            .event_wait_for = gantry_cpu_event_wait_for,

@@ -11,12 +11,6 @@ GANTRY_BACKEND_DECLARE(gantry_cpu)
 gantry_status gantry_cpu_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
 gantry_status gantry_cpu_queue_free(void *queue, void *pointer);
 
-/* Its gantry_check_functions. */
-gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_image *image, void **module);
-gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const gantry_launch_plan *plan,
-                                              const gantry_arg *args, const gantry_launch_check *check);
-void gantry_cpu_function_describe_site(void *function, uint64_t site, gantry_buffer *place);
-
 /* A queue's place in the list. */
 typedef struct gantry_cpu_listing {
     struct gantry_cpu_listing *next;

@@ -5,10 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/cpu/group.h"
 #include "backend/cpu/trap.h"
+#include "backend/cpu/watcher.h"
 #include "base/numbers.h"
-#include "check/cpu/watch.h"
 
 enum {
     SCRATCH_ALIGNMENT = 128,
@@ -41,7 +40,7 @@ typedef struct launch_execution {
     char *workspace;
     workspace_layout layout;
     uint64_t group_count;
-    gantry_cpu_checker *checker; /* NULL unless every access is checked */
+    gantry_cpu_watcher *watcher;
 
     bool going_on; /* the outcome of the last grid barrier, and its result */
     uint64_t grid_value;
@@ -84,7 +83,7 @@ static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t thread
     layout.fibers =
         gantry_round_up(GANTRY_CPU_GUARD_BYTES + MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
     layout.groups = layout.fibers + slots * layout.fibers_stride;
-    layout.watch_stride = launch->function.checked ? gantry_cpu_watch_bytes(launch) : 0;
+    layout.watch_stride = launch->watcher ? launch->watcher->group_bytes : 0;
     layout.watches = layout.groups + slots * sizeof(gantry_cpu_group);
     layout.scratch = gantry_round_up(layout.watches + slots * layout.watch_stride, SCRATCH_ALIGNMENT);
     layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
@@ -99,7 +98,7 @@ bool gantry_cpu_launch_is_bulky(const gantry_cpu_launch *launch) {
     if (choose_method(launch) != ALL_GROUPS) return false;
     uint64_t item_bytes = TOUCHED_STACK_BYTES + launch->function.frame_bytes;
     uint64_t group_bytes = gantry_volume_32(launch->grid.group_size) * item_bytes + launch->grid.scratch_bytes;
-    if (launch->function.checked) group_bytes += gantry_cpu_watch_bytes(launch);
+    if (launch->watcher) group_bytes += launch->watcher->group_bytes;
     return gantry_volume(launch->grid.group_count) * group_bytes > BULKY_BYTES;
 }
 
@@ -111,9 +110,8 @@ static gantry_cpu_group *get_group(const launch_execution *execution, uint64_t s
     return (gantry_cpu_group *)(execution->workspace + execution->layout.groups) + slot;
 }
 
-static gantry_cpu_watch *get_watch(const launch_execution *execution, uint64_t slot) {
-    return (gantry_cpu_watch *)(execution->workspace + execution->layout.watches +
-                                slot * execution->layout.watch_stride);
+static void *get_watch(const launch_execution *execution, uint64_t slot) {
+    return execution->workspace + execution->layout.watches + slot * execution->layout.watch_stride;
 }
 
 static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t slot, uint64_t index) {
@@ -134,7 +132,7 @@ static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t
     };
     gantry_cpu_group_start(group, execution->workspace + layout->fibers - slot * layout->stacks_stride,
                            layout->stack_stride);
-    if (execution->checker) gantry_cpu_watch_start(get_watch(execution, slot), execution->checker, group);
+    if (launch->watcher) launch->watcher->start_group(launch->watcher, get_watch(execution, slot), group);
     return group;
 }
 
@@ -205,8 +203,8 @@ typedef struct loop_part {
 static void run_part(void *context) {
     const loop_part *part = context;
     const gantry_cpu_launch *launch = part->execution->launch;
-    if (part->execution->checker)
-        gantry_cpu_watch_run_range(part->execution->checker, part->first, part->count);
+    if (launch->watcher)
+        launch->watcher->run_range(launch->watcher, part->first, part->count);
     else
         launch->function.entry->run_loop(&launch->grid, part->execution->arguments, part->scratch, part->first,
                                          part->count);
@@ -224,14 +222,10 @@ static void run_fibers(void *group) {
     gantry_cpu_group_run(group);
 }
 
-static void run_watched_fibers(void *watch) {
-    gantry_cpu_watch_run_group(watch);
-}
-
 static void run_group(launch_execution *execution, uint64_t slot) {
     gantry_cpu_group *group = get_group(execution, slot);
     gantry_cpu_trap trap;
-    if (!(execution->checker ? gantry_cpu_trap_run(run_watched_fibers, get_watch(execution, slot), &trap)
+    if (!(execution->watcher ? gantry_cpu_trap_run(execution->watcher->run_group, get_watch(execution, slot), &trap)
                              : gantry_cpu_trap_run(run_fibers, group, &trap))) {
         gantry_cpu_group_abandon(group, trap.what);
         if (trap.address - (uintptr_t)execution->workspace < GANTRY_CPU_GUARD_BYTES)
@@ -273,7 +267,7 @@ static void run_group_by_group(void *context, uint32_t thread, uint64_t first, u
 static void settle_grid(void *context) {
     launch_execution *execution = context;
     execution->going_on = false;
-    if (execution->checker && atomic_load(&execution->checker->has_ended_items)) return;
+    if (execution->watcher && atomic_load(&execution->watcher->has_ended_items)) return;
     const gantry_cpu_group *first = get_group(execution, 0);
     uint64_t value = first->value;
     for (uint64_t slot = 1; slot < execution->group_count && !has_failed(execution); slot++) {
@@ -321,18 +315,6 @@ static void execute(launch_execution *execution, uint32_t threads) {
     }
 }
 
-static void execute_checked(launch_execution *execution, uint32_t threads) {
-    gantry_cpu_checker checker = {.launch = execution->launch,
-                                  .arguments = execution->arguments,
-                                  .stack_stride = execution->layout.stack_stride,
-                                  .tally.mutex = PTHREAD_MUTEX_INITIALIZER};
-    execution->checker = &checker;
-    execute(execution, threads);
-    execution->checker = NULL;
-    gantry_cpu_tally_publish(&checker.tally, &checker.launch->check);
-    pthread_mutex_destroy(&checker.tally.mutex);
-}
-
 bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *arguments, gantry_cpu_team *team,
                            uint32_t threads, char *workspace, gantry_cpu_failure *failure) {
     launch_execution execution = {.launch = launch,
@@ -341,8 +323,11 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
                                   .workspace = workspace,
                                   .layout = lay_out(launch, threads),
                                   .group_count = gantry_volume(launch->grid.group_count),
+                                  .watcher = launch->watcher,
                                   .failure = failure};
-    (launch->function.checked ? execute_checked : execute)(&execution, threads);
+    if (launch->watcher) launch->watcher->begin(launch->watcher, launch, arguments, execution.layout.stack_stride);
+    execute(&execution, threads);
+    if (launch->watcher) launch->watcher->end(launch->watcher);
     blame_runaway(&execution);
     return !has_failed(&execution);
 }

@@ -2,7 +2,6 @@
 #ifndef GANTRY_BACKEND_CPU_LAUNCH_H
 #define GANTRY_BACKEND_CPU_LAUNCH_H
 
-#include "backend/checks.h"
 #include "backend/cpu/module.h"
 #include "backend/cpu/pool.h"
 #include "plan/plan.h"
@@ -11,7 +10,7 @@ typedef struct gantry_cpu_launch {
     gantry_cpu_function function;
     gantry_cpu_grid grid;
     bool cooperative;
-    gantry_launch_check check; /* if the function is checked */
+    struct gantry_cpu_watcher *watcher; /* or NULL */
 } gantry_cpu_launch;
 
 /* What went wrong in a kernel, kept until a thread of the user's can be told. */

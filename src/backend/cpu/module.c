@@ -14,7 +14,6 @@
 #include "backend/cpu/group.h"
 #include "base/file.h"
 #include "base/heap.h"
-#include "check/cpu/watch.h"
 #include "plan/profiles.h"
 #include "toolchain/host/compiler.h"
 
@@ -23,7 +22,7 @@ typedef struct cpu_module {
     void *library;
     uint32_t frame_bytes;
     gantry_cpu_function *cuda_kernels; /* NULL for a portable program */
-    gantry_cpu_checked_program *checked;
+    gantry_cpu_services *services;
 } cpu_module;
 
 enum { PATH_BYTES = 256 };
@@ -74,7 +73,7 @@ static gantry_status fail_damaged(const gantry_module_image *image) {
     return GANTRY_FAIL(INVALID_PROGRAM, "the code compiled for %s is damaged", image->path);
 }
 
-static gantry_status load(const gantry_module_image *image, bool checked, cpu_module *module) {
+static gantry_status load(const gantry_module_image *image, cpu_module *module) {
     gantry_cpu_trailer trailer;
     if (image->size < sizeof trailer) return fail_damaged(image);
     memcpy(&trailer, (const char *)image->data + image->size - sizeof trailer, sizeof trailer);
@@ -82,26 +81,24 @@ static gantry_status load(const gantry_module_image *image, bool checked, cpu_mo
     module->frame_bytes = (uint32_t)trailer.frame_bytes;
 
     GANTRY_TRY(open_library(image, &module->library));
-    gantry_cpu_services *services = dlsym(module->library, "gantry_cpu_library_");
+    gantry_cpu_services *services = module->services = dlsym(module->library, "gantry_cpu_library_");
     gantry_status status = services ? GANTRY_OK : fail_damaged(image);
     if (services && image->format == GANTRY_FORMAT_CUDA)
         status = gantry_cpu_cuda_find_kernels(image, services, &module->cuda_kernels);
-    if (status == GANTRY_OK && checked) status = gantry_cpu_checked_program_read(image, services, &module->checked);
     if (status != GANTRY_OK) {
-        gantry_cpu_checked_program_free(module->checked);
         gantry_heap_free(module->cuda_kernels);
         close_library(module->library);
         return status;
     }
-    *services = checked ? gantry_cpu_watch_services() : gantry_cpu_group_services;
+    *services = gantry_cpu_group_services;
     return GANTRY_OK;
 }
 
-static gantry_status make_module(void *device, const gantry_module_image *image, bool checked, void **module) {
+gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
     cpu_module *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
     self->device = device;
-    gantry_status status = load(image, checked, self);
+    gantry_status status = load(image, self);
     if (status == GANTRY_OK)
         *module = self;
     else
@@ -109,19 +106,14 @@ static gantry_status make_module(void *device, const gantry_module_image *image,
     return status;
 }
 
-gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
-    return make_module(device, image, false, module);
-}
-
-gantry_status gantry_cpu_module_load_checked(void *device, const gantry_module_image *image, void **module) {
-    return make_module(device, image, true, module);
+gantry_cpu_services *gantry_cpu_module_services(void *module) {
+    return ((cpu_module *)module)->services;
 }
 
 void gantry_cpu_module_unload(void *module) {
     cpu_module *self = module;
     gantry_cpu_device_drain(self->device);
     close_library(self->library);
-    gantry_cpu_checked_program_free(self->checked);
     gantry_heap_free(self->cuda_kernels);
     gantry_heap_free(self);
 }
@@ -151,7 +143,6 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     facts->sub_group_size = owner->device->sub_group_size;
     *self = found;
     self->frame_bytes = owner->frame_bytes;
-    self->checked = owner->checked;
     *function = self;
     return GANTRY_OK;
 }
@@ -160,10 +151,6 @@ gantry_status gantry_cpu_function_probe(void *function, void *queue, const gantr
                                         gantry_probe_answer *answer) {
     (void)function, (void)queue, (void)probe, (void)answer;
     return GANTRY_OK;
-}
-
-void gantry_cpu_function_describe_site(void *function, uint64_t site, gantry_buffer *place) {
-    gantry_cpu_checked_program_describe_site(((const gantry_cpu_function *)function)->checked, site, place);
 }
 
 void gantry_cpu_function_close(void *function) {

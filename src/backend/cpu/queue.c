@@ -7,6 +7,7 @@
 #include "backend/cpu/launch.h"
 #include "backend/cpu/transfer.h"
 #include "backend/cpu/trap.h"
+#include "backend/cpu/watcher.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "base/pages.h"
@@ -182,11 +183,11 @@ static gantry_status provide_workspace(cpu_queue *queue, const gantry_cpu_launch
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const gantry_launch_plan *plan,
-                                              const gantry_arg *args, const gantry_launch_check *check) {
+gantry_status gantry_cpu_queue_launch_watched(void *queue, void *function, const gantry_launch_plan *plan,
+                                              const gantry_arg *args, gantry_cpu_watcher *watcher) {
     cpu_queue *self = queue;
     gantry_cpu_launch launch = gantry_cpu_launch_describe(function, plan);
-    if (check) launch.check = *check;
+    launch.watcher = watcher;
     const gantry_kernel_facts *facts = launch.function.facts;
 
     GANTRY_TRY(begin_submitting(self));
@@ -204,7 +205,7 @@ gantry_status gantry_cpu_queue_launch_checked(void *queue, void *function, const
 
 gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
                                       const gantry_arg *args) {
-    return gantry_cpu_queue_launch_checked(queue, function, plan, args, NULL);
+    return gantry_cpu_queue_launch_watched(queue, function, plan, args, NULL);
 }
 
 gantry_status gantry_cpu_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {

@@ -8,7 +8,7 @@
 const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler,
                                             .graphs = &gantry_cuda_graphs,
                                             .pool = &gantry_cuda_pool,
-                                            .checks = &gantry_cuda_checks,
+
                                             .pointer_describe = gantry_cuda_pointer_describe,
                                             .queue_is_capturing = gantry_cuda_queue_is_capturing,
                                             GANTRY_BACKEND_TABLE(gantry_cuda)};

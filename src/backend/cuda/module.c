@@ -43,13 +43,15 @@ gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gan
     return result == CUDA_SUCCESS ? GANTRY_OK : fail_to_load(device, image, result, log);
 }
 
-gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
-    if (image->facts->is_unlinked)
-        return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin", image->path);
+static gantry_status load(gantry_cuda_device *device, const gantry_module_image *image, bool is_checked,
+                          void **module) {
     gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
-    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly, NULL};
-    gantry_status status = gantry_cuda_image_load(device, image, 0, &loaded->handle);
+    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly, is_checked};
+    /* Checks take registers. With no more than these, every group size still launches. */
+    const gantry_limits *limits = &device->facts.limits;
+    unsigned max_registers = is_checked ? gantry_cuda_registers_for(limits, limits->max_group_items) : 0;
+    gantry_status status = gantry_cuda_image_load(device, image, max_registers, &loaded->handle);
     if (status == GANTRY_OK)
         *module = loaded;
     else
@@ -57,12 +59,21 @@ gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *i
     return status;
 }
 
+gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
+    if (image->facts->is_unlinked)
+        return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin", image->path);
+    return load(device, image, false, module);
+}
+
+gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_module_image *image,
+                                              void **module) {
+    return load(device, image, true, module);
+}
+
 /* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */
 void gantry_cuda_module_unload(void *module) {
     gantry_cuda_module *self = module;
-    if (self->handle) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->handle));
-    if (self->checked) gantry_buffer_free(&self->checked->text);
-    gantry_heap_free(self->checked);
+    GANTRY_CUDA_IN(self->device->context, gantry_cu.cuModuleUnload(self->handle));
     gantry_heap_free(self);
 }
 
@@ -109,7 +120,7 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     if (!opened) return GANTRY_FAIL_MEMORY();
     opened->device = self->device;
     opened->facts = facts;
-    opened->argument_count = facts->parameter_count + (self->checked != NULL);
+    opened->argument_count = facts->parameter_count + self->is_checked;
     opened->module = self;
     GANTRY_TRY(gantry_keep_or_free(gantry_entries_open(facts, open_entry, opened), opened, function));
     if (facts->grid == GANTRY_GRID_MOVES && self->facts->ptx_version > newest_ptx_version())
@@ -120,7 +131,7 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
 
 gantry_status gantry_cuda_function_get_native(void *function, void **native) {
     const gantry_cuda_function *self = function;
-    if (self->module->checked)
+    if (self->module->is_checked)
         return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' was rewritten for 'full' checks, so only Gantry can launch it",
                            self->facts->name);
     *native = self->entries[GANTRY_ENTRY_DIRECT];

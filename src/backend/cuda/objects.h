@@ -6,13 +6,11 @@
 #include <stdatomic.h>
 
 #include "backend/common/grid_state.h"
-#include "check/ptx/checks.h"
 #include "vendor/cuda/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
 extern const gantry_graph_functions gantry_cuda_graphs;
 extern const gantry_pool_functions gantry_cuda_pool;
-extern const gantry_check_functions gantry_cuda_checks;
 bool gantry_cuda_queue_is_capturing(void *queue);
 gantry_pointer_facts gantry_cuda_pointer_describe(void *device, const void *pointer);
 
@@ -33,18 +31,7 @@ typedef struct gantry_cuda_queue {
     gantry_grid_state *grid_state; /* for launches that run now */
     uint64_t captured_grid_state;  /* for those in the latest capture, whose graph owns it */
     cuuint64_t capture_id;
-
-    CUdeviceptr check_state; /* for checked launches, with room for so many spans */
-    uint64_t span_capacity, span_generation;
-    bool has_spans; /* of that generation */
 } gantry_cuda_queue;
-
-typedef struct gantry_cuda_checked_module {
-    gantry_source original;
-    gantry_buffer text;
-    gantry_ptx_checked needs;
-    CUfunction flush;
-} gantry_cuda_checked_module;
 
 typedef struct gantry_cuda_module {
     gantry_cuda_device *device;
@@ -52,7 +39,7 @@ typedef struct gantry_cuda_module {
     const char *path;
     const gantry_program_facts *facts;
     gantry_source assembly;
-    gantry_cuda_checked_module *checked; /* or NULL */
+    bool is_checked; /* each kernel then takes one more argument, after its own */
 } gantry_cuda_module;
 
 typedef struct gantry_cuda_function {
@@ -75,6 +62,10 @@ unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_i
 /* `max_registers` applies to PTX, and is 0 for no limit. */
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
                                      unsigned max_registers, CUmodule *module);
+
+/* For the sanitizer: loads PTX to which it has added checks. The text lasts until the module is unloaded. */
+gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_module_image *image,
+                                              void **module);
 
 /* Finds an entry point, with the context current, and gives `found` its resources. */
 CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,

@@ -72,7 +72,6 @@ void gantry_cuda_queue_destroy(void *queue) {
     if (self->grid_state && !gantry_cuda_queue_is_capturing(self) &&
         !GANTRY_CUDA_IN(self->device->context, gantry_cu.cuStreamSynchronize(self->stream)))
         gantry_grid_state_give_back(self->grid_state);
-    if (self->check_state) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuMemFree_v2(self->check_state));
     if (self->owns_stream) GANTRY_CUDA_IN(self->device->context, gantry_cu.cuStreamDestroy_v2(self->stream));
     gantry_heap_free(self);
 }

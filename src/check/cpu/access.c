@@ -34,9 +34,8 @@ static uint64_t distance(const gantry_cpu_variable *variable, int64_t offset) {
 }
 
 /* The __shared__ variable at or nearest to an offset, unless `own`, the launch's scratch, is nearer. */
-static const gantry_cpu_variable *find_local(const gantry_cpu_launch *launch, const gantry_cpu_variable *own,
+static const gantry_cpu_variable *find_local(const gantry_cpu_variables *locals, const gantry_cpu_variable *own,
                                              int64_t offset) {
-    const gantry_cpu_variables *locals = &launch->function.checked->locals;
     if (!locals->count || (own->bytes && offset >= (int64_t)own->start)) return own;
     const gantry_cpu_variable *below = offset < 0 ? NULL : gantry_cpu_variables_find(locals, (uint64_t)offset);
     if (!below) return locals->all;
@@ -49,7 +48,7 @@ static bool check_scratch(gantry_cpu_watch *watch, const access *use) {
     uint64_t scratch = (uintptr_t)watch->group->view.scratch, offset = use->address - scratch;
     const gantry_cpu_variable own = {.start = launch->function.shared_bytes,
                                      .bytes = launch->grid.scratch_bytes - launch->function.shared_bytes};
-    const gantry_cpu_variable *variable = find_local(launch, &own, (int64_t)offset);
+    const gantry_cpu_variable *variable = find_local(&gantry_cpu_watch_program(watch)->locals, &own, (int64_t)offset);
     bool inside = is_within(use, scratch + variable->start, variable->bytes);
     gantry_cpu_mark other;
     gantry_cpu_verdict verdict = GANTRY_CPU_FINE;
@@ -119,11 +118,12 @@ static bool admit(gantry_cpu_watch *watch, uint64_t start, uint64_t bytes) {
 
 static bool check_memory(gantry_cpu_watch *watch, const access *use) {
     if (reads_launch(watch, use)) return true;
-    const gantry_cpu_launch *launch = watch->checker->launch;
-    const gantry_span *span = find_zone(&launch->check, use->address);
+    const gantry_launch_check *check = &watch->checker->check;
+    const gantry_span *span = find_zone(check, use->address);
     if (span && is_within(use, span->start, span->bytes)) return admit(watch, span->start, span->bytes);
 
-    const gantry_cpu_variable *global = gantry_cpu_variables_find(&launch->function.checked->globals, use->address);
+    const gantry_cpu_variable *global =
+        gantry_cpu_variables_find(&gantry_cpu_watch_program(watch)->globals, use->address);
     gantry_finding finding = {.kind = GANTRY_FINDING_OUTSIDE_MEMORY, .address = use->address};
     if (global && is_within(use, global->start, global->bytes)) {
         if (global->writable) return admit(watch, global->start, global->bytes);
@@ -136,7 +136,7 @@ static bool check_memory(gantry_cpu_watch *watch, const access *use) {
     } else if (!span) {
         if (gantry_cpu_blocks_hold(use->address, use->bytes)) return true;
         if (is_meant_for_scratch(watch, use)) return check_scratch(watch, use);
-        if (launch->check.unbounded && use->address >= FIRST_ADDRESS && use->address >> ADDRESS_BITS == 0) return true;
+        if (check->unbounded && use->address >= FIRST_ADDRESS && use->address >> ADDRESS_BITS == 0) return true;
     }
     report(watch, use, finding);
     return false;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "backend/cpu/context.h"
-#include "base/heap.h"
 #include "toolchain/host/cuda/object.h"
 
 /* ---- Variables --------------------------------------------------------------------------------------------------- */
@@ -141,9 +140,9 @@ GANTRY_CPU_ON_FIBER uint64_t gantry_cpu_checked_program_find_site(const gantry_c
     return 0;
 }
 
-void gantry_cpu_checked_program_describe_site(const gantry_cpu_checked_program *program, uint64_t site,
-                                              gantry_buffer *place) {
-    gantry_buffer_format(place, "%s:%" PRIu32, program->lines.files[(site >> 32) - 1], (uint32_t)site);
+void gantry_cpu_checked_program_describe_site(const void *program, uint64_t site, gantry_buffer *place) {
+    const gantry_line_table *lines = &((const gantry_cpu_checked_program *)program)->lines;
+    gantry_buffer_format(place, "%s:%" PRIu32, lines->files[(site >> 32) - 1], (uint32_t)site);
 }
 
 /* ---- Lifetime ---------------------------------------------------------------------------------------------------- */
@@ -163,19 +162,16 @@ static gantry_status read_file(const gantry_elf_file *file, const void *services
 }
 
 gantry_status gantry_cpu_checked_program_read(const gantry_module_image *image, const void *services,
-                                              gantry_cpu_checked_program **program) {
-    *program = gantry_heap_allocate(1, sizeof **program);
-    if (!*program) return GANTRY_FAIL_MEMORY();
+                                              gantry_cpu_checked_program *program) {
     const gantry_source library = {.path = image->path, .data = image->data, .size = image->size};
     gantry_arena arena = {0};
     gantry_elf_file file;
     gantry_status status = gantry_elf_open(&library, &arena, &file);
-    if (status == GANTRY_OK) status = read_file(&file, services, *program);
+    if (status == GANTRY_OK) status = read_file(&file, services, program);
     gantry_arena_free(&arena);
     return status;
 }
 
-void gantry_cpu_checked_program_free(gantry_cpu_checked_program *program) {
-    if (program) gantry_arena_free(&program->arena);
-    gantry_heap_free(program);
+void gantry_cpu_checked_program_close(void *program) {
+    gantry_arena_free(&((gantry_cpu_checked_program *)program)->arena);
 }

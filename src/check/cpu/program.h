@@ -25,10 +25,10 @@ typedef struct gantry_cpu_checked_program {
     gantry_line_table lines;      /* by address, and only the user's */
 } gantry_cpu_checked_program;
 
-/* `services` is the loaded program's gantry_cpu_library_. The caller frees `program` either way. */
+/* `services` is the loaded program's gantry_cpu_library_. The caller closes `program` either way. */
 gantry_status gantry_cpu_checked_program_read(const gantry_module_image *image, const void *services,
-                                              gantry_cpu_checked_program **program);
-void gantry_cpu_checked_program_free(gantry_cpu_checked_program *program);
+                                              gantry_cpu_checked_program *program);
+void gantry_cpu_checked_program_close(void *program);
 
 /* The last that starts at or before `address`, or NULL. */
 const gantry_cpu_variable *gantry_cpu_variables_find(const gantry_cpu_variables *variables, uint64_t address);
@@ -38,7 +38,6 @@ const gantry_cpu_variable *gantry_cpu_variables_find(const gantry_cpu_variables 
 uint64_t gantry_cpu_checked_program_hash_calls(const gantry_cpu_checked_program *program, const void *frame);
 uint64_t gantry_cpu_checked_program_find_site(const gantry_cpu_checked_program *program, const void *frame);
 
-void gantry_cpu_checked_program_describe_site(const gantry_cpu_checked_program *program, uint64_t site,
-                                              gantry_buffer *place);
+void gantry_cpu_checked_program_describe_site(const void *program, uint64_t site, gantry_buffer *place);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "backend/checks.h"
+#include "check/full.h"
 
 enum { GANTRY_CPU_TALLY_FINDINGS = 32 };
 

@@ -19,7 +19,7 @@ static void split_index(uint64_t index, const uint64_t size[3], uint64_t id[3]) 
 void gantry_cpu_watch_report(const gantry_cpu_watch *watch, const void *frame, uint32_t item, gantry_finding finding) {
     const gantry_cpu_launch *launch = watch->checker->launch;
     const uint32_t *group_size = launch->grid.group_size;
-    finding.site = gantry_cpu_checked_program_find_site(launch->function.checked, frame);
+    finding.site = gantry_cpu_checked_program_find_site(gantry_cpu_watch_program(watch), frame);
     finding.flags |= GANTRY_FINDING_HAS_ITEM | (watch->group ? GANTRY_FINDING_HAS_GROUP : 0);
     if (watch->group) {
         split_index(item, (const uint64_t[]){group_size[0], group_size[1], group_size[2]}, finding.item);
@@ -32,13 +32,13 @@ void gantry_cpu_watch_report(const gantry_cpu_watch *watch, const void *frame, u
 }
 
 static bool launch_has_ended_items(const gantry_cpu_watch *watch) {
-    return atomic_load_explicit(&watch->checker->has_ended_items, memory_order_relaxed);
+    return atomic_load_explicit(&watch->checker->watcher.has_ended_items, memory_order_relaxed);
 }
 
 /* Never returns. */
 GANTRY_CPU_ON_FIBER static void end_item(gantry_cpu_watch *watch) {
     watch->has_ended_items = true;
-    atomic_store_explicit(&watch->checker->has_ended_items, true, memory_order_relaxed);
+    atomic_store_explicit(&watch->checker->watcher.has_ended_items, true, memory_order_relaxed);
     if (!watch->group) _longjmp(*watch->escape, 1);
     gantry_cpu_group_services.finish(&watch->group->view);
 }
@@ -64,8 +64,8 @@ static bool examine(const gantry_cpu_watch *watch, uint32_t first, uint32_t end,
 
 GANTRY_CPU_ON_FIBER static gantry_cpu_watch *arrive(const void *frame) {
     gantry_cpu_watch *watch = running_watch;
-    watch->stops[gantry_cpu_watch_running_item(watch)] = (gantry_cpu_stop){
-        frame, gantry_cpu_checked_program_hash_calls(watch->checker->launch->function.checked, frame)};
+    watch->stops[gantry_cpu_watch_running_item(watch)] =
+        (gantry_cpu_stop){frame, gantry_cpu_checked_program_hash_calls(gantry_cpu_watch_program(watch), frame)};
     return watch;
 }
 
@@ -132,7 +132,7 @@ GANTRY_CPU_ON_FIBER static void check_access(const void *address, uint64_t bytes
         gantry_cpu_shadow_fence(&watch->shadow, gantry_cpu_watch_running_item(watch), flags & GANTRY_CPU_RELEASES);
 }
 
-gantry_cpu_services gantry_cpu_watch_services(void) {
+static gantry_cpu_services list_services(void) {
     gantry_cpu_services services = gantry_cpu_group_services;
     services.reduce = reduce;
     services.shuffle = shuffle;
@@ -146,20 +146,24 @@ gantry_cpu_services gantry_cpu_watch_services(void) {
 
 /* ---- Running ----------------------------------------------------------------------------------------------------- */
 
-uint64_t gantry_cpu_watch_bytes(const gantry_cpu_launch *launch) {
+static uint64_t measure_watch(const gantry_cpu_launch *launch) {
     uint32_t items = (uint32_t)gantry_volume_32(launch->grid.group_size);
     uint64_t shadow =
         gantry_cpu_shadow_bytes(launch->grid.scratch_bytes, items, launch->function.facts->sub_group_size);
     return gantry_round_up(sizeof(gantry_cpu_watch) + items * sizeof(gantry_cpu_stop) + shadow, GANTRY_CPU_LINE_BYTES);
 }
 
-void gantry_cpu_watch_start(gantry_cpu_watch *watch, gantry_cpu_checker *checker, gantry_cpu_group *group) {
+static void start_group(gantry_cpu_watcher *watcher, void *memory, gantry_cpu_group *group) {
+    gantry_cpu_checker *checker = (gantry_cpu_checker *)watcher;
+    gantry_cpu_watch *watch = memory;
     *watch = (gantry_cpu_watch){.checker = checker, .group = group, .stops = (gantry_cpu_stop *)(watch + 1)};
     gantry_cpu_shadow_start(&watch->shadow, watch->stops + group->item_count, checker->launch->grid.scratch_bytes,
                             group->item_count, group->sub_group_size);
 }
 
-void gantry_cpu_watch_run_group(gantry_cpu_watch *watch) {
+/* Where the group diverges for a reason that the launch's findings give, it is finished. */
+static void run_group(void *memory) {
+    gantry_cpu_watch *watch = memory;
     gantry_cpu_group *group = watch->group;
     running_watch = watch;
     gantry_cpu_group_run(group);
@@ -167,7 +171,7 @@ void gantry_cpu_watch_run_group(gantry_cpu_watch *watch) {
     if (group->state != GANTRY_CPU_GROUP_DIVERGED) return;
     if (!watch->has_ended_items && !examine(watch, 0, group->item_count, true)) return;
     group->state = GANTRY_CPU_GROUP_FINISHED;
-    atomic_store_explicit(&watch->checker->has_ended_items, true, memory_order_relaxed);
+    atomic_store_explicit(&watch->checker->watcher.has_ended_items, true, memory_order_relaxed);
 }
 
 static __attribute__((noinline)) void run_items(gantry_cpu_watch *watch, uint64_t end) {
@@ -181,9 +185,48 @@ static __attribute__((noinline)) void run_items(gantry_cpu_watch *watch, uint64_
     watch->escape = NULL;
 }
 
-void gantry_cpu_watch_run_range(gantry_cpu_checker *checker, uint64_t first, uint64_t count) {
-    gantry_cpu_watch watch = {.checker = checker, .index = first};
+static void run_range(gantry_cpu_watcher *watcher, uint64_t first, uint64_t count) {
+    gantry_cpu_watch watch = {.checker = (gantry_cpu_checker *)watcher, .index = first};
     running_watch = &watch;
     run_items(&watch, first + count);
     running_watch = NULL;
 }
+
+static void begin_launch(gantry_cpu_watcher *watcher, const gantry_cpu_launch *launch, const char *arguments,
+                         uint64_t stack_stride) {
+    gantry_cpu_checker *checker = (gantry_cpu_checker *)watcher;
+    checker->launch = launch;
+    checker->arguments = arguments;
+    checker->stack_stride = stack_stride;
+    pthread_mutex_init(&checker->tally.mutex, NULL);
+}
+
+static void end_launch(gantry_cpu_watcher *watcher) {
+    gantry_cpu_checker *checker = (gantry_cpu_checker *)watcher;
+    gantry_cpu_tally_publish(&checker->tally, &checker->check);
+    pthread_mutex_destroy(&checker->tally.mutex);
+}
+
+static gantry_status queue_launch(void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args,
+                                  const gantry_launch_check *check) {
+    gantry_cpu_checker *checker = check->launch_state;
+    gantry_cpu_launch launch = gantry_cpu_launch_describe(function, plan);
+    checker->watcher = (gantry_cpu_watcher){
+        measure_watch(&launch), false, begin_launch, end_launch, start_group, run_group, run_range};
+    checker->check = *check;
+    return gantry_cpu_queue_launch_watched(queue, function, plan, args, &checker->watcher);
+}
+
+static gantry_status module_load(void *device, const gantry_module_image *image, void **module, void *program) {
+    GANTRY_TRY(gantry_cpu_backend.module_load(device, image, module));
+    gantry_cpu_services *services = gantry_cpu_module_services(*module);
+    *services = list_services();
+    return gantry_cpu_checked_program_read(image, services, program);
+}
+
+const gantry_full_checks gantry_cpu_checks = {.program_bytes = sizeof(gantry_cpu_checked_program),
+                                              .launch_bytes = sizeof(gantry_cpu_checker),
+                                              .module_load = module_load,
+                                              .program_close = gantry_cpu_checked_program_close,
+                                              .queue_launch = queue_launch,
+                                              .describe_site = gantry_cpu_checked_program_describe_site};

@@ -8,18 +8,18 @@
 
 #include <setjmp.h>
 
-#include "backend/cpu/group.h"
-#include "backend/cpu/launch.h"
+#include "backend/cpu/watcher.h"
 #include "check/cpu/program.h"
 #include "check/cpu/shadow.h"
 #include "check/cpu/tally.h"
 
 /* What the watches of one launch share. */
 typedef struct gantry_cpu_checker {
+    gantry_cpu_watcher watcher;
+    gantry_launch_check check;
     const gantry_cpu_launch *launch;
     const char *arguments;
     uint64_t stack_stride;
-    atomic_bool has_ended_items;
     gantry_cpu_tally tally;
 } gantry_cpu_checker;
 
@@ -53,20 +53,9 @@ typedef struct gantry_cpu_watch {
     jmp_buf *escape;
 } gantry_cpu_watch;
 
-/* What checked kernels call. */
-gantry_cpu_services gantry_cpu_watch_services(void);
-
-/* The memory that a group's watch needs, a multiple of the cache's line. The watch is at its start. */
-uint64_t gantry_cpu_watch_bytes(const gantry_cpu_launch *launch);
-void gantry_cpu_watch_start(gantry_cpu_watch *watch, gantry_cpu_checker *checker, gantry_cpu_group *group);
-
-/* As gantry_cpu_group_run. Where the group diverges for a reason that the launch's findings give, it is finished. */
-void gantry_cpu_watch_run_group(gantry_cpu_watch *watch);
-
-/* As a range kernel's run_loop. */
-void gantry_cpu_watch_run_range(gantry_cpu_checker *checker, uint64_t first, uint64_t count);
-
-/* ---- Between this folder's files --------------------------------------------------------------------------------- */
+static inline const gantry_cpu_checked_program *gantry_cpu_watch_program(const gantry_cpu_watch *watch) {
+    return watch->checker->check.program;
+}
 
 static inline uint32_t gantry_cpu_watch_running_item(const gantry_cpu_watch *watch) {
     return (uint32_t)(watch->group->running - watch->group->fibers);

@@ -2,7 +2,7 @@
 #ifndef GANTRY_CHECK_PTX_STATE_H
 #define GANTRY_CHECK_PTX_STATE_H
 
-#include "backend/checks.h"
+#include "check/full.h"
 
 enum { GANTRY_PTX_LIKELY_SPANS = 16, GANTRY_PTX_FINDINGS = 32, GANTRY_PTX_WIDEST_ACCESS = 32 };
 

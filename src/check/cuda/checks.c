@@ -1,87 +1,86 @@
-/* The sanitizer's `full` mode: modules whose PTX is rewritten as they load, and the state that their launches need. */
+/* `full` on CUDA: modules whose PTX is rewritten as they load, and the state that their launches need. */
 #include <alloca.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/cuda/grid_state.h"
-#include "base/heap.h"
 #include "base/numbers.h"
+#include "check/ptx/checks.h"
 #include "check/ptx/sites.h"
 
 /* Growing waits for the device, so the first size should serve most programs. */
 enum { FIRST_SPAN_CAPACITY = 1024 };
 
+typedef struct checked_program {
+    gantry_source original;
+    gantry_buffer text;
+    gantry_ptx_checked needs;
+    CUfunction flush;
+} checked_program;
+
+typedef struct queue_state {
+    CUdeviceptr address; /* of a gantry_ptx_check_state, with room for so many spans */
+    uint64_t span_capacity, span_generation;
+    bool has_spans; /* of that generation */
+} queue_state;
+
 /* The checked text is also what variants for large grids are made from. */
-static gantry_status load_checked(gantry_cuda_module *module, const gantry_module_image *image) {
-    gantry_cuda_checked_module *checked = module->checked;
-    checked->original = image->assembly;
-    GANTRY_TRY(gantry_ptx_checks_add(&image->assembly, &checked->text, &checked->needs));
-    module->assembly = (gantry_source){.path = image->path, .data = checked->text.data, .size = checked->text.size};
-
-    /* The checks take registers. With no more than these, every group size still launches. */
-    const gantry_limits *limits = &module->device->facts.limits;
-    gantry_module_image text = {image->path, GANTRY_FORMAT_PTX, checked->text.data, checked->text.size,
-                                .facts = image->facts};
-    GANTRY_TRY(gantry_cuda_image_load(module->device, &text, gantry_cuda_registers_for(limits, limits->max_group_items),
-                                      &module->handle));
-    CUresult result =
-        GANTRY_CUDA_IN(module->device->context,
-                       gantry_cu.cuModuleGetFunction(&checked->flush, module->handle, GANTRY_PTX_FLUSH_KERNEL));
-    return gantry_cuda_check(result, "load a checked program");
-}
-
-static gantry_status module_load(void *device, const gantry_module_image *image, void **module) {
+static gantry_status module_load(void *device, const gantry_module_image *image, void **module, void *program) {
     if (!image->assembly.size)
         return GANTRY_FAIL(UNSUPPORTED, "%s has no PTX, so 'full' can't check it; give source or PTX, or use 'guards'",
                            image->path);
-    gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
-    if (!loaded) return GANTRY_FAIL_MEMORY();
-    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts,
-                                   .checked = gantry_heap_allocate(1, sizeof *loaded->checked)};
-    gantry_status status = loaded->checked ? load_checked(loaded, image) : GANTRY_FAIL_MEMORY();
-    if (status == GANTRY_OK)
-        *module = loaded;
-    else
-        gantry_cuda_module_unload(loaded);
-    return status;
+    checked_program *self = program;
+    self->original = image->assembly;
+    GANTRY_TRY(gantry_ptx_checks_add(&image->assembly, &self->text, &self->needs));
+    gantry_source text = {.path = image->path, .data = self->text.data, .size = self->text.size};
+    gantry_module_image checked = {image->path, GANTRY_FORMAT_PTX, text.data, text.size, image->facts, text};
+    GANTRY_TRY(gantry_cuda_module_load_checked(device, &checked, module));
+    const gantry_cuda_module *loaded = *module;
+    CUresult result = GANTRY_CUDA_IN(
+        loaded->device->context, gantry_cu.cuModuleGetFunction(&self->flush, loaded->handle, GANTRY_PTX_FLUSH_KERNEL));
+    return gantry_cuda_check(result, "load a checked program");
 }
 
-static void describe_site(void *function, uint64_t site, gantry_buffer *place) {
-    gantry_ptx_site_describe(&((gantry_cuda_function *)function)->module->checked->original, site, place);
+static void program_close(void *program) {
+    gantry_buffer_free(&((checked_program *)program)->text);
+}
+
+static void describe_site(const void *program, uint64_t site, gantry_buffer *place) {
+    gantry_ptx_site_describe(&((const checked_program *)program)->original, site, place);
 }
 
 /* ---- Launches ---------------------------------------------------------------------------------------------------- */
 
-static CUresult make_room(gantry_cuda_queue *queue, uint64_t span_count) {
-    if (queue->check_state && span_count <= queue->span_capacity) return CUDA_SUCCESS;
+static CUresult make_room(queue_state *kept, uint64_t span_count) {
+    if (kept->address && span_count <= kept->span_capacity) return CUDA_SUCCESS;
     uint64_t capacity = gantry_max(FIRST_SPAN_CAPACITY, 2 * span_count);
     CUdeviceptr larger;
     CUresult result = gantry_cu.cuMemAlloc_v2(&larger, sizeof(gantry_ptx_check_state) + capacity * sizeof(gantry_span));
     if (result) return result;
-    if (queue->check_state) gantry_cu.cuMemFree_v2(queue->check_state);
-    queue->check_state = larger;
-    queue->span_capacity = capacity;
-    queue->has_spans = false;
+    if (kept->address) gantry_cu.cuMemFree_v2(kept->address);
+    kept->address = larger;
+    kept->span_capacity = capacity;
+    kept->has_spans = false;
     return CUDA_SUCCESS;
 }
 
 /* The driver has taken ordinary host memory by the time that a copy from it returns. */
 static CUresult send(gantry_cuda_queue *queue, const gantry_ptx_check_state *state, const gantry_launch_check *check) {
-    CUresult result = make_room(queue, check->span_count);
-    if (!result) result = gantry_cu.cuMemcpyAsync(queue->check_state, (CUdeviceptr)state, sizeof *state, queue->stream);
-    if (result || !check->span_count || (queue->has_spans && queue->span_generation == check->generation))
-        return result;
-    result = gantry_cu.cuMemcpyAsync(queue->check_state + sizeof *state, (CUdeviceptr)check->spans,
+    queue_state *kept = check->queue_state;
+    CUresult result = make_room(kept, check->span_count);
+    if (!result) result = gantry_cu.cuMemcpyAsync(kept->address, (CUdeviceptr)state, sizeof *state, queue->stream);
+    if (result || !check->span_count || (kept->has_spans && kept->span_generation == check->generation)) return result;
+    result = gantry_cu.cuMemcpyAsync(kept->address + sizeof *state, (CUdeviceptr)check->spans,
                                      check->span_count * sizeof *check->spans, queue->stream);
-    queue->has_spans = !result;
-    queue->span_generation = check->generation;
+    kept->has_spans = !result;
+    kept->span_generation = check->generation;
     return result;
 }
 
 static gantry_status prepare(gantry_cuda_queue *queue, const gantry_cuda_function *function,
                              const gantry_launch_plan *plan, const gantry_launch_check *check) {
     const gantry_limits *limits = &queue->device->facts.limits;
-    const gantry_ptx_checked *needs = &function->module->checked->needs;
+    const gantry_ptx_checked *needs = &((const checked_program *)check->program)->needs;
     gantry_ptx_check_state state = {
         .launch = check->launch,
         .log = (uintptr_t)check->log,
@@ -120,19 +119,19 @@ static void list_likely_spans(const gantry_kernel_facts *facts, const gantry_arg
     }
 }
 
-static CUresult flush(gantry_cuda_queue *queue, const gantry_cuda_function *function) {
+static CUresult flush(gantry_cuda_queue *queue, const checked_program *program, queue_state *kept) {
     gantry_cuda_config config;
     gantry_cuda_configure(&config, queue->stream, (const uint32_t[]){1, 1, 1}, 0, NULL, false);
-    return gantry_cu.cuLaunchKernelEx(&config.launch, function->module->checked->flush, (void *[]){&queue->check_state},
-                                      NULL);
+    return gantry_cu.cuLaunchKernelEx(&config.launch, program->flush, (void *[]){&kept->address}, NULL);
 }
 
 static gantry_status queue_launch(void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args,
                                   const gantry_launch_check *check) {
     gantry_cuda_queue *on = queue;
     const gantry_cuda_function *self = function;
+    queue_state *kept = check->queue_state;
     GANTRY_TRY(prepare(on, self, plan, check));
-    gantry_ptx_check_argument argument = {.state = on->check_state};
+    gantry_ptx_check_argument argument = {.state = kept->address};
     list_likely_spans(self->facts, args, check, &argument);
 
     /* The planner has bounded the arguments' size, and so their number. */
@@ -145,9 +144,21 @@ static gantry_status queue_launch(void *queue, void *function, const gantry_laun
     gantry_launch_plan in_order = *plan;
     in_order.overlaps = false;
     GANTRY_TRY(gantry_cuda_queue_launch(queue, function, &in_order, all));
-    return gantry_cuda_check(GANTRY_CUDA_IN(on->device->context, flush(on, self)), "collect a launch's findings");
+    return gantry_cuda_check(GANTRY_CUDA_IN(on->device->context, flush(on, check->program, kept)),
+                             "collect a launch's findings");
 }
 
-/* The argument may need padding before it. */
-const gantry_check_functions gantry_cuda_checks = {module_load, queue_launch, describe_site,
-                                                   sizeof(gantry_ptx_check_argument) + sizeof(uint64_t)};
+static void queue_close(void *queue, void *state) {
+    CUdeviceptr address = ((queue_state *)state)->address;
+    if (address) GANTRY_CUDA_IN(((gantry_cuda_queue *)queue)->device->context, gantry_cu.cuMemFree_v2(address));
+}
+
+const gantry_full_checks gantry_cuda_checks = {.program_bytes = sizeof(checked_program),
+                                               .queue_bytes = sizeof(queue_state),
+                                               .argument_bytes = sizeof(gantry_ptx_check_argument) +
+                                                                 sizeof(uint64_t), /* it may need padding before it */
+                                               .module_load = module_load,
+                                               .program_close = program_close,
+                                               .queue_launch = queue_launch,
+                                               .queue_close = queue_close,
+                                               .describe_site = describe_site};
