@@ -109,16 +109,16 @@ gantry_status lower_read_marker(LLVMValueRef kernel, gantry_fact *uses_scratch) 
 
 /* Whether a kernel's own local pointers are scratch is for the binary's reader to say. */
 static gantry_fact judge(const lower_node *kernel) {
-    if (kernel->marks & (LOWER_REACHES_PLACEHOLDER | LOWER_REACHES_OWN_SCRATCH)) return GANTRY_FACT_YES;
+    if (kernel->vertex.marks & (LOWER_REACHES_PLACEHOLDER | LOWER_REACHES_OWN_SCRATCH)) return GANTRY_FACT_YES;
     for (LLVMValueRef at = LLVMGetFirstParam(kernel->function); at; at = LLVMGetNextParam(at))
         if (lower_is_local_pointer(LLVMTypeOf(at))) return GANTRY_FACT_UNKNOWN;
-    return kernel->marks & LOWER_REACHES_UNSEEN ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
+    return kernel->vertex.marks & LOWER_REACHES_UNSEEN ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
 }
 
 static gantry_status describe_kernel(const lower_node *node, const lower_target *target) {
     LLVMValueRef kernel = node->function;
     if (!*lower_name(kernel)) return GANTRY_FAIL(INVALID_PROGRAM, "a kernel has no name");
-    if (node->marks & LOWER_REACHES_PLACEHOLDER && !lower_attribute(kernel, LOWER_FUNCTION_INDEX, LOWER_STAMP))
+    if (node->vertex.marks & LOWER_REACHES_PLACEHOLDER && !lower_attribute(kernel, LOWER_FUNCTION_INDEX, LOWER_STAMP))
         LLVMAddAttributeAtIndex(kernel, LOWER_FUNCTION_INDEX, lower_make_attribute(kernel, LOWER_STAMP, ""));
     gantry_fact fact = judge(node);
     GANTRY_TRY(set_marker(kernel, GANTRY_MARKER_YES, target, fact == GANTRY_FACT_YES));

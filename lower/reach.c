@@ -24,13 +24,6 @@ static gantry_status number_functions(LLVMModuleRef module, gantry_arena *arena,
     return GANTRY_OK;
 }
 
-static gantry_status add_call(lower_reach *reach, gantry_arena *arena, const lower_node *caller, lower_node *callee) {
-    callee->callers = gantry_arena_grow(arena, callee->callers, callee->caller_count, sizeof *callee->callers);
-    if (!callee->callers) return GANTRY_FAIL_MEMORY();
-    callee->callers[callee->caller_count++] = (uint32_t)(caller - reach->nodes);
-    return GANTRY_OK;
-}
-
 /* What the compiler, its libraries or the driver supply. On AMD, scratch starts where the static memory ends. */
 static bool is_harmless(LLVMValueRef declared) {
     static const char *const prefixes[] = {"llvm.", "__nv_", "__nvvm_", "__ocml_", "__ockl_"};
@@ -64,18 +57,18 @@ static bool is_plain_assembly(LLVMValueRef assembly) {
 }
 
 static gantry_status read_function(lower_reach *reach, gantry_arena *arena, lower_node *node) {
-    node->marks |= own_marks(node->function);
+    node->vertex.marks |= own_marks(node->function);
     /* A kernel's address is good only for launching it. */
     node->is_pointer_target = !lower_is_kernel(node->function) && lower_is_address_taken(node->function);
-    if (node->is_pointer_target) GANTRY_TRY(add_call(reach, arena, reach->pointer, node));
+    if (node->is_pointer_target) GANTRY_TRY(gantry_vertex_link(arena, &node->vertex, &reach->pointer->vertex));
 
     for (LLVMValueRef at = lower_first_instruction(node->function); at; at = lower_next_instruction(at)) {
         if (!lower_is_call(at)) continue;
         LLVMValueRef callee = lower_callee(at);
         if (!LLVMIsAInlineAsm(callee))
-            GANTRY_TRY(add_call(reach, arena, node, node_of(reach, callee)));
+            GANTRY_TRY(gantry_vertex_link(arena, &node_of(reach, callee)->vertex, &node->vertex));
         else if (!is_plain_assembly(callee))
-            node->marks |= LOWER_REACHES_UNSEEN;
+            node->vertex.marks |= LOWER_REACHES_UNSEEN;
     }
     return GANTRY_OK;
 }
@@ -86,7 +79,7 @@ static bool mark_users(lower_reach *reach, LLVMValueRef value, uint32_t mark) {
     LOWER_EACH_USE(use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAInstruction(user))
-            node_of(reach, lower_function_of(user))->marks |= mark;
+            node_of(reach, lower_function_of(user))->vertex.marks |= mark;
         else if (LLVMIsAGlobalObject(user))
             is_stored |= !lower_name_starts(user, "llvm.");
         else
@@ -108,30 +101,10 @@ static void read_variables(LLVMModuleRef module, lower_reach *reach) {
         if (is_scratch_array(variable))
             is_stored |= mark_users(reach, variable, is_ours ? LOWER_REACHES_PLACEHOLDER : LOWER_REACHES_OWN_SCRATCH);
         else if (LLVMIsDeclaration(variable)) /* it may hold another module's functions */
-            reach->pointer->marks |= LOWER_REACHES_UNSEEN;
+            reach->pointer->vertex.marks |= LOWER_REACHES_UNSEEN;
     }
-    for (uint32_t i = 0; is_stored && i < reach->function_count; i++) reach->nodes[i].marks |= LOWER_REACHES_UNSEEN;
-}
-
-/* A function is queued again only when it gains a mark. */
-static gantry_status spread_to_callers(lower_reach *reach, gantry_arena *arena) {
-    uint32_t queued = reach->function_count + 1;
-    uint32_t *queue = gantry_arena_allocate(arena, queued, sizeof *queue);
-    if (!queue) return GANTRY_FAIL_MEMORY();
-    for (uint32_t i = 0; i < queued; i++) queue[i] = i, reach->nodes[i].is_queued = true;
-    while (queued > 0) {
-        lower_node *callee = &reach->nodes[queue[--queued]];
-        callee->is_queued = false;
-        for (uint32_t i = 0; i < callee->caller_count; i++) {
-            lower_node *caller = &reach->nodes[callee->callers[i]];
-            if (callee->marks & ~caller->marks && !caller->is_queued) {
-                queue[queued++] = callee->callers[i];
-                caller->is_queued = true;
-            }
-            caller->marks |= callee->marks;
-        }
-    }
-    return GANTRY_OK;
+    for (uint32_t i = 0; is_stored && i < reach->function_count; i++)
+        reach->nodes[i].vertex.marks |= LOWER_REACHES_UNSEEN;
 }
 
 gantry_status lower_reach_find(LLVMModuleRef module, const lower_target *target, gantry_arena *arena,
@@ -142,6 +115,7 @@ gantry_status lower_reach_find(LLVMModuleRef module, const lower_target *target,
     read_variables(module, reach);
     /* On SPIR, scratch comes through a kernel's parameters or not at all. */
     for (uint32_t i = 0; target == &lower_spir && i <= reach->function_count; i++)
-        reach->nodes[i].marks &= LOWER_REACHES_PLACEHOLDER;
-    return spread_to_callers(reach, arena);
+        reach->nodes[i].vertex.marks &= LOWER_REACHES_PLACEHOLDER;
+    for (uint32_t i = 0; i <= reach->function_count; i++) gantry_vertex_spread(&reach->nodes[i].vertex);
+    return GANTRY_OK;
 }

@@ -3,6 +3,7 @@
 #define LOWER_REACH_H
 
 #include "base/name_index.h"
+#include "base/reach.h"
 #include "target.h"
 
 enum {
@@ -12,12 +13,9 @@ enum {
 };
 
 typedef struct lower_node {
+    gantry_vertex vertex; /* its edges lead to its callers */
     LLVMValueRef function;
-    uint32_t marks;
     bool is_pointer_target; /* a call through a pointer is taken to call each of these */
-    bool is_queued;
-    uint32_t *callers;
-    uint32_t caller_count;
 } lower_node;
 
 /* Lives in the arena that it was found with. */

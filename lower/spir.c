@@ -11,7 +11,8 @@
 /* Once a pointer can lead to the placeholder, all calls through pointers and all their targets must agree. */
 static gantry_status extend_functions(lower_reach *reach, gantry_arena *arena, bool through_pointers) {
     for (lower_node *node = reach->nodes; node < reach->pointer; node++) {
-        if (!(node->marks & LOWER_REACHES_PLACEHOLDER) && !(through_pointers && node->is_pointer_target)) continue;
+        if (!(node->vertex.marks & LOWER_REACHES_PLACEHOLDER) && !(through_pointers && node->is_pointer_target))
+            continue;
         const char *name = lower_name(node->function);
         if (strcmp(name, LOWER_PLACEHOLDER) == 0 || lower_scratch_parameter(node->function)) continue;
         if (LLVMIsDeclaration(node->function))
@@ -43,7 +44,7 @@ static gantry_status extend_calls(LLVMValueRef caller, gantry_arena *arena, bool
 }
 
 gantry_status lower_spir_pass_scratch(lower_reach *reach, gantry_arena *arena) {
-    bool through_pointers = reach->pointer->marks & LOWER_REACHES_PLACEHOLDER;
+    bool through_pointers = reach->pointer->vertex.marks & LOWER_REACHES_PLACEHOLDER;
     GANTRY_TRY(extend_functions(reach, arena, through_pointers));
     for (lower_node *node = reach->nodes; node < reach->pointer; node++)
         GANTRY_TRY(extend_calls(node->function, arena, through_pointers));

@@ -3,11 +3,11 @@
 #include "base/numbers.h"
 #include "model/facts.h"
 
-typedef struct gantry_mention {
-    gantry_node *caller;
+/* The edge leads to the caller. */
+typedef struct mention {
+    gantry_edge edge;
     const gantry_token *at;
     uint32_t count;
-    struct gantry_mention *next;
 } mention;
 
 enum {
@@ -58,26 +58,15 @@ gantry_node *gantry_calls_node(gantry_calls *calls, gantry_word *name) {
 void gantry_calls_add(gantry_calls *calls, gantry_node *caller, const gantry_token *callee) {
     gantry_node *node = gantry_calls_node(calls, callee->word);
     if (!node) return;
-    if (node->mentions && node->mentions->caller == caller) {
-        node->mentions->count++;
+    if (node->vertex.edges && node->vertex.edges->to == &caller->vertex) {
+        ((mention *)node->vertex.edges)->count++;
         return;
     }
     mention *added = gantry_reader_allocate(calls->reader, 1, sizeof *added);
     if (!added) return;
-    *added = (mention){.caller = caller, .at = callee, .count = 1, .next = node->mentions};
+    *added = (mention){{&caller->vertex, node->vertex.edges}, callee, 1};
     caller->unsummed_callees++;
-    node->mentions = added;
-}
-
-/* Queues a node that gains anything, so that it tells its own callers. */
-static void inform(gantry_node *node, uint32_t uses, const gantry_token *group_call, gantry_node **pending) {
-    if ((node->uses | uses) == node->uses && (node->group_call || !group_call)) return;
-    node->uses |= uses;
-    if (!node->group_call) node->group_call = group_call;
-    if (node->is_pending) return;
-    node->is_pending = true;
-    node->next_pending = *pending;
-    *pending = node;
+    node->vertex.edges = &added->edge;
 }
 
 /* What a call to a function of the program's own brings, before that function's calls are followed. Calls aren't
@@ -99,10 +88,10 @@ static void sum_private_bytes(gantry_calls *calls) {
     while (ready) {
         const gantry_node *node = ready;
         ready = node->next_pending;
-        for (const mention *call = node->mentions; call; call = call->next) {
-            gantry_node *caller = call->caller;
-            caller->private_bytes = gantry_saturating_add(caller->private_bytes,
-                                                          gantry_saturating_multiply(node->private_bytes, call->count));
+        for (const gantry_edge *call = node->vertex.edges; call; call = call->next) {
+            gantry_node *caller = (gantry_node *)call->to;
+            uint64_t bytes = gantry_saturating_multiply(node->private_bytes, ((const mention *)call)->count);
+            caller->private_bytes = gantry_saturating_add(caller->private_bytes, bytes);
             if (--caller->unsummed_callees) continue;
             caller->next_pending = ready;
             ready = caller;
@@ -110,22 +99,19 @@ static void sum_private_bytes(gantry_calls *calls) {
     }
 }
 
-/* A node can gain only a few times, so this is linear in the graph, whatever its cycles. */
 void gantry_calls_solve(gantry_calls *calls) {
     sum_private_bytes(calls);
-    gantry_node *pending = NULL;
-    for (const gantry_node *node = calls->nodes; node; node = node->next) {
+    for (gantry_node *node = calls->nodes; node; node = node->next) {
         const struct intrinsic *intrinsic = node->definition ? NULL : find_intrinsic(node->name);
-        uint32_t uses = intrinsic ? intrinsic->uses : uses_of_call(node);
-        bool takes_group_item = intrinsic && uses != GANTRY_USES_ATOMICS;
-        for (const mention *call = node->mentions; call; call = call->next)
-            inform(call->caller, uses, takes_group_item ? call->at : NULL, &pending);
+        node->vertex.marks = intrinsic ? intrinsic->uses : uses_of_call(node);
+        if (!intrinsic || intrinsic->uses == GANTRY_USES_ATOMICS) continue;
+        for (const gantry_edge *call = node->vertex.edges; call; call = call->next)
+            if (!call->to->cause) call->to->cause = ((const mention *)call)->at;
     }
-    while (pending) {
-        gantry_node *node = pending;
-        pending = node->next_pending;
-        node->is_pending = false;
-        for (const mention *call = node->mentions; call; call = call->next)
-            inform(call->caller, node->uses, node->group_call, &pending);
+    for (gantry_node *node = calls->nodes; node; node = node->next) gantry_vertex_spread(&node->vertex);
+    for (gantry_node *node = calls->nodes; node; node = node->next) {
+        node->group_call = node->vertex.cause;
+        for (const gantry_edge *call = node->vertex.edges; call; call = call->next)
+            ((gantry_node *)call->to)->uses |= node->vertex.marks;
     }
 }

@@ -5,10 +5,12 @@
 #ifndef GANTRY_LANGUAGE_CALLS_H
 #define GANTRY_LANGUAGE_CALLS_H
 
+#include "base/reach.h"
 #include "language/declarations.h"
 
 /* A name at file scope. */
 typedef struct gantry_node {
+    gantry_vertex vertex;           /* its marks are what a call to it brings, and its edges are its mentions */
     const gantry_token *definition; /* its name there, if the program gives it a body */
     gantry_kernel_marks marks;      /* from all its declarations so far */
 
@@ -23,9 +25,7 @@ typedef struct gantry_node {
 
     const gantry_word *name;
     uint32_t unsummed_callees;
-    struct gantry_mention *mentions;
     struct gantry_node *next, *next_pending;
-    bool is_pending;
 } gantry_node;
 
 /* Set `reader`, and zero the rest. */

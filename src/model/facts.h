@@ -10,6 +10,10 @@
 /* Limits on input, well above real use. */
 enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GANTRY_MAX_INCLUDE_DEPTH = 200 };
 
+static inline gantry_fact gantry_fact_of(bool is_certain, bool is_possible) {
+    return is_certain ? GANTRY_FACT_YES : is_possible ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
+}
+
 /* As gantry_field_info has it. */
 typedef struct gantry_field_facts {
     const char *name;

@@ -66,7 +66,7 @@ gantry_status gantry_spirv_follow_pointers(gantry_spirv_module *module, gantry_s
     if (at.opcode == OP_FUNCTION_CALL) return keep_call(module, at);
     if (at.opcode == OP_STORE) return follow_store(module, at);
     gantry_spirv_entity *target = origin_among(module, at, atomics, GANTRY_COUNT_OF(atomics)), *result;
-    if (target) target->flags |= GANTRY_SPIRV_ATOMIC_TARGET;
+    if (target) target->vertex.marks |= GANTRY_SPIRV_ATOMIC_TARGET;
 
     const gantry_spirv_entity *variable = at.opcode == OP_LOAD ? entity_at(module, at, 3) : NULL;
     gantry_spirv_entity *origin =
@@ -83,29 +83,12 @@ static gantry_status link_arguments(gantry_spirv_module *module, const call *mad
     if (index != made->callee->parameter_count) return GANTRY_OK;
     for (const gantry_spirv_link *parameter = made->callee->parameters; parameter; parameter = parameter->next)
         if (made->origins[--index])
-            GANTRY_TRY(gantry_spirv_link_to(module, &parameter->entity->uses, made->origins[index]));
+            GANTRY_TRY(gantry_vertex_link(module->arena, &parameter->entity->vertex, &made->origins[index]->vertex));
     return GANTRY_OK;
 }
 
-/* Each parameter is passed on once, so this is linear, whatever the cycles. */
 gantry_status gantry_spirv_find_atomic_targets(gantry_spirv_module *module) {
     for (const call *made = module->calls; made; made = made->next) GANTRY_TRY(link_arguments(module, made));
-    gantry_spirv_entity *pending = NULL;
-    for (uint32_t i = 0; i < module->ids.count; i++) {
-        if (!(module->entities[i]->flags & GANTRY_SPIRV_ATOMIC_TARGET) ||
-            module->entities[i]->kind != GANTRY_SPIRV_PARAMETER)
-            continue;
-        module->entities[i]->next_to_visit = pending;
-        pending = module->entities[i];
-    }
-    while (pending) {
-        const gantry_spirv_link *link = pending->uses;
-        for (pending = pending->next_to_visit; link; link = link->next) {
-            if (link->entity->flags & GANTRY_SPIRV_ATOMIC_TARGET) continue;
-            link->entity->flags |= GANTRY_SPIRV_ATOMIC_TARGET;
-            link->entity->next_to_visit = pending;
-            pending = link->entity;
-        }
-    }
+    for (uint32_t i = 0; i < module->ids.count; i++) gantry_vertex_spread(&module->entities[i]->vertex);
     return GANTRY_OK;
 }

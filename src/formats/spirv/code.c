@@ -46,20 +46,12 @@ static const struct {
     {6035, 6035, 3, 3, GANTRY_SPIRV_MAY_WAIT},
 };
 
-gantry_status gantry_spirv_link_to(gantry_spirv_module *module, gantry_spirv_link **list, gantry_spirv_entity *entity) {
-    gantry_spirv_link *link = gantry_arena_allocate(module->arena, 1, sizeof *link);
-    if (!link) return GANTRY_FAIL_MEMORY();
-    *link = (gantry_spirv_link){entity, *list};
-    *list = link;
-    return GANTRY_OK;
-}
-
 static gantry_status link_addresses(gantry_spirv_module *module, gantry_spirv_entity *user, gantry_spirv_instruction at,
                                     uint32_t first, uint32_t last) {
     for (uint32_t word = first; word <= last && word < at.count; word++) {
         gantry_spirv_entity *used = gantry_spirv_find(module, at.words[word]);
         if (used && (used->kind == GANTRY_SPIRV_LOCAL_VARIABLE || used->kind == GANTRY_SPIRV_EXPRESSION))
-            GANTRY_TRY(gantry_spirv_link_to(module, &user->uses, used));
+            GANTRY_TRY(gantry_vertex_link(module->arena, &user->vertex, &used->vertex));
     }
     return GANTRY_OK;
 }
@@ -95,7 +87,11 @@ static gantry_status read_parameter(gantry_spirv_module *module, gantry_spirv_in
     GANTRY_TRY(gantry_spirv_define(module, at, 2, GANTRY_SPIRV_PARAMETER, &parameter));
     GANTRY_TRY(gantry_spirv_type_at(module, at, 1, &parameter->of));
     module->function->parameter_count++;
-    return gantry_spirv_link_to(module, &module->function->parameters, parameter);
+    gantry_spirv_link *link = gantry_arena_allocate(module->arena, 1, sizeof *link);
+    if (!link) return GANTRY_FAIL_MEMORY();
+    *link = (gantry_spirv_link){parameter, module->function->parameters};
+    module->function->parameters = link;
+    return GANTRY_OK;
 }
 
 static gantry_status read_barrier(gantry_spirv_module *module, gantry_spirv_instruction at) {
@@ -131,7 +127,7 @@ static gantry_status read_body(gantry_spirv_module *module, gantry_spirv_instruc
     case OP_EXT_INST: return read_library_call(module, at);
     case OP_FUNCTION_CALL:
         GANTRY_TRY(gantry_spirv_mention(module, at, 3, &callee));
-        GANTRY_TRY(gantry_spirv_link_to(module, &function->uses, callee));
+        GANTRY_TRY(gantry_vertex_link(module->arena, &function->vertex, &callee->vertex));
         break;
     default: break;
     }

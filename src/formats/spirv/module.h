@@ -4,6 +4,7 @@
 #define GANTRY_FORMATS_SPIRV_MODULE_H
 
 #include "base/name_index.h"
+#include "base/reach.h"
 #include "formats/marker.h"
 
 typedef enum gantry_spirv_kind {
@@ -29,9 +30,11 @@ enum {
     GANTRY_SPIRV_BODY = 1 << 5,
     GANTRY_SPIRV_GROUP_BARRIER = 1 << 6,
     GANTRY_SPIRV_GRID_BARRIER = 1 << 7,
-    GANTRY_SPIRV_MAY_WAIT = 1 << 8,     /* an atomic, or a call or a barrier that can't be followed */
-    GANTRY_SPIRV_ATOMIC_TARGET = 1 << 9 /* a parameter */
+    GANTRY_SPIRV_MAY_WAIT = 1 << 8 /* an atomic, or a call or a barrier that can't be followed */
 };
+
+/* The mark of a parameter's vertex. */
+enum { GANTRY_SPIRV_ATOMIC_TARGET = 1 };
 
 typedef struct gantry_spirv_entity gantry_spirv_entity;
 
@@ -41,6 +44,9 @@ typedef struct gantry_spirv_link {
 } gantry_spirv_link;
 
 struct gantry_spirv_entity {
+    /* Its edges lead to the functions, local variables and expressions that it uses; a parameter's, to those that are
+     * passed for it. */
+    gantry_vertex vertex;
     gantry_spirv_kind kind;
     uint32_t flags;
     const char *name; /* or NULL */
@@ -52,17 +58,12 @@ struct gantry_spirv_entity {
     const char *opaque;      /* "an image", for such a type */
     gantry_spirv_entity *of; /* what a pointer points to; a parameter's or a variable's type */
 
-    gantry_spirv_link *uses; /* functions, local variables and expressions; a parameter's are those passed for it */
     gantry_spirv_link *parameters;  /* the last comes first */
     const uint32_t *required, *max; /* the operands of a kernel's execution modes, or NULL */
     bool required_by_id;
     uint32_t parameter_count, sub_group_size;
 
     gantry_spirv_entity *origin, *held; /* the parameter that a pointer points into, and that a variable's does */
-
-    /* For whoever walks `uses`. */
-    uint32_t visit;
-    gantry_spirv_entity *next_to_visit;
 };
 
 typedef struct gantry_spirv_entry_point {
@@ -115,8 +116,6 @@ gantry_status gantry_spirv_define(gantry_spirv_module *module, gantry_spirv_inst
 /* The type that a word names. One that an unknown extension declares has no size. */
 gantry_status gantry_spirv_type_at(gantry_spirv_module *module, gantry_spirv_instruction at, uint32_t word,
                                    gantry_spirv_entity **type);
-
-gantry_status gantry_spirv_link_to(gantry_spirv_module *module, gantry_spirv_link **list, gantry_spirv_entity *entity);
 
 /* Each ignores the instructions that aren't its own. */
 gantry_status gantry_spirv_read_type(gantry_spirv_module *module, gantry_spirv_instruction at);

@@ -85,7 +85,7 @@ static void describe_pointer(const gantry_spirv_entity *declared, gantry_paramet
     const gantry_spirv_entity *pointer = declared->of, *element = pointer->of;
     if (pointer->storage == GANTRY_SPIRV_LOCAL_MEMORY) parameter->type = GANTRY_TYPE_LOCAL;
     parameter->is_atomic_target = parameter->type == GANTRY_TYPE_POINTER && pointer->size == sizeof(void *) &&
-                                  declared->flags & GANTRY_SPIRV_ATOMIC_TARGET;
+                                  declared->vertex.marks & GANTRY_SPIRV_ATOMIC_TARGET;
     if (pointer->storage == GANTRY_SPIRV_CONSTANT_MEMORY || declared->flags & GANTRY_SPIRV_NO_WRITE)
         parameter->read_only = GANTRY_FACT_YES;
     /* A pointer to bytes is also what `void *` becomes, and any pointer whose type the compiler lost. */
@@ -176,15 +176,15 @@ static uint64_t add_variable(uint64_t bytes, const gantry_spirv_entity *variable
 }
 
 /* Once the steps run out, the facts stay unknown. */
-static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *function, uint32_t visit,
-                                  gantry_kernel_facts *kernel) {
+static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *function, gantry_kernel_facts *kernel) {
     uint32_t flags = 0;
     uint64_t local_bytes = 0;
     bool sizes_known = true;
     kernel->private_bytes = function->size;
-    function->visit = visit;
-    function->next_to_visit = NULL;
-    for (gantry_spirv_entity *at = function, *last = function; at; at = at->next_to_visit) {
+    if (reader->steps_left == 0 && function->vertex.edges) return GANTRY_OK;
+    gantry_vertex_list_reached(&function->vertex, 0);
+    for (const gantry_vertex *vertex = &function->vertex; vertex; vertex = vertex->next) {
+        const gantry_spirv_entity *at = (const gantry_spirv_entity *)vertex;
         if (at->kind == GANTRY_SPIRV_LOCAL_VARIABLE) {
             local_bytes = add_variable(local_bytes, at);
             sizes_known &= at->of->size != 0;
@@ -193,14 +193,11 @@ static gantry_status follow_calls(spirv_reader *reader, gantry_spirv_entity *fun
         } else if (at->kind != GANTRY_SPIRV_EXPRESSION) {
             return GANTRY_SPIRV_DAMAGED(&reader->module, "a function is called but not declared");
         }
-        for (const gantry_spirv_link *link = at->uses; link; link = link->next, reader->steps_left--) {
+        for (const gantry_edge *edge = vertex->edges; edge; edge = edge->next, reader->steps_left--) {
             if (reader->steps_left == 0) return GANTRY_OK;
-            if (link->entity->kind == GANTRY_SPIRV_FUNCTION)
-                kernel->private_bytes = gantry_saturating_add(kernel->private_bytes, link->entity->size);
-            if (link->entity->visit == visit) continue;
-            last = last->next_to_visit = link->entity;
-            last->visit = visit;
-            last->next_to_visit = NULL;
+            const gantry_spirv_entity *used = (const gantry_spirv_entity *)edge->to;
+            if (used->kind == GANTRY_SPIRV_FUNCTION)
+                kernel->private_bytes = gantry_saturating_add(kernel->private_bytes, used->size);
         }
     }
     kernel->static_local_bytes = sizes_known ? local_bytes : 0;
@@ -220,7 +217,7 @@ static gantry_status read_kernel(spirv_reader *reader, uint32_t index, gantry_ke
     GANTRY_TRY(gantry_kernel_facts_set_symbol(kernel, reader->arena, entry->name, strlen(entry->name)));
     GANTRY_TRY(read_parameters(reader, entry->function, kernel));
     GANTRY_TRY(read_bounds(&reader->module, entry->function, kernel));
-    GANTRY_TRY(follow_calls(reader, entry->function, index + 1, kernel));
+    GANTRY_TRY(follow_calls(reader, entry->function, kernel));
     hide_scratch_parameter(&reader->module, kernel);
     gantry_kernel_facts_find_scratch(kernel);
     return GANTRY_OK;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/reach.h"
 #include "formats/cxx/demangle.h"
 #include "formats/cxx/type.h"
 #include "language/dialects/cpu/abi.h"
@@ -14,17 +15,18 @@ enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
 
 static const char signature_prefix[] = "_ZN11gantry_cuda9signatureI";
 
+enum { IS_DATA = 1 << 0, HOLDS_CODE = 1 << 1, NAMES_SCRATCH = 1 << 2, IS_GRID_BARRIER = 1 << 3 };
+
 /* A function or a variable. There is one for each section. */
 typedef struct node {
+    gantry_vertex vertex;            /* its edges lead to what it names */
     const gantry_elf_symbol *symbol; /* or NULL */
     const gantry_elf_section *relocations;
-    uint32_t visitor; /* 1 + the last kernel to reach it */
 } node;
 
 typedef struct graph {
     const gantry_elf_file *file;
     node *nodes;
-    uint32_t *reached, reached_count; /* by the current kernel */
 } graph;
 
 static bool starts_with(const char *text, const char *start) {
@@ -36,9 +38,8 @@ static bool has_flag(const graph *program, uint32_t section, uint64_t flag) {
 }
 
 static gantry_status make_graph(const gantry_elf_file *file, gantry_arena *arena, graph *program) {
-    *program = (graph){file, gantry_arena_allocate(arena, file->section_count, sizeof *program->nodes),
-                       gantry_arena_allocate(arena, file->section_count, sizeof *program->reached), 0};
-    if (!program->nodes || !program->reached) return GANTRY_FAIL_MEMORY();
+    *program = (graph){file, gantry_arena_allocate(arena, file->section_count, sizeof *program->nodes)};
+    if (!program->nodes) return GANTRY_FAIL_MEMORY();
     for (uint32_t i = 0; i < file->section_count; i++) {
         const Elf64_Shdr *header = &file->sections[i].header;
         if (header->sh_type == SHT_RELA && header->sh_info < file->section_count)
@@ -84,42 +85,39 @@ static void count_shared(const graph *program, uint32_t section, gantry_kernel_f
     kernel->static_local_bytes = gantry_saturating_add(kernel->static_local_bytes, variable->entry.st_size);
 }
 
-static void note_use(gantry_fact *fact, gantry_fact certainty) {
-    if (*fact != GANTRY_FACT_YES) *fact = certainty;
-}
-
-static void visit(graph *program, uint32_t section, uint32_t visitor) {
-    node *target = &program->nodes[section];
-    if (!section || target->visitor == visitor || is_signature(target->symbol)) return;
-    target->visitor = visitor;
-    program->reached[program->reached_count++] = section;
-}
-
-/* Follows code for a certainty of yes. For one of unknown it follows data too, such as tables of functions. */
-static void follow(graph *program, uint32_t visitor, gantry_fact certainty, gantry_kernel_facts *kernel) {
-    for (uint32_t i = 0; i < program->reached_count; i++) {
-        uint32_t section = program->reached[i];
-        bool is_code = has_flag(program, section, SHF_EXECINSTR);
-        if (!is_code && certainty == GANTRY_FACT_YES) continue;
-        const gantry_elf_symbol *target, *own = program->nodes[section].symbol;
-        if (own && strcmp(own->name, "gantry_cuda_grid_barrier_") == 0) note_use(&kernel->uses_grid_barrier, certainty);
-        for (size_t j = 0; (target = get_target(program, section, j)); j++) {
-            if (gantry_cpu_cuda_is_extern_shared(target)) note_use(&kernel->uses_scratch, certainty);
-            if (!is_code && has_flag(program, target->section, SHF_EXECINSTR)) kernel->grid = GANTRY_GRID_UNSEEN_CALLS;
-            visit(program, target->section, visitor);
-        }
+static gantry_status link_section(graph *program, uint32_t section, gantry_arena *arena) {
+    const gantry_elf_symbol *target, *own = program->nodes[section].symbol;
+    gantry_vertex *vertex = &program->nodes[section].vertex;
+    if (!has_flag(program, section, SHF_EXECINSTR)) vertex->marks = IS_DATA;
+    if (own && strcmp(own->name, "gantry_cuda_grid_barrier_") == 0) vertex->marks |= IS_GRID_BARRIER;
+    for (size_t i = 0; (target = get_target(program, section, i)); i++) {
+        node *named = &program->nodes[target->section];
+        if (gantry_cpu_cuda_is_extern_shared(target)) vertex->marks |= NAMES_SCRATCH;
+        if (vertex->marks & IS_DATA && has_flag(program, target->section, SHF_EXECINSTR)) vertex->marks |= HOLDS_CODE;
+        if (target->section && !is_signature(named->symbol))
+            GANTRY_TRY(gantry_vertex_link(arena, vertex, &named->vertex));
     }
+    return GANTRY_OK;
 }
 
-static gantry_status read_uses(graph *program, uint32_t section, uint32_t visitor, gantry_kernel_facts *kernel) {
-    kernel->uses_scratch = kernel->uses_grid_barrier = GANTRY_FACT_NO;
-    kernel->grid = GANTRY_GRID_MOVES;
-    program->reached_count = 0;
-    visit(program, section, visitor);
-    follow(program, visitor, GANTRY_FACT_YES, kernel);
-    follow(program, visitor, GANTRY_FACT_UNKNOWN, kernel);
-    for (uint32_t i = 0; i < program->reached_count; i++)
-        if (has_flag(program, program->reached[i], SHF_TLS)) count_shared(program, program->reached[i], kernel);
+static uint32_t reach_marks(gantry_vertex *from, uint32_t ends) {
+    uint32_t marks = 0;
+    gantry_vertex_list_reached(from, ends);
+    for (const gantry_vertex *at = from; at; at = at->next) marks |= at->marks & ends ? 0 : at->marks;
+    return marks;
+}
+
+/* What a kernel reaches only through data, such as a table of functions, it may never use. */
+static gantry_status read_uses(graph *program, uint32_t section, gantry_kernel_facts *kernel) {
+    gantry_vertex *root = &program->nodes[section].vertex;
+    uint32_t certain = reach_marks(root, IS_DATA), possible = reach_marks(root, 0);
+    kernel->uses_scratch = gantry_fact_of(certain & NAMES_SCRATCH, possible & NAMES_SCRATCH);
+    kernel->uses_grid_barrier = gantry_fact_of(certain & IS_GRID_BARRIER, possible & IS_GRID_BARRIER);
+    kernel->grid = possible & HOLDS_CODE ? GANTRY_GRID_UNSEEN_CALLS : GANTRY_GRID_MOVES;
+    for (const gantry_vertex *at = root; at; at = at->next) {
+        uint32_t reached = (uint32_t)((const node *)at - program->nodes);
+        if (has_flag(program, reached, SHF_TLS)) count_shared(program, reached, kernel);
+    }
     if (kernel->static_local_bytes <= MAX_STATIC_SHARED_BYTES) return GANTRY_OK;
     return GANTRY_FAIL(INVALID_PROGRAM,
                        "%s: kernel '%s' has %" PRIu64 " bytes of __shared__ variables, and CUDA allows %d; "
@@ -169,7 +167,7 @@ static gantry_status add_kernel(graph *program, uint32_t section, const gantry_e
     const char *symbol = program->nodes[section].symbol->name;
     GANTRY_TRY(gantry_kernel_facts_set_symbol(kernel, arena, symbol, strlen(symbol)));
     GANTRY_TRY(read_signature(program->file, signature, arena, kernel));
-    return read_uses(program, section, facts->kernel_count, kernel);
+    return read_uses(program, section, kernel);
 }
 
 gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_arena *arena,
@@ -178,6 +176,8 @@ gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_ar
     graph program;
     GANTRY_TRY(gantry_elf_open(source, arena, &object->file));
     GANTRY_TRY(make_graph(&object->file, arena, &program));
+    for (uint32_t section = 1; section < object->file.section_count; section++)
+        if (has_flag(&program, section, SHF_ALLOC)) GANTRY_TRY(link_section(&program, section, arena));
     for (uint32_t section = 1; section < object->file.section_count; section++) {
         const gantry_elf_symbol *signature = find_signature(&program, section), *own = program.nodes[section].symbol;
         if (signature) GANTRY_TRY(add_kernel(&program, section, signature, arena, object));
