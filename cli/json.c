@@ -104,6 +104,17 @@ void json_triple(json_writer *json, const char *key, const uint32_t values[3]) {
     json_numbers(json, key, (const uint64_t[]){values[0], values[1], values[2]}, 3);
 }
 
+void json_list(json_writer *json, const char *key, const char *words) {
+    json_open_array(json, key);
+    for (size_t length; *words; words += length + (words[length] == ',')) {
+        char word[128];
+        length = strcspn(words, ",");
+        snprintf(word, sizeof word, "%.*s", (int)length, words);
+        json_string(json, NULL, word);
+    }
+    json_close_array(json);
+}
+
 void json_boolean(json_writer *json, const char *key, bool value) {
     start_value(json, key);
     append(json, value ? "true" : "false");

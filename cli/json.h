@@ -24,6 +24,7 @@ void json_string(json_writer *json, const char *key, const char *text);
 void json_number(json_writer *json, const char *key, uint64_t value);
 void json_numbers(json_writer *json, const char *key, const uint64_t *values, uint32_t count);
 void json_triple(json_writer *json, const char *key, const uint32_t values[3]);
+void json_list(json_writer *json, const char *key, const char *words); /* an array, of "a,b" */
 void json_boolean(json_writer *json, const char *key, bool value);
 
 /* json_rewind drops all that was written since json_keep, or since the start. Keep only whole outermost members. */

@@ -16,7 +16,9 @@ enum {
     OPTIONS_TUNE = 1 << 6,
     OPTIONS_SWEEP = 1 << 7,
     OPTIONS_LOWER = 1 << 8,
-    OPTIONS_CHECK = 1 << 9
+    OPTIONS_CHECK = 1 << 9,
+    OPTIONS_OUTPUT = 1 << 10,
+    OPTIONS_BUNDLE = 1 << 11
 };
 
 typedef struct word_list {
@@ -55,7 +57,7 @@ typedef struct command_options {
     word_list choices;
     bool again;
 
-    const char *output, *architecture;
+    const char *output, *architecture, *targets, *depfile;
 } command_options;
 
 /* `words` ends with NULL. Free the options whether or not this succeeds. */

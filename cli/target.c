@@ -5,12 +5,17 @@
 
 #include "failure.h"
 
-bool target_load_program(gantry_device *device, const command_options *options, gantry_program **program) {
+gantry_program_options target_program_options(const command_options *options) {
     gantry_program_options build = GANTRY_INIT(gantry_program_options);
     if (options->fast_math) build.flags |= GANTRY_PROGRAM_FAST_MATH;
     if (options->no_fma) build.flags |= GANTRY_PROGRAM_NO_FMA;
     build.defines = options->defines.words;
     build.include_directories = options->include_directories.words;
+    return build;
+}
+
+bool target_load_program(gantry_device *device, const command_options *options, gantry_program **program) {
+    gantry_program_options build = target_program_options(options);
     if (!succeeded(gantry_program_load(device, options->operands.words[0], &build, program))) return false;
 
     gantry_program_info info = GANTRY_INIT(gantry_program_info);

@@ -21,6 +21,8 @@ bool target_load_program(gantry_device *device, const command_options *options, 
 bool target_open(const command_options *options, launch_target *target);
 void target_close(launch_target *target);
 
+gantry_program_options target_program_options(const command_options *options);
+
 /* The launch, without arguments. */
 gantry_launch_desc target_describe_launch(const command_options *options);
 

@@ -4,6 +4,9 @@
 #     const size_t SYMBOL_size;  without it
 #
 # TARGET's sources, in C or C++, get both from #include "SYMBOL.h". Call it in the folder that creates TARGET.
+#
+# gantry_embed(TARGET SYMBOL FILE FOR cpu sm_90... [OPTIONS -DTILE=16...]) embeds a bundle of the file instead, which
+# `gantry build` makes with those options.
 
 if(CMAKE_SCRIPT_MODE_FILE)
   set(hex "")
@@ -18,12 +21,16 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20)
 function(gantry_embed target symbol)
-  if(NOT symbol MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR NOT ARGN)
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "" "FOR;OPTIONS")
+  if(NOT symbol MATCHES "^[A-Za-z_][A-Za-z0-9_]*$" OR NOT given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES
+     OR (given_OPTIONS AND NOT given_FOR))
     message(FATAL_ERROR "gantry_embed takes a target, a C identifier and one or more files, not: ${ARGV}")
   endif()
   set(inputs "")
-  foreach(input IN LISTS ARGN)
+  foreach(input IN LISTS given_UNPARSED_ARGUMENTS)
     get_filename_component(input "${input}" ABSOLUTE)
     list(APPEND inputs "${input}")
   endforeach()
@@ -42,6 +49,17 @@ extern const size_t @symbol@_size;
 ]])
   target_include_directories(${target} PRIVATE "${folder}")
 
+  if(given_FOR)
+    set(bundle "${folder}/${symbol}.gantry")
+    list(JOIN given_FOR "," targets)
+    add_custom_command(OUTPUT "${bundle}"
+      COMMAND gantry::command build ${inputs} -o "${bundle}" --for "${targets}" --depfile "${bundle}.d" ${given_OPTIONS}
+      DEPENDS ${inputs} gantry::command
+      DEPFILE "${bundle}.d"
+      VERBATIM)
+    set(inputs "${bundle}")
+  endif()
+
   if(CMAKE_C_COMPILER_LOADED)
     set(output "${folder}/${symbol}.c")
   else()
@@ -55,3 +73,4 @@ extern const size_t @symbol@_size;
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+cmake_policy(POP)

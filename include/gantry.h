@@ -241,7 +241,8 @@ typedef enum gantry_format {
     GANTRY_FORMAT_SPIRV = 7,
     GANTRY_FORMAT_HIP = 8,
     GANTRY_FORMAT_CODE_OBJECT = 9,
-    GANTRY_FORMAT_ZEBIN = 10 /* a native module for an Intel GPU */
+    GANTRY_FORMAT_ZEBIN = 10, /* a native module for an Intel GPU */
+    GANTRY_FORMAT_BUNDLE = 11 /* from gantry_bundle_build */
 } gantry_format;
 
 enum {
@@ -288,12 +289,30 @@ typedef struct gantry_program_info {
     uint32_t kernel_count;
     uint32_t from_cache; /* 1 if the compile cache held it */
     const char *log;     /* the compiler's warnings */
+    const char *targets; /* a bundle's, as "cpu,sm_90"; else empty */
 } gantry_program_info;
 
 GANTRY_API gantry_status gantry_program_get_info(gantry_program *program, gantry_program_info *info);
 
 /* The name of one of the program's kernels, in the form that gantry_program_get_kernel takes. */
 GANTRY_API gantry_status gantry_program_get_kernel_name(gantry_program *program, uint32_t index, const char **name);
+
+typedef struct gantry_bundle_desc {
+    uint32_t struct_size;
+    uint32_t check;      /* a gantry_check whose code the bundle is to have as well; 0 for none */
+    const char *path;    /* of the bundle */
+    const char *targets; /* as "cpu,sm_90,gfx942,spirv" */
+    /* Either may be NULL. They get the compilers' warnings, if there are any, and the path of each file that was read.
+     */
+    void (*on_log)(void *user, const char *log);
+    void (*on_file)(void *user, const char *path);
+    void *user;
+} gantry_bundle_desc;
+
+/* Compiles source for several targets into one file, which loads as any program does, and then needs no compiler. It
+ * takes each target's compiler, but no device, and blocks. The file is replaced whole or not at all. */
+GANTRY_API gantry_status gantry_bundle_build(const char *path, const gantry_program_options *options,
+                                             const gantry_bundle_desc *desc);
 
 /* ---- Kernels ----------------------------------------------------------------------------------------------------- */
 

@@ -8,10 +8,15 @@ add_dependencies(gantry_installed gantry gantry_static)
 
 install(TARGETS gantry gantry_static EXPORT gantry INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY ../include/ TYPE INCLUDE)
-install(FILES ../LICENSE ../README.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/gantry")
+install(FILES ../LICENSE ../README.md ../CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/gantry")
 install(DIRECTORY ../docs DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/gantry")
 
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/gantry")
+if(GANTRY_BUILD_COMMAND OR GANTRY_BUILD_TESTS)
+  set(has_command TRUE)
+  install(TARGETS gantry_cli EXPORT gantry)
+  add_dependencies(gantry_installed gantry_cli)
+endif()
 install(EXPORT gantry NAMESPACE gantry:: FILE gantry-targets.cmake DESTINATION "${package}")
 write_basic_package_version_file(gantry-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES gantry-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/gantry-config-version.cmake" ../cmake/Embed.cmake
@@ -26,7 +31,7 @@ file(RELATIVE_PATH prefix_to_includedir "${CMAKE_INSTALL_PREFIX}" "${includedir}
 configure_file(gantry.pc.in gantry.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/gantry.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-foreach(target gantry_cli gantry_lower gantry_lower_plugin ur_adapter_gantry)
+foreach(target gantry_lower gantry_lower_plugin ur_adapter_gantry)
   if(TARGET ${target})
     install(TARGETS ${target} LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
     add_dependencies(gantry_installed ${target})
@@ -34,7 +39,7 @@ foreach(target gantry_cli gantry_lower gantry_lower_plugin ur_adapter_gantry)
 endforeach()
 
 # The manual page quotes the command's own help, so it needs a command that runs here.
-if(TARGET gantry_cli AND NOT CMAKE_CROSSCOMPILING)
+if(has_command AND NOT CMAKE_CROSSCOMPILING)
   add_custom_command(OUTPUT gantry.1 DEPENDS gantry_cli gantry.1.in manual.cmake VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DGANTRY=$<TARGET_FILE:gantry_cli>" "-DVERSION=${PROJECT_VERSION}" -DOUTPUT=gantry.1
       -P "${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake")

@@ -1,4 +1,4 @@
-# find_package(gantry) gives the targets gantry::gantry and gantry::static, and the function gantry_embed.
+# find_package(gantry) gives the targets gantry::gantry, gantry::static and gantry::command, and the function gantry_embed.
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(gantry_FOUND FALSE)
   set(gantry_NOT_FOUND_MESSAGE "Gantry needs CMake 3.20 or later")

@@ -11,7 +11,7 @@ gantry_tests(cost 25 "^drivers\\.level_zero\\.intel_launches\\.")
 gantry_tests(cost 15 "^conformance\\.(cpu:mi300x|nvidia_opencl|pocl|pocl-7)$" "^install\\.(fetch_content|pip_git)$"
   "^nvcc\\.checks$" "^drivers\\.cuda\\.nvrtc$" "^faults\\.cpu\\..*_in_compiling_" "^python\\.gpu\\.")
 gantry_tests(cost 5 "^conformance\\.cpu:b60$" "^drivers\\.(hip\\.hiprtc_|opencl\\.intel$)" "^faults\\.input$"
-  "^cli\\.cuda_source$" "^drivers\\.level_zero\\.intel_queries\\." "^python\\.frameworks$" "^environment\\.")
+  "^cli\\.cuda_source$" "^drivers\\.level_zero\\.intel_queries\\." "^python\\.frameworks$" "^environment\\." "\\.bundles$")
 
 # What these need takes long to build.
 gantry_tests(not_quick "^(bench|compilers|cuda|fuzz|install|lower|nvcc|sycl)(\\.|$)")

@@ -21,7 +21,7 @@ static const char *const format_names[] = {
     [GANTRY_FORMAT_CUBIN] = "cubin",   [GANTRY_FORMAT_FATBIN] = "fatbin",
     [GANTRY_FORMAT_OPENCL] = "opencl", [GANTRY_FORMAT_SPIRV] = "spirv",
     [GANTRY_FORMAT_HIP] = "hip",       [GANTRY_FORMAT_CODE_OBJECT] = "code_object",
-    [GANTRY_FORMAT_ZEBIN] = "zebin"};
+    [GANTRY_FORMAT_ZEBIN] = "zebin",   [GANTRY_FORMAT_BUNDLE] = "bundle"};
 
 static void write_parameter(json_writer *json, const gantry_parameter_info *parameter) {
     json_open_object(json, NULL);
@@ -125,9 +125,11 @@ static bool show_program(const char *path, gantry_program *program, json_writer 
     const char *format = NAME_OF(format_names, info.format);
     if (json) {
         json_string(json, "format", format);
+        if (*info.targets) json_list(json, "targets", info.targets);
         json_open_array(json, "kernels");
     } else {
-        printf("%s: %s, %" PRIu32 " kernel%s\n", path, format, info.kernel_count, info.kernel_count == 1 ? "" : "s");
+        printf("%s: %s%s%s, %" PRIu32 " kernel%s\n", path, format, *info.targets ? " for " : "", info.targets,
+               info.kernel_count, info.kernel_count == 1 ? "" : "s");
     }
     for (uint32_t i = 0; i < info.kernel_count; i++)
         if (!show_kernel(program, i, json)) return false;

@@ -144,7 +144,7 @@ const command lower_command = {
     .examples = "  gantry lower kernels.ll -o kernels.ptx\n"
                 "  gantry lower kernels.bc -o kernels.spv --json\n"
                 "  gantry lower kernels.bc -o kernels.hsaco --architecture gfx942\n",
-    .option_sets = OPTIONS_LOWER,
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_LOWER,
     .max_operands = 1,
     .run = run_lower,
 };

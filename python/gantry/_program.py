@@ -14,7 +14,9 @@ from ._records import ProgramInfo
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Format = Literal["portable", "cuda", "ptx", "cubin", "fatbin", "opencl", "spirv", "hip", "code_object", "zebin"]
+Format = Literal[
+    "portable", "cuda", "ptx", "cubin", "fatbin", "opencl", "spirv", "hip", "code_object", "zebin", "bundle"
+]
 Path = str | os.PathLike[str]
 FindTwin = Callable[[Device | str], Kernel]
 

@@ -50,16 +50,6 @@ static inline gantry_pointer_facts gantry_pointer_facts_of_host(const void *poin
     return (gantry_pointer_facts){.reachable = reaches_host_memory && gantry_pages_is_mapped(pointer)};
 }
 
-/* A loadable program. `data` is not used after the call; the rest lives until the module is unloaded. */
-typedef struct gantry_module_image {
-    const char *path;     /* for messages */
-    gantry_format format; /* of the program that `data` came from */
-    const void *data;     /* followed by a NUL that `size` doesn't count */
-    size_t size;
-    const gantry_program_facts *facts;
-    gantry_source assembly; /* the PTX of the same code, where a kernel's grid can move */
-} gantry_module_image;
-
 /* clang-format off */
 #define GANTRY_BACKEND_FUNCTIONS(X, p) \
     /* Fails with "device_not_found" and the reason why the back end is absent. Devices are numbered best first. */ \
@@ -101,7 +91,8 @@ typedef struct gantry_module_image {
     X(p, gantry_status, event_get_native, (void *event, void **native)) \
     X(p, void, event_destroy, (void *event)) \
     \
-    X(p, gantry_status, module_load, (void *device, const gantry_module_image *image, void **module)) \
+    /* The artifact lives until the module is unloaded. */ \
+    X(p, gantry_status, module_load, (void *device, const gantry_artifact *artifact, void **module)) \
     /* Its functions are closed, but launches of them may still be queued, and must run. */ \
     X(p, void, module_unload, (void *module)) \
     /* Finds the kernel's entry points, and sets the resources in `facts` that the driver knows: see \

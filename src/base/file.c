@@ -1,7 +1,11 @@
 #include "base/file.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -51,6 +55,31 @@ bool gantry_file_write_descriptor(int descriptor, const void *data, size_t size)
         if (count > 0) done += (size_t)count;
     }
     return true;
+}
+
+static bool write_file(const char *path, int flags, const void *data, size_t size) {
+    int descriptor = gantry_file_may_reach(size) ? open(path, O_WRONLY | O_CLOEXEC | flags, 0666) : -1;
+    if (descriptor < 0) return false;
+    bool is_written = gantry_file_write_descriptor(descriptor, data, size) && (!flags || fsync(descriptor) == 0);
+    int error = errno;
+    bool is_closed = close(descriptor) == 0;
+    if (!is_written) errno = error;
+    return is_written && is_closed;
+}
+
+gantry_status gantry_file_replace(const char *path, const void *data, size_t size) {
+    char real[PATH_MAX], draft[PATH_MAX + 64];
+    struct stat status;
+    bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    const char *place = realpath(path, real) ? real : path;
+    snprintf(draft, sizeof draft, "%.*s.gantry-%d-%llx", (int)gantry_path_directory_length(place), place, (int)getpid(),
+             (unsigned long long)gantry_clock_now());
+    if (is_special ? write_file(path, 0, data, size)
+                   : write_file(draft, O_CREAT | O_EXCL, data, size) && rename(draft, place) == 0)
+        return GANTRY_OK;
+    int error = errno;
+    unlink(draft);
+    return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, error, "cannot write %s: %s", path, strerror(error));
 }
 
 bool gantry_file_may_reach(size_t size) {

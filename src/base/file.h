@@ -14,6 +14,10 @@ gantry_status gantry_file_read_descriptor(int descriptor, const char *path, size
 /* Writes everything, or returns false with errno set. */
 bool gantry_file_write_descriptor(int descriptor, const void *data, size_t size);
 
+/* Writes a file beside `path` and renames that, so a reader or a crash sees the old content or the new. A device or a
+ * pipe is written as it is. Fails with "system_error". */
+gantry_status gantry_file_replace(const char *path, const void *data, size_t size);
+
 /* Whether the process's limit allows a file this large; if not, errno is set. Ask before writing: a write past the
  * limit raises SIGXFSZ, which ends the process. */
 bool gantry_file_may_reach(size_t size);

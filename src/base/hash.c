@@ -122,3 +122,8 @@ void gantry_digest_format(const gantry_digest *digest, char text[GANTRY_DIGEST_T
     }
     *text = '\0';
 }
+
+bool gantry_digest_is_at_end(const char *data, size_t size) {
+    gantry_digest digest = gantry_digest_of(data, size - sizeof digest);
+    return memcmp(&digest, data + size - sizeof digest, sizeof digest) == 0;
+}

@@ -2,6 +2,7 @@
 #ifndef GANTRY_BASE_HASH_H
 #define GANTRY_BASE_HASH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -31,6 +32,9 @@ void gantry_hash_add_text(gantry_hash *hash, const char *text);
 gantry_digest gantry_hash_finish(gantry_hash *hash);
 
 gantry_digest gantry_digest_of(const void *data, size_t size);
+
+/* Whether the bytes end with the digest of all those before it. There are at least as many as a digest has. */
+bool gantry_digest_is_at_end(const char *data, size_t size);
 
 /* Lower-case hexadecimal. */
 void gantry_digest_format(const gantry_digest *digest, char text[GANTRY_DIGEST_TEXT_BYTES]);

@@ -55,6 +55,27 @@ const gantry_cpu_host *gantry_cpu_host_get(void) {
     return &host;
 }
 
+static bool has_feature(const char *name, size_t length) {
+#ifdef __x86_64__
+#define TRY(feature) \
+    if (length == strlen(feature) && strncmp(name, feature, length) == 0) return __builtin_cpu_supports(feature)
+    TRY("avx2");
+    TRY("bmi");
+    TRY("bmi2");
+    TRY("fma");
+    TRY("popcnt");
+#undef TRY
+#endif
+    (void)name, (void)length;
+    return false;
+}
+
+bool gantry_host_has_features(const char *features) {
+    for (size_t length; (length = strcspn(features, " ")); features += length + strspn(features + length, " "))
+        if (!has_feature(features, length)) return false;
+    return !*features;
+}
+
 static uint32_t count_processors(void) {
     cpu_set_t allowed[MAX_THREADS / CPU_SETSIZE];
     if (sched_getaffinity(0, sizeof allowed, allowed) == 0) return (uint32_t)CPU_COUNT_S(sizeof allowed, allowed);

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/hash.h"
 
@@ -29,8 +30,9 @@ typedef struct gantry_seen_file {
     gantry_digest digest;
 } gantry_seen_file;
 
-/* NULL if memory runs out. */
-gantry_snapshot *gantry_snapshot_create(void);
+/* A snapshot with a parent sees the files as that one does, and so tells which of them one build used. The parent
+ * must outlive it. NULL if memory runs out. */
+gantry_snapshot *gantry_snapshot_create(gantry_snapshot *parent);
 gantry_snapshot *gantry_snapshot_retain(gantry_snapshot *snapshot);
 void gantry_snapshot_release(gantry_snapshot *snapshot);
 
@@ -41,7 +43,16 @@ gantry_status gantry_snapshot_look(gantry_snapshot *snapshot, const char *path, 
 gantry_status gantry_snapshot_read(gantry_snapshot *snapshot, const char *path, size_t max_bytes,
                                    const gantry_seen_file *file);
 
+/* Gives each path that leads to a file that was read. */
+void gantry_snapshot_list(gantry_snapshot *snapshot, void (*visit)(void *visitor, const char *path), void *visitor);
+
+/* Appends each path that was looked at, in order, with what was found there. */
+void gantry_snapshot_record(gantry_snapshot *snapshot, gantry_buffer *record);
+
+/* Whether the same would be found through `snapshot`, which may be NULL for the files as they are now. */
+bool gantry_snapshot_matches(gantry_snapshot *snapshot, const gantry_buffer *record);
+
 /* Adds the content of each file that was read, in order; so nothing if there was none. */
-void gantry_snapshot_hash(gantry_snapshot *snapshot, gantry_hash *hash);
+void gantry_snapshot_hash_record(const gantry_buffer *record, gantry_hash *hash);
 
 #endif

@@ -41,12 +41,12 @@ static void unload_checked_module(void *module) {
     gantry_heap_free(self);
 }
 
-static gantry_status load_checked_module(void *device, const gantry_module_image *image, void **module) {
+static gantry_status load_checked_module(void *device, const gantry_artifact *artifact, void **module) {
     gantry_checked_device *self = device;
     checked_module *made = gantry_heap_allocate(1, sizeof *made + self->full->program_bytes);
     if (!made) return GANTRY_FAIL_MEMORY();
     made->handle.layer = &self->layer;
-    gantry_status status = self->full->module_load(self->layer.inner, image, &made->handle.inner, made->program);
+    gantry_status status = self->full->module_load(self->layer.inner, artifact, &made->handle.inner, made->program);
     if (status == GANTRY_OK)
         *module = made;
     else

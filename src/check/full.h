@@ -36,7 +36,7 @@ typedef struct gantry_full_checks {
     /* Loads code that checks each global and scratch access, and lets no bad one reach memory. The facts and probes of
      * its functions are those of that code. Fails with "unsupported", and why, where it can't, as without PTX. Either
      * way, `module` is then unloaded if it was set, and after that `program`, which starts zeroed, is closed. */
-    gantry_status (*module_load)(void *device, const gantry_module_image *image, void **module, void *program);
+    gantry_status (*module_load)(void *device, const gantry_artifact *artifact, void **module, void *program);
     void (*program_close)(void *program);
     /* Scratch has the plan's size, and no red zones. Findings are in the log by the time the launch is complete. */
     gantry_status (*queue_launch)(void *queue, void *function, const gantry_launch_plan *plan, const gantry_arg *args,

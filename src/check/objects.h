@@ -126,7 +126,7 @@ struct gantry_checked_device {
     struct gantry_report *reports; /* that no wait has returned yet */
 
     struct {
-        gantry_build build;
+        gantry_artifact artifact;
         void *module, *function;
         gantry_launch_plan plan;
     } inspector; /* under `guards` */

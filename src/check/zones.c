@@ -13,25 +13,23 @@ enum { FIXED_ARGUMENTS = 3, ALLOCATIONS_PER_LAUNCH = 8, INSPECTOR_ITEMS = GANTRY
 static gantry_status load_inspector(gantry_checked_device *device) {
     static const char *const none[] = {NULL};
     const gantry_layer *layer = &device->layer;
-    gantry_build *build = &device->inspector.build;
+    gantry_artifact *artifact = &device->inspector.artifact;
     gantry_source source = {"<gantry zones>", gantry_embedded_inspector, gantry_embedded_inspector_size, none, none};
-    gantry_compile_request request = {.source = &source,
-                                      .format = GANTRY_FORMAT_PORTABLE,
-                                      .architecture = device->facts->architecture,
-                                      .device = layer->inner,
+    gantry_compile_request request = {&source,
+                                      GANTRY_FORMAT_PORTABLE,
+                                      device->facts->architecture,
+                                      layer->inner,
+                                      device->facts->limits.sub_group_size,
                                       .options = none};
-    GANTRY_TRY(gantry_build_make(layer->below->compiler, device->facts->limits.sub_group_size, &request, build));
-    const gantry_buffer *code = &build->compiled.parts[GANTRY_PART_BINARY];
-    if (!code->size) code = &build->compiled.parts[GANTRY_PART_ASSEMBLY];
-    gantry_module_image image = {source.path, request.format, code->data, code->size, .facts = &build->facts};
-    GANTRY_TRY(layer->below->module_load(layer->inner, &image, &device->inspector.module));
-    return layer->below->function_open(device->inspector.module, build->facts.kernels, &device->inspector.function);
+    GANTRY_TRY(gantry_build(layer->below->compiler, &request, artifact));
+    GANTRY_TRY(layer->below->module_load(layer->inner, artifact, &device->inspector.module));
+    return layer->below->function_open(device->inspector.module, artifact->facts.kernels, &device->inspector.function);
 }
 
 gantry_status gantry_check_inspector_open(gantry_checked_device *device) {
     GANTRY_TRY(load_inspector(device));
     const gantry_device_facts *facts = device->facts;
-    const gantry_kernel_facts *kernel = device->inspector.build.facts.kernels;
+    const gantry_kernel_facts *kernel = device->inspector.artifact.facts.kernels;
     bool on_cpu = gantry_device_runs_on_cpu(facts);
     uint32_t items = on_cpu ? 1 : (uint32_t)gantry_min(INSPECTOR_ITEMS, gantry_max_group_items(&facts->limits, kernel));
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1), .group_size = {items});
@@ -42,7 +40,7 @@ gantry_status gantry_check_inspector_open(gantry_checked_device *device) {
 void gantry_check_inspector_close(gantry_checked_device *device) {
     if (device->inspector.function) device->layer.below->function_close(device->inspector.function);
     if (device->inspector.module) device->layer.below->module_unload(device->inspector.module);
-    gantry_build_free(&device->inspector.build);
+    gantry_artifact_free(&device->inspector.artifact);
 }
 
 gantry_status gantry_check_paint(gantry_checked_queue *queue, char *start, uint64_t bytes) {

@@ -60,12 +60,12 @@ gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantr
 gantry_status gantry_kernel_check_runnable(const gantry_kernel *kernel) {
     if (kernel->function) return GANTRY_OK;
     if (!kernel->program) return GANTRY_FAIL(UNSUPPORTED, "a model kernel has no code to run");
-    if (kernel->program->obstacle)
+    if (kernel->program->first.obstacle)
         return GANTRY_FAIL(UNSUPPORTED, "%s can plan kernel '%s' but not run it: %s", kernel->device->facts.name,
-                           kernel->facts.name, kernel->program->obstacle);
+                           kernel->facts.name, kernel->program->first.obstacle);
     return GANTRY_FAIL(
         UNSUPPORTED, "%s can plan kernel '%s' but not run it: it is %s, and the CPU runs only portable and CUDA source",
-        kernel->device->facts.name, kernel->facts.name, gantry_formats[kernel->program->request.format].name);
+        kernel->device->facts.name, kernel->facts.name, gantry_formats[kernel->program->given.request.format].name);
 }
 
 static gantry_status declare_fact(uint32_t declared, gantry_fact *fact) {

@@ -21,15 +21,15 @@ static const struct registered {
 /* Intel's compiler comes first, since it starts no driver, and the SPIR-V that it gives tells more. */
 static const gantry_compiler *find_opencl_c_compiler(const gantry_compile_request *request) {
     gantry_buffer identity = {0};
-    gantry_status status = gantry_level_zero_backend.compiler->identify(request, &identity);
+    gantry_status status = gantry_level_zero_spirv_compiler.identify(request, &identity);
     gantry_buffer_free(&identity);
-    return status == GANTRY_OK ? gantry_level_zero_backend.compiler : gantry_opencl_backend.compiler;
+    return status == GANTRY_OK ? &gantry_level_zero_spirv_compiler : gantry_opencl_backend.compiler;
 }
 
 const gantry_compiler *gantry_registry_compiler(const gantry_compile_request *request) {
     switch (request->format) {
-    case GANTRY_FORMAT_CUDA: return gantry_cuda_backend.compiler;
-    case GANTRY_FORMAT_HIP: return gantry_hip_backend.compiler;
+    case GANTRY_FORMAT_CUDA: return &gantry_cuda_compiler;
+    case GANTRY_FORMAT_HIP: return &gantry_hip_compiler;
     case GANTRY_FORMAT_OPENCL: return find_opencl_c_compiler(request);
     default: return NULL;
     }

@@ -17,7 +17,7 @@ gantry_status gantry_portable_read(const gantry_source *source, gantry_snapshot 
     gantry_preprocessed program = {0};
     size_t start = expanded->size;
     *facts = (gantry_program_facts){0};
-    files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create();
+    files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create(NULL);
     if (!files) return GANTRY_FAIL_MEMORY();
     bool ok = gantry_reader_start(&reader) && gantry_preprocess(&reader, source, files, predefined, &program) &&
               gantry_scan(&reader, gantry_tokens(&program.tokens), arena, facts) &&

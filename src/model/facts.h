@@ -94,8 +94,9 @@ enum { GANTRY_LEAST_GUESSED_ROOM = 32 };
 
 /* Zero means unknown, or no constraint. */
 typedef struct gantry_kernel_facts {
-    const char *name;   /* as a user writes it: "blas::scale<float>" */
-    const char *symbol; /* as the binary has it */
+    const char *name;         /* as a user writes it: "blas::scale<float>" */
+    const char *symbol;       /* as the binary has it */
+    const char *entry_symbol; /* CUDA source on the CPU: of the gantry_cpu_entry that unpacks its arguments */
     gantry_kernel_kind kind;
     gantry_parameter_facts *parameters;
     uint32_t parameter_count;

@@ -14,9 +14,10 @@ const gantry_format_traits gantry_formats[] = {
     [GANTRY_FORMAT_OPENCL] = {.name = "OpenCL C", {".cl"}, .is_source = true},
     [GANTRY_FORMAT_SPIRV] = {.name = "SPIR-V", {".spv"}, {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}},
     [GANTRY_FORMAT_HIP] = {.name = "HIP source", {".hip"}, .is_source = true, .has_templates = true},
-    [GANTRY_FORMAT_CODE_OBJECT] = {"AMD code object",
+    [GANTRY_FORMAT_CODE_OBJECT] = {.name = "AMD code object",
                                    {".hsaco", ".co"},
                                    {"__CLANG_OFFLOAD_BUNDLE__", "CCOB"},
                                    EM_AMDGPU},
     [GANTRY_FORMAT_ZEBIN] = {"zebin", .elf_machine = MACHINE_INTEL_GPU},
+    [GANTRY_FORMAT_BUNDLE] = {.name = "a bundle", {".gantry"}, {"\x89GANTRY\n"}},
 };

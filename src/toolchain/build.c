@@ -1,120 +1,96 @@
 #include "toolchain/build.h"
 
-#include "formats/amd/code_object.h"
-#include "formats/amd/offload_bundle.h"
-#include "formats/fatbin/fatbin.h"
-#include "formats/native.h"
-#include "language/portable.h"
-#include "language/unit.h"
-#include "model/format.h"
-#include "model/nvidia.h"
-#include "ptx/traits.h"
-#include "toolchain/cache/cached.h"
-#include "toolchain/types/signatures.h"
+#include <stdlib.h>
 
-static const char *const no_strings[] = {NULL};
+#include "toolchain/binary.h"
+#include "toolchain/cache/claim.h"
+#include "toolchain/cache/dependencies.h"
+#include "toolchain/cache/disk.h"
+#include "toolchain/headers/survey.h"
+#include "toolchain/source.h"
 
-static gantry_source source_of(const char *path, const gantry_buffer *content) {
-    return (gantry_source){path, gantry_buffer_text(content), content->size, no_strings, no_strings};
+/* Of all the library's sources, which decide how a request becomes code. */
+extern const char gantry_source_digest[];
+
+/* How long to wait for another's compile. Few take longer, and its process may be stopped in a debugger. */
+enum { PATIENCE_MS = 60000 };
+
+static void add_list(gantry_hash *hash, const char *const *list) {
+    for (; *list; list++) gantry_hash_add_text(hash, *list);
+    gantry_hash_add_text(hash, NULL);
 }
 
-static gantry_status compile_unit(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                  const gantry_compile_request *request, const gantry_buffer *expanded,
-                                  gantry_build *build) {
-    gantry_buffer unit = {0};
-    gantry_status status =
-        gantry_unit_generate(compiler->dialect, sub_group_size, request->check, expanded, &build->facts, &unit);
-    if (status == GANTRY_OK) {
-        gantry_source source = source_of(request->source->path, &unit);
-        gantry_compile_request unit_request = *request;
-        unit_request.source = &source;
-        status = gantry_compile_cached(compiler, &unit_request, &build->compiled);
-    }
-    gantry_buffer_free(&unit);
+static void add_request(gantry_hash *hash, const gantry_compile_request *request) {
+    const gantry_source *source = request->source;
+    gantry_hash_add_text(hash, source->path); /* it shows in __FILE__, the log and debug information */
+    gantry_hash_add_field(hash, source->data, source->size);
+    add_list(hash, source->defines);
+    add_list(hash, source->include_directories);
+    gantry_hash_add_number(hash, request->format);
+    gantry_hash_add_text(hash, request->architecture);
+    gantry_hash_add_number(hash, request->sub_group_size);
+    gantry_hash_add_number(hash, request->flags);
+    gantry_hash_add_number(hash, request->check);
+    add_list(hash, request->options);
+    gantry_hash_add_text(hash, request->instance);
+}
+
+static gantry_status make_key(const gantry_compiler *compiler, const gantry_compile_request *request,
+                              gantry_digest *key) {
+    gantry_buffer identity = {0};
+    gantry_status status = compiler->identify(request, &identity);
+    if (status == GANTRY_OK) status = gantry_buffer_check(&identity);
+
+    gantry_hash hash;
+    gantry_hash_begin(&hash);
+    gantry_hash_add_text(&hash, gantry_source_digest);
+    gantry_hash_add_field(&hash, identity.data, identity.size);
+    gantry_hash_add_text(&hash, compiler->dialect->target_macro);
+    for (const char *const *name = gantry_folder_variables; compiler->searches_cpath && *name; name++)
+        gantry_hash_add_text(&hash, getenv(*name));
+    add_request(&hash, request);
+    *key = gantry_hash_finish(&hash);
+    gantry_buffer_free(&identity);
     return status;
 }
 
-static gantry_status build_portable(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                    const gantry_compile_request *request, gantry_build *build) {
-    const char *const predefined[] = {compiler ? compiler->dialect->target_macro : NULL, NULL};
-    gantry_buffer expanded = {0};
-    gantry_status status =
-        gantry_portable_read(request->source, request->files, predefined, &build->arena, &expanded, &build->facts);
-    if (status == GANTRY_OK && compiler) status = compile_unit(compiler, sub_group_size, request, &expanded, build);
-    gantry_buffer_free(&expanded);
+static bool load(const gantry_digest *key, gantry_snapshot *files, gantry_artifact *artifact) {
+    artifact->from_cache = gantry_disk_cache_load(key, artifact) &&
+                           gantry_snapshot_matches(files, &artifact->parts[GANTRY_PART_INPUTS]) &&
+                           gantry_dependencies_hold(&artifact->parts[GANTRY_PART_DEPENDENCIES]);
+    if (!artifact->from_cache) gantry_artifact_free(artifact);
+    return artifact->from_cache;
+}
+
+/* `key` is NULL if the result is not to be stored. */
+static gantry_status build(const gantry_compiler *compiler, gantry_compile_request request, const gantry_digest *key,
+                           gantry_artifact *artifact) {
+    gantry_buffer *inputs = &artifact->parts[GANTRY_PART_INPUTS];
+    bool is_steady;
+    request.files = gantry_snapshot_create(request.files);
+    if (!request.files) return GANTRY_FAIL_MEMORY();
+    gantry_status status = gantry_source_build(compiler, &request, artifact, &is_steady);
+    gantry_snapshot_record(request.files, inputs);
+    gantry_snapshot_release(request.files);
     GANTRY_TRY(status);
-    gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
-    return gantry_ptx_traits_read(&ptx, &build->facts);
+    GANTRY_TRY(gantry_buffer_check(inputs));
+    if (key && is_steady) gantry_disk_cache_store(key, artifact);
+    return GANTRY_OK;
 }
 
-static gantry_status build_cuda(const gantry_compiler *compiler, const gantry_compile_request *request,
-                                gantry_build *build) {
-    GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
-    if (compiler->read_facts) return compiler->read_facts(&build->compiled, &build->arena, &build->facts);
-    gantry_source ptx = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
-    gantry_source cubin = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_BINARY]);
-    GANTRY_TRY(gantry_ptx_read(&ptx, &build->arena, &build->facts));
-    if (!cubin.size) return GANTRY_OK;
-    gantry_program_facts assembled;
-    bool complete;
-    GANTRY_TRY(gantry_cubin_read(&cubin, &build->arena, &assembled));
-    return gantry_cuda_facts_add_resources(&build->facts, &assembled, &complete);
-}
+gantry_status gantry_build(const gantry_compiler *compiler, const gantry_compile_request *request,
+                           gantry_artifact *artifact) {
+    if (!gantry_formats[request->format].is_source)
+        return gantry_binary_read(request->source, request->format, request->architecture, artifact);
+    artifact->path = request->source->path;
+    if (!compiler || request->flags & GANTRY_PROGRAM_NO_CACHE) return build(compiler, *request, NULL, artifact);
+    gantry_digest key;
+    GANTRY_TRY(make_key(compiler, request, &key));
+    if (load(&key, request->files, artifact)) return GANTRY_OK;
 
-static gantry_status build_fatbin(const gantry_compile_request *request, gantry_build *build) {
-    gantry_buffer *parts = build->compiled.parts;
-    return gantry_fatbin_read(request->source, gantry_cuda_architecture(request->architecture), &build->arena,
-                              &parts[GANTRY_PART_BINARY], &parts[GANTRY_PART_ASSEMBLY], &build->facts);
-}
-
-/* Source compiles to a code object, and a bundle holds one for the device. Either is then the build's binary. */
-static gantry_status build_amd(const gantry_compiler *compiler, const gantry_compile_request *request,
-                               gantry_build *build) {
-    gantry_buffer *binary = &build->compiled.parts[GANTRY_PART_BINARY];
-    GANTRY_TRY(request->format == GANTRY_FORMAT_HIP
-                   ? gantry_compile_cached(compiler, request, &build->compiled)
-                   : gantry_bundle_extract(request->source, request->architecture, binary));
-    gantry_source object = binary->size ? source_of(request->source->path, binary) : *request->source;
-    return gantry_code_object_read(&object, &build->arena, &build->facts);
-}
-
-static gantry_status build_through_spirv(const gantry_compiler *compiler, const gantry_compile_request *request,
-                                         gantry_build *build) {
-    GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
-    gantry_source spirv = source_of(request->source->path, &build->compiled.parts[GANTRY_PART_ASSEMBLY]);
-    return gantry_spirv_read(&spirv, &build->arena, &build->facts);
-}
-
-static gantry_status build_by_format(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                     const gantry_compile_request *request, gantry_build *build) {
-    if (request->format == GANTRY_FORMAT_OPENCL && compiler && compiler->read_facts) {
-        GANTRY_TRY(gantry_compile_cached(compiler, request, &build->compiled));
-        return compiler->read_facts(&build->compiled, &build->arena, &build->facts);
-    }
-    switch (request->format) {
-    case GANTRY_FORMAT_PORTABLE: return build_portable(compiler, sub_group_size, request, build);
-    case GANTRY_FORMAT_CUDA: return build_cuda(compiler, request, build);
-    case GANTRY_FORMAT_PTX: return gantry_ptx_read(request->source, &build->arena, &build->facts);
-    case GANTRY_FORMAT_CUBIN: return gantry_cubin_read(request->source, &build->arena, &build->facts);
-    case GANTRY_FORMAT_FATBIN: return build_fatbin(request, build);
-    case GANTRY_FORMAT_OPENCL: return build_through_spirv(compiler, request, build);
-    case GANTRY_FORMAT_ZEBIN: return gantry_zebin_read(request->source, &build->arena, &build->facts);
-    case GANTRY_FORMAT_SPIRV: return gantry_spirv_read(request->source, &build->arena, &build->facts);
-    case GANTRY_FORMAT_HIP:
-    case GANTRY_FORMAT_CODE_OBJECT: return build_amd(compiler, request, build);
-    default:
-        return GANTRY_FAIL(UNSUPPORTED, "%s: this version of Gantry doesn't read %s", request->source->path,
-                           gantry_formats[request->format].name);
-    }
-}
-
-gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                const gantry_compile_request *request, gantry_build *build) {
-    GANTRY_TRY(build_by_format(compiler, sub_group_size, request, build));
-    return gantry_signatures_apply(&build->compiled, &build->arena, &build->facts);
-}
-
-void gantry_build_free(gantry_build *build) {
-    gantry_compiled_free(&build->compiled);
-    gantry_arena_free(&build->arena);
+    gantry_claim claim;
+    gantry_claim_begin(&key, PATIENCE_MS, &claim);
+    gantry_status status = load(&key, request->files, artifact) ? GANTRY_OK : build(compiler, *request, &key, artifact);
+    gantry_claim_end(&claim);
+    return status;
 }

@@ -1,20 +1,16 @@
-/* From a program's bytes to its facts and something that a back end can load. */
+/* From a program's bytes to an artifact. */
 #ifndef GANTRY_TOOLCHAIN_BUILD_H
 #define GANTRY_TOOLCHAIN_BUILD_H
 
 #include "toolchain/compiler.h"
 
-typedef struct gantry_build {
-    gantry_arena arena; /* holds the facts */
-    gantry_program_facts facts;
-    gantry_compiled compiled; /* of a container, what was chosen from it; empty for any other binary */
-} gantry_build;
-
-/* Fills `build`, which starts zeroed and is freed by the caller either way. The request's source is the user's own.
- * Without a compiler, portable source is read but not compiled. */
-gantry_status gantry_build_make(const gantry_compiler *compiler, uint32_t sub_group_size,
-                                const gantry_compile_request *request, gantry_build *build);
-
-void gantry_build_free(gantry_build *build);
+/* Reads a binary, or builds source through the cache. An entry is found by the request, and serves while the headers
+ * that it lists are as they were, so a hit parses no source. If this node is compiling the same already, it waits for
+ * that. Trouble with the cache is never an error.
+ *
+ * Without a compiler, portable source is only read. The caller frees `artifact` either way, and keeps the request's
+ * source for as long as that lives. */
+gantry_status gantry_build(const gantry_compiler *compiler, const gantry_compile_request *request,
+                           gantry_artifact *artifact);
 
 #endif

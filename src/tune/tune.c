@@ -31,8 +31,9 @@ static gantry_status read_options(const gantry_kernel *kernel, const gantry_tune
     }
     GANTRY_TRY(gantry_choices_count(options->define_choices, &combinations));
     const gantry_program *program = kernel->program;
-    if (combinations && !gantry_formats[program->request.format].is_source)
-        return GANTRY_FAIL(UNSUPPORTED, "%s is already compiled, so its defines can't be tuned", program->source.path);
+    if (combinations && !gantry_formats[gantry_program_source_format(&program->given)].is_source)
+        return GANTRY_FAIL(UNSUPPORTED, "%s is already compiled, so its defines can't be tuned",
+                           program->given.source.path);
     return GANTRY_OK;
 }
 

@@ -3,13 +3,13 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "formats/fatbin/fatbin.h"
 #include "support/damage.h"
+#include "toolchain/binary.h"
 
 static struct {
-    gantry_arena arena;
-    gantry_buffer file, cubin, ptx;
-    gantry_program_facts facts;
+    gantry_buffer file;
+    gantry_artifact read;
+    gantry_buffer cubin, ptx; /* its parts */
 } last;
 
 static const char *absent_library;
@@ -27,10 +27,15 @@ static void load(const char *name) {
 }
 
 static gantry_status read_loaded(uint32_t device) {
-    gantry_buffer_free(&last.cubin);
-    gantry_buffer_free(&last.ptx);
+    char architecture[16];
+    snprintf(architecture, sizeof architecture, "sm_%u", (unsigned)device);
+    gantry_artifact_free(&last.read);
     gantry_source source = {.path = "k.fatbin", .data = last.file.data, .size = last.file.size};
-    return gantry_fatbin_read(&source, device, &last.arena, &last.cubin, &last.ptx, &last.facts);
+    gantry_status status = gantry_binary_read(&source, GANTRY_FORMAT_FATBIN, device ? architecture : NULL, &last.read);
+    bool is_cubin = last.read.code == GANTRY_CODE_CUBIN;
+    last.cubin = is_cubin ? last.read.parts[GANTRY_PART_CODE] : (gantry_buffer){0};
+    last.ptx = last.read.parts[is_cubin ? GANTRY_PART_PTX : GANTRY_PART_CODE];
+    return status;
 }
 
 static gantry_status read_for(const char *name, uint32_t device) {
@@ -39,8 +44,8 @@ static gantry_status read_for(const char *name, uint32_t device) {
 }
 
 static const gantry_kernel_facts *kernel(const char *name) {
-    EXPECT_EQUAL(last.facts.kernel_count, 2);
-    return &last.facts.kernels[strcmp(last.facts.kernels[0].name, name) != 0];
+    EXPECT_EQUAL(last.read.facts.kernel_count, 2);
+    return &last.read.facts.kernels[strcmp(last.read.facts.kernels[0].name, name) != 0];
 }
 
 /* The number of the target whose code was chosen, negative if it is PTX. */
@@ -65,7 +70,7 @@ TEST(a_device_gets_the_best_cubin_and_else_the_best_ptx) {
 TEST(no_device_gets_the_newest) {
     EXPECT_EQUAL(chosen("many", 0), -100);
     EXPECT_EQUAL(chosen("specific", 0), 91);
-    EXPECT_CONTAINS(last.ptx.data, ".target sm_90a");
+    EXPECT_CONTAINS(gantry_buffer_text(&last.ptx), ".target sm_90a");
 }
 
 TEST(a_device_that_nothing_suits_is_told_what_there_is) {
@@ -90,7 +95,7 @@ TEST(facts_come_only_from_the_ptx_of_the_code_that_runs) {
     EXPECT_EQUAL(scratch_on("older_ptx", 100), GANTRY_FACT_NO);
     EXPECT_EQUAL(scratch_on("older_cubin", 90), GANTRY_FACT_UNKNOWN);
     EXPECT_EQUAL(scratch_on("both_older", 90), GANTRY_FACT_NO);
-    EXPECT_EQUAL(last.facts.architecture, 90);
+    EXPECT_EQUAL(last.read.facts.architecture, 90);
 }
 
 TEST(relocatable_code_runs_from_its_ptx) {

@@ -27,3 +27,17 @@ target_include_directories(conformance_no_pinned_memory PRIVATE "${PROJECT_SOURC
 target_link_libraries(conformance_no_pinned_memory PRIVATE gantry_conformance)
 target_link_options(conformance_no_pinned_memory PRIVATE LINKER:--wrap=gantry_check_insert)
 gantry_add_test(conformance.cpu.no_pinned_memory conformance_no_pinned_memory cpu faults.guards.c.)
+
+# gantry_add_bundled_conformance(NAME DEVICE TARGETS) runs the checks of what kernels compute, from bundles.
+add_executable(conformance_through_bundles runner.c through_bundles.c)
+target_link_libraries(conformance_through_bundles PRIVATE gantry_conformance)
+target_link_options(conformance_through_bundles PRIVATE LINKER:--wrap=gantry_program_create)
+function(gantry_add_bundled_conformance name device targets)
+  gantry_add_test(conformance.${name}.bundles conformance_through_bundles ${device} ${ARGN})
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/bundles-${targets}")
+  file(MAKE_DIRECTORY "${folder}")
+  set_property(TEST conformance.${name}.bundles PROPERTY WORKING_DIRECTORY "${folder}")
+  set_property(TEST conformance.${name}.bundles APPEND PROPERTY ENVIRONMENT TARGETS=${targets})
+endfunction()
+gantry_add_bundled_conformance(cpu cpu cpu arguments. scratch.)
+gantry_add_bundled_conformance(cuda:0 cuda:0 sm_80 arguments. scratch. collectives. cooperative.exchange)

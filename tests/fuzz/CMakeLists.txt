@@ -28,7 +28,7 @@ ExternalProject_Add(fuzzers SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/targets" BUI
   CMAKE_ARGS --log-level=WARNING "-DCMAKE_C_COMPILER=${GANTRY_FUZZ_COMPILER}"
     "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${kit}/targets")
 add_custom_target(fuzz_kit ALL VERBATIM
-  COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DROOT=${PROJECT_SOURCE_DIR}"
+  COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DGANTRY=$<TARGET_FILE:gantry_cli>"
     "-DSAMPLES=${PROJECT_BINARY_DIR}/tests/compilers" "-DLOWERED=${PROJECT_BINARY_DIR}/tests/lower/lowered"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/seeds.cmake")
 add_dependencies(fuzz_kit fuzzers compiler_samples)

@@ -94,12 +94,19 @@ build_project() {
 check_find_package() {
     prefix="$work/moved here"
     install_and_move
-    build_project C -DCMAKE_PREFIX_PATH="$prefix" -DVERSION="$version"
+    build_project C -DCMAKE_PREFIX_PATH="$prefix" -DVERSION="$version" -DBUNDLE="FOR;cpu"
+    expect_output "12 24 36" env GANTRY_CC=/no/compiler C/saxpy_static
     build_project CXX -DCMAKE_PREFIX_PATH="$prefix" -DVERSION="$version"
 
     sed 's/+=/-=/' "$source/examples/kernels/saxpy.c" >project/kernel.c
     cmake --build C
     expect_output "8 16 24" C/saxpy_gantry
+    mv project/kernel.c project/body.h
+    echo '#include "body.h"' >project/kernel.c
+    cmake --build C
+    cp "$source/examples/kernels/saxpy.c" project/body.h
+    cmake --build C
+    expect_output "12 24 36" C/saxpy_static
     ! cmake -S project -B C -DVERSION=$((${version%%.*} + 1)) 2>refusal || fail "a later major version was found"
     expect_output "compatible" cat refusal
 }

@@ -10,7 +10,6 @@
 #include "ptx/variant.h"
 #include "support/test.h"
 #include "toolchain/build.h"
-#include "toolchain/rtc/cuda.h"
 
 #define KERNELS TEST_SOURCE_DIR "/selftest/kernels/"
 
@@ -36,13 +35,14 @@ static void read_ptx(const char *path) {
 static void compile(const char *path, const char *text, gantry_format format) {
     static const char *const none[] = {NULL};
     gantry_source source = {path, text, strlen(text), none, none};
-    gantry_compile_request request = {&source, format, "sm_90", .options = none, .check = GANTRY_CHECK_FULL};
-    gantry_build build = {0};
+    gantry_compile_request request = {
+        &source, format, "sm_90", .sub_group_size = 32, .options = none, .check = GANTRY_CHECK_FULL};
+    gantry_artifact build = {0};
     last.path = path;
-    EXPECT_OK(gantry_build_make(&gantry_cuda_compiler, 32, &request, &build));
+    EXPECT_OK(gantry_build(&gantry_cuda_compiler, &request, &build));
     gantry_buffer_free(&last.original);
-    gantry_buffer_append_text(&last.original, build.compiled.parts[GANTRY_PART_ASSEMBLY].data);
-    gantry_build_free(&build);
+    gantry_buffer_append_text(&last.original, build.parts[GANTRY_PART_PTX].data);
+    gantry_artifact_free(&build);
 }
 
 static uint32_t count(const char *text, const char *part) {

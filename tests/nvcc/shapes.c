@@ -3,7 +3,6 @@
 #include "plan/profiles.h"
 #include "support/test.h"
 #include "toolchain/build.h"
-#include "toolchain/rtc/cuda.h"
 
 static const char head[] =
     "#include <gantry/kernel.h>\n"
@@ -19,16 +18,16 @@ static gantry_launch_plan plan_source(const char *kernel, const gantry_launch_de
     gantry_buffer text = {0};
     gantry_buffer_format(&text, "%s%s\n", head, kernel);
     gantry_source source = {"k.c", text.data, text.size, none, none};
-    gantry_compile_request request = {&source, GANTRY_FORMAT_PORTABLE, "sm_90", .options = none};
-    gantry_build build = {0};
-    EXPECT_OK(gantry_build_make(&gantry_cuda_compiler, 32, &request, &build));
+    gantry_compile_request request = {&source, GANTRY_FORMAT_PORTABLE, "sm_90", .sub_group_size = 32, .options = none};
+    gantry_artifact build = {0};
+    EXPECT_OK(gantry_build(&gantry_cuda_compiler, &request, &build));
 
     gantry_limits limits = gantry_profiles[0].limits;
     limits.overlaps_launches = true;
     gantry_plan_context context = {&limits, &build.facts.kernels[0], .compute_units = limits.compute_units};
     gantry_launch_plan plan;
     EXPECT_OK(gantry_plan_make(&context, launch, GANTRY_GOAL_LAUNCH, &plan));
-    gantry_build_free(&build);
+    gantry_artifact_free(&build);
     gantry_buffer_free(&text);
     return plan;
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "support/test.h"
-#include "toolchain/cache/cached.h"
+#include "toolchain/build.h"
 
 static struct {
     atomic_int runs;
@@ -27,15 +27,16 @@ static inline gantry_status fake_identify(const gantry_compile_request *request,
 }
 
 /* The binary is the source as it was asked for. */
-static inline gantry_status fake_compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+static inline gantry_status fake_compile(const gantry_compile_request *request, gantry_artifact *compiled) {
     fake.runs++;
     if (fake.meanwhile) fake.meanwhile();
-    gantry_buffer_append(&compiled->parts[GANTRY_PART_BINARY], fake.source.data, fake.source.size);
+    gantry_buffer_append(&compiled->parts[GANTRY_PART_CODE], fake.source.data, fake.source.size);
     gantry_buffer_append_text(&compiled->parts[GANTRY_PART_LOG], "a warning");
     return strstr(request->source->data, "#error") ? GANTRY_FAIL(INVALID_PROGRAM, "it has an error") : GANTRY_OK;
 }
 
-static const gantry_compiler fake_compiler = {.identify = fake_identify, .compile = fake_compile};
+static const gantry_compiler fake_compiler = {
+    .identify = fake_identify, .compile = fake_compile, .dialect = &gantry_cpu_dialect};
 
 static inline void fake_set_text(const char *text) {
     fake.source.data = text;
@@ -53,22 +54,22 @@ static inline void fake_begin(const char *text) {
     setenv("GANTRY_CACHE_DIR", fake.cache, 1);
 }
 
-static inline bool fake_is_right(const gantry_compiled *compiled) {
-    return compiled->parts[GANTRY_PART_BINARY].size == fake.source.size &&
-           strcmp(gantry_buffer_text(&compiled->parts[GANTRY_PART_BINARY]), fake.source.data) == 0 &&
+static inline bool fake_is_right(const gantry_artifact *compiled) {
+    return compiled->parts[GANTRY_PART_CODE].size == fake.source.size &&
+           strcmp(gantry_buffer_text(&compiled->parts[GANTRY_PART_CODE]), fake.source.data) == 0 &&
            strcmp(gantry_buffer_text(&compiled->parts[GANTRY_PART_LOG]), "a warning") == 0 &&
-           compiled->parts[GANTRY_PART_ASSEMBLY].size == 0;
+           compiled->parts[GANTRY_PART_PTX].size == 0;
 }
 
 /* Loads the request, which must give the right result, and tells whether it came from the cache. */
 static inline bool fake_hits(void) {
-    gantry_compiled compiled = {0};
+    gantry_artifact compiled = {0};
     int runs = fake.runs;
-    EXPECT_OK(gantry_compile_cached(&fake_compiler, &fake.request, &compiled));
+    EXPECT_OK(gantry_build(&fake_compiler, &fake.request, &compiled));
     bool hit = compiled.from_cache;
     EXPECT(fake_is_right(&compiled));
     EXPECT_EQUAL(fake.runs - runs, !hit);
-    gantry_compiled_free(&compiled);
+    gantry_artifact_free(&compiled);
     return hit;
 }
 

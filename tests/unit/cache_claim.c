@@ -61,8 +61,8 @@ static pid_t start_loading(void) {
     EXPECT(child >= 0);
     if (child) return child;
     fake.meanwhile = pause_in_compile;
-    gantry_compiled compiled = {0};
-    if (gantry_compile_cached(&fake_compiler, &fake.request, &compiled) != GANTRY_OK) _exit(FAILED);
+    gantry_artifact compiled = {0};
+    if (gantry_build(&fake_compiler, &fake.request, &compiled) != GANTRY_OK) _exit(FAILED);
     if (!fake_is_right(&compiled)) abort();
     _exit(compiled.from_cache ? FROM_CACHE : COMPILED);
 }

@@ -192,11 +192,11 @@ TEST(a_rename_that_is_slow_to_show_only_costs_time) {
 /* Removing the entry keeps writers racing with readers and with each other. */
 static void *load_repeatedly(void *wrong_results) {
     for (int i = 0; i < 100; i++) {
-        gantry_compiled compiled = {0};
+        gantry_artifact compiled = {0};
         if (i % 4 == 0) unlink(entry);
-        if (gantry_compile_cached(&fake_compiler, &fake.request, &compiled) != GANTRY_OK || !fake_is_right(&compiled))
+        if (gantry_build(&fake_compiler, &fake.request, &compiled) != GANTRY_OK || !fake_is_right(&compiled))
             ++*(atomic_int *)wrong_results;
-        gantry_compiled_free(&compiled);
+        gantry_artifact_free(&compiled);
     }
     return NULL;
 }

@@ -56,13 +56,13 @@ TEST(no_cache_neither_writes_nor_reads) {
 
 TEST(failures_are_reported_every_time) {
     begin("#error");
-    gantry_compiled compiled = {0};
+    gantry_artifact compiled = {0};
     for (int i = 0; i < 2; i++) {
-        EXPECT_ERROR(gantry_compile_cached(&fake_compiler, &fake.request, &compiled), "invalid_program", "an error");
-        gantry_compiled_free(&compiled);
+        EXPECT_ERROR(gantry_build(&fake_compiler, &fake.request, &compiled), "invalid_program", "an error");
+        gantry_artifact_free(&compiled);
     }
     fake.identity = NULL;
-    EXPECT_ERROR(gantry_compile_cached(&fake_compiler, &fake.request, &compiled), "compiler_not_found");
+    EXPECT_ERROR(gantry_build(&fake_compiler, &fake.request, &compiled), "compiler_not_found");
 }
 
 /* Whether the entry follows a header's creation, and then its content. */
@@ -73,7 +73,7 @@ static bool depends_on(const char *header) {
     if (fake_hits()) return false;
     test_write_file(header, "int b;");
     EXPECT_MISS_THEN_HIT();
-    test_write_file(header, "int a;");
+    test_write_file(header, "int b;");
     EXPECT(fake_hits());
     return true;
 }
@@ -113,12 +113,14 @@ TEST(folders_and_headers_come_from_options_too) {
     EXPECT(depends_on("long/c.h"));
 }
 
-TEST(portable_text_is_already_expanded) {
-    begin("#include \"a.h\"\n#include WHAT");
+TEST(portable_source_depends_on_the_headers_that_its_macros_name) {
+    begin("#define WHAT \"a.h\"\n#include WHAT");
     fake.request.format = GANTRY_FORMAT_PORTABLE;
     fake.request.options = LIST("-include", "b.h");
-    EXPECT(!depends_on("source/a.h"));
+    test_write_file("source/a.h", "");
+    EXPECT(depends_on("source/a.h"));
     EXPECT(depends_on("b.h"));
+    EXPECT(!depends_on("source/unrelated.h"));
 }
 
 TEST(a_cycle_of_includes_ends) {

@@ -25,7 +25,7 @@ static void begin(void) {
     program = gantry_tuning_identify_program(
         &(gantry_compile_request){&source, .flags = GANTRY_PROGRAM_FAST_MATH | GANTRY_PROGRAM_NO_CACHE,
                                   .options = (const char *[]){"-O2", NULL}},
-        NULL);
+        &(gantry_artifact){0});
     EXPECT(setenv("GANTRY_TUNING_DIR", test_directory(), 1) == 0);
 }
 

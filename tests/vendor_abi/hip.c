@@ -2,8 +2,8 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#if HIP_VERSION_MAJOR >= 7
-#define GANTRY_HIPRTC_LIST const char *const *
+#if HIP_VERSION_MAJOR < 7
+#define GANTRY_HIPRTC_LIST const char **
 #endif
 
 #include "abi.h"

@@ -126,11 +126,11 @@ static gantry_status forward_event_record(void *queue, void **event) {
     return gantry_keep_or_free(below(queue)->event_record(inner(queue), &made->inner), made, event);
 }
 
-static gantry_status forward_module_load(void *device, const gantry_module_image *image, void **module) {
+static gantry_status forward_module_load(void *device, const gantry_artifact *artifact, void **module) {
     gantry_layer *layer = device;
     handle *made = make_handle(layer, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
-    return gantry_keep_or_free(layer->below->module_load(layer->inner, image, &made->inner), made, module);
+    return gantry_keep_or_free(layer->below->module_load(layer->inner, artifact, &made->inner), made, module);
 }
 
 static gantry_status forward_function_open(void *module, gantry_kernel_facts *facts, void **function) {

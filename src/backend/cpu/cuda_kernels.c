@@ -35,35 +35,34 @@ static gantry_status find_value(const symbol_table *table, const char *name, uin
     return GANTRY_OK;
 }
 
-static gantry_status find_all(const gantry_module_image *image, const gantry_cpu_services *services,
-                              gantry_arena *arena, gantry_cpu_function *functions) {
-    const gantry_source library = {.path = image->path, .data = image->data, .size = image->size};
-    gantry_cpu_cuda_object object;
+static gantry_status find_all(const gantry_artifact *artifact, const gantry_cpu_services *services, gantry_arena *arena,
+                              gantry_cpu_function *functions) {
+    const gantry_source library = gantry_artifact_part(artifact, GANTRY_PART_CODE);
     symbol_table table = {0};
     uint64_t anchor, shared_bytes, code, signature;
-    GANTRY_TRY(gantry_cpu_cuda_object_read(&image->assembly, arena, &object));
     GANTRY_TRY(read_table(&library, arena, &table));
     GANTRY_TRY(find_value(&table, "gantry_cpu_library_", &anchor));
     GANTRY_TRY(find_value(&table, GANTRY_CPU_CUDA_SCRATCH, &shared_bytes));
 
     uintptr_t base = (uintptr_t)services - anchor;
-    for (uint32_t i = 0; i < image->facts->kernel_count; i++) {
-        GANTRY_TRY(find_value(&table, object.facts.kernels[i].symbol, &code));
-        GANTRY_TRY(find_value(&table, object.signatures[i], &signature));
+    for (uint32_t i = 0; i < artifact->facts.kernel_count; i++) {
+        const gantry_kernel_facts *facts = &artifact->facts.kernels[i];
+        GANTRY_TRY(find_value(&table, facts->symbol, &code));
+        GANTRY_TRY(find_value(&table, facts->entry_symbol ? facts->entry_symbol : "", &signature));
         functions[i] = (gantry_cpu_function){.entry = (const gantry_cpu_entry *)(base + signature),
-                                             .facts = &image->facts->kernels[i],
+                                             .facts = facts,
                                              .kernel = (void (*)(void))(base + code),
                                              .shared_bytes = (uint32_t)shared_bytes};
     }
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_cuda_find_kernels(const gantry_module_image *image, const gantry_cpu_services *services,
+gantry_status gantry_cpu_cuda_find_kernels(const gantry_artifact *artifact, const gantry_cpu_services *services,
                                            gantry_cpu_function **functions) {
-    *functions = gantry_heap_allocate(image->facts->kernel_count + 1, sizeof **functions);
+    *functions = gantry_heap_allocate(artifact->facts.kernel_count + 1, sizeof **functions);
     if (!*functions) return GANTRY_FAIL_MEMORY();
     gantry_arena arena = {0};
-    gantry_status status = find_all(image, services, &arena, *functions);
+    gantry_status status = find_all(artifact, services, &arena, *functions);
     gantry_arena_free(&arena);
     return status;
 }

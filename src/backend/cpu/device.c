@@ -152,7 +152,7 @@ gantry_status gantry_cpu_queue_wrap(void *device, void *native, void **queue, ui
 
 /* ---- The table --------------------------------------------------------------------------------------------------- */
 
-const gantry_backend gantry_cpu_backend = {.compiler = &gantry_cpu_compiler,
+const gantry_backend gantry_cpu_backend = {.compiler = &gantry_host_compiler,
 
                                            .pointer_describe = describe_pointer,
                                            .queue_free = gantry_cpu_queue_free,

@@ -49,42 +49,40 @@ static void close_library(void *library) {
     dlclose(library);
 }
 
-static gantry_status open_through(int descriptor, const gantry_module_image *image, void **library) {
+static gantry_status open_through(int descriptor, const gantry_artifact *artifact, void **library) {
     struct stat file;
-    if (descriptor < 0 || !gantry_file_write_descriptor(descriptor, image->data, image->size) ||
+    gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    if (descriptor < 0 || !gantry_file_write_descriptor(descriptor, code.data, code.size) ||
         fstat(descriptor, &file) != 0)
-        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot load %s: %s", image->path, strerror(errno));
+        return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot load %s: %s", artifact->path, strerror(errno));
 
     char path[PATH_BYTES];
     name_descriptor(descriptor, file.st_ino, path);
     *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     atomic_fetch_add(&loader_turns, 1);
-    return *library ? GANTRY_OK : GANTRY_FAIL(SYSTEM_ERROR, "cannot load %s: %s", image->path, dlerror());
+    return *library ? GANTRY_OK : GANTRY_FAIL(SYSTEM_ERROR, "cannot load %s: %s", artifact->path, dlerror());
 }
 
-static gantry_status open_library(const gantry_module_image *image, void **library) {
+static gantry_status open_library(const gantry_artifact *artifact, void **library) {
     int descriptor = memfd_create("gantry program", MFD_CLOEXEC);
-    gantry_status status = open_through(descriptor, image, library);
+    gantry_status status = open_through(descriptor, artifact, library);
     if (descriptor >= 0) close(descriptor);
     return status;
 }
 
-static gantry_status fail_damaged(const gantry_module_image *image) {
-    return GANTRY_FAIL(INVALID_PROGRAM, "the code compiled for %s is damaged", image->path);
+static gantry_status fail_damaged(const gantry_artifact *artifact) {
+    return GANTRY_FAIL(INVALID_PROGRAM, "the code compiled for %s is damaged", artifact->path);
 }
 
-static gantry_status load(const gantry_module_image *image, cpu_module *module) {
-    gantry_cpu_trailer trailer;
-    if (image->size < sizeof trailer) return fail_damaged(image);
-    memcpy(&trailer, (const char *)image->data + image->size - sizeof trailer, sizeof trailer);
-    if (trailer.frame_bytes > GANTRY_CPU_MAX_FRAME_BYTES) return fail_damaged(image);
-    module->frame_bytes = (uint32_t)trailer.frame_bytes;
+static gantry_status load(const gantry_artifact *artifact, cpu_module *module) {
+    if (artifact->frame_bytes > GANTRY_CPU_MAX_FRAME_BYTES) return fail_damaged(artifact);
+    module->frame_bytes = artifact->frame_bytes;
 
-    GANTRY_TRY(open_library(image, &module->library));
+    GANTRY_TRY(open_library(artifact, &module->library));
     gantry_cpu_services *services = module->services = dlsym(module->library, "gantry_cpu_library_");
-    gantry_status status = services ? GANTRY_OK : fail_damaged(image);
-    if (services && image->format == GANTRY_FORMAT_CUDA)
-        status = gantry_cpu_cuda_find_kernels(image, services, &module->cuda_kernels);
+    gantry_status status = services ? GANTRY_OK : fail_damaged(artifact);
+    if (services && artifact->format == GANTRY_FORMAT_CUDA)
+        status = gantry_cpu_cuda_find_kernels(artifact, services, &module->cuda_kernels);
     if (status != GANTRY_OK) {
         gantry_heap_free(module->cuda_kernels);
         close_library(module->library);
@@ -94,16 +92,11 @@ static gantry_status load(const gantry_module_image *image, cpu_module *module) 
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_module_load(void *device, const gantry_module_image *image, void **module) {
+gantry_status gantry_cpu_module_load(void *device, const gantry_artifact *artifact, void **module) {
     cpu_module *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
     self->device = device;
-    gantry_status status = load(image, self);
-    if (status == GANTRY_OK)
-        *module = self;
-    else
-        gantry_heap_free(self);
-    return status;
+    return gantry_keep_or_free(load(artifact, self), self, module);
 }
 
 gantry_cpu_services *gantry_cpu_module_services(void *module) {

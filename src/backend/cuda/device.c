@@ -3,7 +3,6 @@
 
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
-#include "toolchain/rtc/cuda.h"
 
 const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler,
                                             .graphs = &gantry_cuda_graphs,

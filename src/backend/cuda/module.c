@@ -5,21 +5,21 @@
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
 
-static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_module_image *image, CUresult result,
+static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_artifact *artifact, CUresult result,
                                   const char *log) {
-    const gantry_program_facts *facts = image->facts;
+    const gantry_program_facts *facts = &artifact->facts;
     if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
         return GANTRY_FAIL_WITH_CODE(UNSUPPORTED, result,
                                      "%s: PTX %" PRIu32 ".%" PRIu32 " is too new for the driver, which is "
                                      "for %s; give a cubin or source, or update the driver",
-                                     image->path, facts->ptx_version / 10, facts->ptx_version % 10,
+                                     artifact->path, facts->ptx_version / 10, facts->ptx_version % 10,
                                      device->facts.driver);
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU && facts->architecture)
-        return GANTRY_FAIL_WITH_CODE(UNSUPPORTED, result, "%s is for sm_%" PRIu32 ", but %s is %s", image->path,
+        return GANTRY_FAIL_WITH_CODE(UNSUPPORTED, result, "%s is for sm_%" PRIu32 ", but %s is %s", artifact->path,
                                      facts->architecture, device->facts.name, device->facts.architecture);
     if (gantry_cuda_check(result, "load it") != GANTRY_ERROR_PROGRAM)
         return gantry_cuda_check(result, "load a program");
-    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: the driver, for %s, %s%s%s", image->path,
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: the driver, for %s, %s%s%s", artifact->path,
                                  device->facts.driver, gantry_last_error()->message, *log ? "\n" : "", log);
 }
 
@@ -30,44 +30,42 @@ unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_i
     return registers < unit->max_registers ? registers : unit->max_registers;
 }
 
-gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
-                                     unsigned max_registers, CUmodule *module) {
+gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
+                                     const char *data, unsigned max_registers, CUmodule *module) {
     /* The driver's PTX compiler takes no byte-order mark. */
-    const char *data = image->data;
-    if (image->format == GANTRY_FORMAT_PTX && strncmp(data, "\xEF\xBB\xBF", 3) == 0) data += 3;
+    if (strncmp(data, "\xEF\xBB\xBF", 3) == 0) data += 3;
     char log[4096] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS};
     void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)max_registers};
     CUresult result = GANTRY_CUDA_IN(
         device->context, gantry_cu.cuModuleLoadDataEx(module, data, max_registers ? 3 : 2, options, values));
-    return result == CUDA_SUCCESS ? GANTRY_OK : fail_to_load(device, image, result, log);
+    return result == CUDA_SUCCESS ? GANTRY_OK : fail_to_load(device, artifact, result, log);
 }
 
-static gantry_status load(gantry_cuda_device *device, const gantry_module_image *image, bool is_checked,
+static gantry_status load(gantry_cuda_device *device, const gantry_artifact *artifact, const gantry_source *checked,
                           void **module) {
     gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
-    *loaded = (gantry_cuda_module){device, NULL, image->path, image->facts, image->assembly, is_checked};
+    *loaded = (gantry_cuda_module){device, NULL, artifact, checked ? *checked : gantry_artifact_ptx(artifact),
+                                   checked != NULL};
     /* Checks take registers. With no more than these, every group size still launches. */
     const gantry_limits *limits = &device->facts.limits;
-    unsigned max_registers = is_checked ? gantry_cuda_registers_for(limits, limits->max_group_items) : 0;
-    gantry_status status = gantry_cuda_image_load(device, image, max_registers, &loaded->handle);
-    if (status == GANTRY_OK)
-        *module = loaded;
-    else
-        gantry_heap_free(loaded);
-    return status;
+    unsigned max_registers = checked ? gantry_cuda_registers_for(limits, limits->max_group_items) : 0;
+    const char *code = checked ? checked->data : gantry_buffer_text(&artifact->parts[GANTRY_PART_CODE]);
+    return gantry_keep_or_free(gantry_cuda_image_load(device, artifact, code, max_registers, &loaded->handle), loaded,
+                               module);
 }
 
-gantry_status gantry_cuda_module_load(void *device, const gantry_module_image *image, void **module) {
-    if (image->facts->is_unlinked)
-        return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin", image->path);
-    return load(device, image, false, module);
+gantry_status gantry_cuda_module_load(void *device, const gantry_artifact *artifact, void **module) {
+    if (artifact->facts.is_unlinked)
+        return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin",
+                           artifact->path);
+    return load(device, artifact, NULL, module);
 }
 
-gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_module_image *image,
-                                              void **module) {
-    return load(device, image, true, module);
+gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_artifact *artifact,
+                                              const gantry_source *checked, void **module) {
+    return load(device, artifact, checked, module);
 }
 
 /* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */
@@ -123,7 +121,7 @@ gantry_status gantry_cuda_function_open(void *module, gantry_kernel_facts *facts
     opened->argument_count = facts->parameter_count + self->is_checked;
     opened->module = self;
     GANTRY_TRY(gantry_keep_or_free(gantry_entries_open(facts, open_entry, opened), opened, function));
-    if (facts->grid == GANTRY_GRID_MOVES && self->facts->ptx_version > newest_ptx_version())
+    if (facts->grid == GANTRY_GRID_MOVES && self->artifact->facts.ptx_version > newest_ptx_version())
         facts->grid = GANTRY_GRID_TOO_NEW;
     pthread_mutex_init(&opened->variant_lock, NULL);
     return GANTRY_OK;

@@ -36,10 +36,9 @@ typedef struct gantry_cuda_queue {
 typedef struct gantry_cuda_module {
     gantry_cuda_device *device;
     CUmodule handle;
-    const char *path;
-    const gantry_program_facts *facts;
-    gantry_source assembly;
-    bool is_checked; /* each kernel then takes one more argument, after its own */
+    const gantry_artifact *artifact;
+    gantry_source assembly; /* the PTX that variants are made from */
+    bool is_checked;        /* each kernel then takes one more argument, after its own */
 } gantry_cuda_module;
 
 typedef struct gantry_cuda_function {
@@ -60,12 +59,12 @@ typedef struct gantry_cuda_function {
 unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_items);
 
 /* `max_registers` applies to PTX, and is 0 for no limit. */
-gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_module_image *image,
-                                     unsigned max_registers, CUmodule *module);
+gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
+                                     const char *data, unsigned max_registers, CUmodule *module);
 
 /* For the sanitizer: loads PTX to which it has added checks. The text lasts until the module is unloaded. */
-gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_module_image *image,
-                                              void **module);
+gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_artifact *artifact,
+                                              const gantry_source *checked, void **module);
 
 /* Finds an entry point, with the context current, and gives `found` its resources. */
 CUresult gantry_cuda_entry_open(const gantry_cuda_device *device, CUmodule module, const char *symbol,

@@ -13,11 +13,10 @@ static uint64_t find_variable(void *module, const char *name) {
 
 static gantry_status load(gantry_cuda_function *function, const gantry_buffer *text, unsigned max_registers) {
     const gantry_kernel_facts *original = function->facts;
-    gantry_module_image image = {function->module->path, GANTRY_FORMAT_PTX, text->data, text->size,
-                                 .facts = function->module->facts};
     if (function->variant) gantry_cu.cuModuleUnload(function->variant);
     function->variant = NULL;
-    GANTRY_TRY(gantry_cuda_image_load(function->device, &image, max_registers, &function->variant));
+    GANTRY_TRY(gantry_cuda_image_load(function->device, function->module->artifact, text->data, max_registers,
+                                      &function->variant));
     gantry_kernel_facts facts = *original;
     CUresult result = gantry_cuda_entry_open(function->device, function->variant, original->symbol, &facts,
                                              &function->entries[GANTRY_ENTRY_FOLDED]);

@@ -8,7 +8,6 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "formats/amd/offload_bundle.h"
-#include "toolchain/rtc/hip.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,

@@ -13,7 +13,7 @@ typedef struct hip_module {
     gantry_hip_device *device;
     hipModule_t handle;
     void *token;
-    gantry_arena arena;           /* holds the image, which the runtime doesn't copy, and these: */
+    gantry_arena arena;           /* holds these: */
     gantry_program_facts entries; /* the code object's own kernels, which are a portable program's entry points */
 } hip_module;
 
@@ -32,21 +32,19 @@ static hipError_t wait_and_unload(const hip_module *module) {
     return gantry_hip.hipModuleUnload(module->handle);
 }
 
-static gantry_status load(hip_module *module, const gantry_module_image *image) {
+static gantry_status load(hip_module *module, const gantry_artifact *artifact) {
     const gantry_device_facts *device = &module->device->facts;
-    gantry_source copy = {image->path, gantry_arena_copy(&module->arena, image->data, image->size),
-                          .size = image->size};
-    if (!copy.data) return GANTRY_FAIL_MEMORY();
-    GANTRY_TRY(gantry_code_object_read(&copy, &module->arena, &module->entries));
+    gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    GANTRY_TRY(gantry_code_object_read(&code, &module->arena, &module->entries));
     const char *target = module->entries.target;
     if (target && !gantry_amd_target_fit(target, device->architecture))
-        return GANTRY_FAIL(UNSUPPORTED, "%s is for %s, but %s is %s", image->path, target, device->name,
+        return GANTRY_FAIL(UNSUPPORTED, "%s is for %s, but %s is %s", artifact->path, target, device->name,
                            device->architecture);
 
-    hipError_t result = GANTRY_HIP_ON(module->device->index, load_with_token(module, copy.data));
+    hipError_t result = GANTRY_HIP_ON(module->device->index, load_with_token(module, code.data));
     gantry_status status = gantry_hip_check(result, "load the program");
     if (status != GANTRY_ERROR_PROGRAM) return status;
-    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: %s, on %s, %s", image->path, device->driver,
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: %s, on %s, %s", artifact->path, device->driver,
                                  device->architecture, gantry_last_error()->message);
 }
 
@@ -55,11 +53,11 @@ static void free_module(hip_module *module) {
     gantry_heap_free(module);
 }
 
-gantry_status gantry_hip_module_load(void *device, const gantry_module_image *image, void **module) {
+gantry_status gantry_hip_module_load(void *device, const gantry_artifact *artifact, void **module) {
     hip_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
     loaded->device = device;
-    gantry_status status = load(loaded, image);
+    gantry_status status = load(loaded, artifact);
     if (status == GANTRY_OK)
         *module = loaded;
     else

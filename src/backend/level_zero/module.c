@@ -13,39 +13,41 @@ static void take_log(ze_module_build_log_handle_t handle, gantry_buffer *log) {
     GANTRY_ZE(zeModuleBuildLogDestroy, handle);
 }
 
-gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *device, const char *path,
-                                              ze_module_desc_t description, gantry_buffer *log,
-                                              ze_module_handle_t *module) {
+gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *device, const gantry_artifact *artifact,
+                                              gantry_buffer *log, ze_module_handle_t *module) {
+    /* Without it, a kernel reaches only the first 4 GiB of each argument. It also serves a driver that has to compile a
+     * native module anew, from the SPIR-V inside it. */
+    gantry_buffer options = {0};
+    gantry_buffer_append_text(&options, "-ze-opt-greater-than-4GB-buffer-required ");
+    gantry_spirv_write_options(artifact, device->properties.rounds_division, &options);
+    gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    ze_module_desc_t description = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                    .format = artifact->code == GANTRY_CODE_SPIRV ? ZE_MODULE_FORMAT_IL_SPIRV
+                                                                                  : ZE_MODULE_FORMAT_NATIVE,
+                                    .inputSize = code.size,
+                                    .pInputModule = (const uint8_t *)code.data,
+                                    .pBuildFlags = options.data};
     ze_module_build_log_handle_t log_handle = NULL;
-    description.stype = ZE_STRUCTURE_TYPE_MODULE_DESC;
-    ze_result_t result = GANTRY_ZE(zeModuleCreate, device->context, device->handle, &description, module, &log_handle);
+    ze_result_t result =
+        options.failed ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
+                       : GANTRY_ZE(zeModuleCreate, device->context, device->handle, &description, module, &log_handle);
+    gantry_buffer_free(&options);
     if (log_handle) take_log(log_handle, log);
     gantry_status status = gantry_level_zero_check(result, "load a program");
     if (status != GANTRY_ERROR_PROGRAM) return status;
-    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, (int32_t)result, "%s: the driver of %s %s%s%s", path,
+    return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, (int32_t)result, "%s: the driver of %s %s%s%s", artifact->path,
                                  device->properties.facts.description, gantry_last_error()->message,
                                  log->size ? "\n" : "", gantry_buffer_text(log));
 }
 
-/* Source was compiled all the way to a native module. The option also serves a driver that has to compile such a module
- * anew, from the SPIR-V inside it. */
-gantry_status gantry_level_zero_module_load(void *device, const gantry_module_image *image, void **module) {
+gantry_status gantry_level_zero_module_load(void *device, const gantry_artifact *artifact, void **module) {
     gantry_level_zero_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
     loaded->device = device;
-    ze_module_desc_t description = {.format = image->format == GANTRY_FORMAT_SPIRV ? ZE_MODULE_FORMAT_IL_SPIRV
-                                                                                   : ZE_MODULE_FORMAT_NATIVE,
-                                    .inputSize = image->size,
-                                    .pInputModule = image->data,
-                                    .pBuildFlags = GANTRY_LEVEL_ZERO_LARGE_MEMORY_OPTION};
     gantry_buffer log = {0};
-    gantry_status status = gantry_level_zero_module_create(device, image->path, description, &log, &loaded->handle);
+    gantry_status status = gantry_level_zero_module_create(device, artifact, &log, &loaded->handle);
     gantry_buffer_free(&log);
-    if (status == GANTRY_OK)
-        *module = loaded;
-    else
-        gantry_heap_free(loaded);
-    return status;
+    return gantry_keep_or_free(status, loaded, module);
 }
 
 bool gantry_level_zero_module_wait(gantry_level_zero_module *module) {

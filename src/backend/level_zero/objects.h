@@ -69,14 +69,10 @@ typedef struct gantry_level_zero_function {
 } gantry_level_zero_function;
 
 /* The compiler's log is appended to `log`. Fails with "invalid_program" if the driver rejects the bytes. */
-gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *device, const char *path,
-                                              ze_module_desc_t description, gantry_buffer *log,
-                                              ze_module_handle_t *module);
+gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *device, const gantry_artifact *artifact,
+                                              gantry_buffer *log, ze_module_handle_t *module);
 
 /* For a module that gets no more launches: waits for those it got, and says whether it can now be destroyed. */
 bool gantry_level_zero_module_wait(gantry_level_zero_module *module);
-
-/* Without it, a kernel reaches only the first 4 GiB of each argument. */
-#define GANTRY_LEVEL_ZERO_LARGE_MEMORY_OPTION "-ze-opt-greater-than-4GB-buffer-required"
 
 #endif

@@ -30,14 +30,19 @@ static gantry_status identify(const gantry_compile_request *request, gantry_buff
     return gantry_buffer_check(identity);
 }
 
-static gantry_status keep_program(const gantry_opencl_input *source, cl_program program, gantry_buffer *kept) {
-    gantry_buffer_append(kept, source->options, strlen(source->options) + 1);
-    if (gantry_opencl_kept_form(source->entry) == GANTRY_OPENCL_SOURCE) {
-        gantry_buffer_append(kept, source->headers, gantry_header_copies_size(source->headers));
+/* Asked for a binary, PoCL first compiles every entry point, which takes many times as long as the build. It has a
+ * cache of its own, and compiles only what is launched. */
+static gantry_status keep_program(const gantry_opencl_input *source, cl_program program, gantry_artifact *artifact) {
+    gantry_buffer *parts = artifact->parts, *kept = &parts[GANTRY_PART_CODE];
+    gantry_buffer_append_text(&parts[GANTRY_PART_OPTIONS], source->options);
+    GANTRY_TRY(gantry_buffer_check(&parts[GANTRY_PART_OPTIONS]));
+    if (source->entry->family == GANTRY_OPENCL_POCL_CPU) {
+        artifact->code = GANTRY_CODE_OPENCL_SOURCE;
+        gantry_buffer_append(&parts[GANTRY_PART_HEADERS], source->headers, gantry_header_copies_size(source->headers));
         gantry_buffer_append(kept, source->data, source->size);
-        return gantry_buffer_check(kept);
+        return parts[GANTRY_PART_HEADERS].failed ? GANTRY_FAIL_MEMORY() : gantry_buffer_check(kept);
     }
-    gantry_buffer_append(kept, "", 1);
+    artifact->code = GANTRY_CODE_OPENCL_BINARY;
     size_t size = 0;
     cl_int result = gantry_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     GANTRY_TRY(gantry_opencl_check(result, "get a program's binary"));
@@ -47,47 +52,41 @@ static gantry_status keep_program(const gantry_opencl_input *source, cl_program 
     return gantry_opencl_check(result, "get a program's binary");
 }
 
-static gantry_status build(const gantry_opencl_input *source, bool is_native, gantry_buffer *parts) {
+static gantry_status build(const gantry_opencl_input *source, gantry_artifact *artifact) {
     cl_program program;
-    GANTRY_TRY(gantry_opencl_program_build(source, &parts[GANTRY_PART_LOG], &program));
-    gantry_status status = keep_program(source, program, &parts[GANTRY_PART_BINARY]);
-    if (status == GANTRY_OK && is_native)
-        status = gantry_opencl_signatures_write(source, program, &parts[GANTRY_PART_ASSEMBLY]);
+    GANTRY_TRY(gantry_opencl_program_build(source, &artifact->parts[GANTRY_PART_LOG], &program));
+    gantry_status status = keep_program(source, program, artifact);
+    if (status == GANTRY_OK && artifact->format != GANTRY_FORMAT_PORTABLE)
+        status = gantry_opencl_signatures_read(source, program, artifact);
     gantry_cl.clReleaseProgram(program);
     return status;
 }
 
 static gantry_status compile_in(const gantry_opencl_entry *entry, cl_context context,
-                                const gantry_compile_request *request, gantry_compiled *compiled) {
-    bool is_native = request->format == GANTRY_FORMAT_OPENCL;
+                                const gantry_compile_request *request, gantry_artifact *artifact) {
     gantry_buffer text = {0}, options = {0};
-    if (is_native) gantry_buffer_append_text(&options, "-cl-kernel-arg-info ");
     gantry_status status = gantry_opencl_c_write_text(&entry->dialect, request, &text);
     if (status == GANTRY_OK) status = gantry_opencl_c_write_options(&entry->dialect, request, &options);
     gantry_opencl_input source = {entry,        context,          request->source->path,
-                                  options.data, request->headers, GANTRY_OPENCL_SOURCE,
+                                  options.data, request->headers, GANTRY_CODE_OPENCL_SOURCE,
                                   text.data,    text.size};
-    if (status == GANTRY_OK) status = build(&source, is_native, compiled->parts);
+    if (status == GANTRY_OK) status = build(&source, artifact);
     gantry_buffer_free(&options);
     gantry_buffer_free(&text);
     return status;
 }
 
-static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
+static gantry_status compile(const gantry_compile_request *request, gantry_artifact *artifact) {
     const gantry_opencl_device *device = request->device;
-    if (device) return compile_in(device->entry, device->context, request, compiled);
+    if (device) return compile_in(device->entry, device->context, request, artifact);
     const gantry_opencl_entry *entry;
     cl_context context;
     GANTRY_TRY(find_entry(request, &entry));
     GANTRY_TRY(gantry_opencl_create_context(entry, &context));
-    gantry_status status = compile_in(entry, context, request, compiled);
+    gantry_status status = compile_in(entry, context, request, artifact);
     gantry_cl.clReleaseContext(context);
     return status;
 }
 
-static gantry_status read_facts(const gantry_compiled *compiled, gantry_arena *arena, gantry_program_facts *facts) {
-    return gantry_opencl_signatures_read(&compiled->parts[GANTRY_PART_ASSEMBLY], arena, facts);
-}
-
 const gantry_compiler gantry_opencl_compiler = {
-    .identify = identify, .compile = compile, .read_facts = read_facts, .dialect = &gantry_opencl_dialect};
+    .identify = identify, .compile = compile, .dialect = &gantry_opencl_dialect};

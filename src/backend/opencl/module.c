@@ -5,30 +5,28 @@
 #include "backend/opencl/program.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "toolchain/headers/copies.h"
 
 enum { SCRATCH_ALIGNMENT = 16 };
 
-gantry_status gantry_opencl_module_load(void *device, const gantry_module_image *image, void **module) {
+gantry_status gantry_opencl_module_load(void *device, const gantry_artifact *artifact, void **module) {
     gantry_opencl_device *on = device;
-    gantry_opencl_input input = {on->entry, on->context,         image->path, "",
-                                 "",        GANTRY_OPENCL_SPIRV, image->data, image->size};
-    if (image->format != GANTRY_FORMAT_SPIRV) {
-        input.form = gantry_opencl_kept_form(on->entry);
-        input.options = image->data;
-        input.headers = input.options + strlen(input.options) + 1;
-        input.data = input.headers + gantry_header_copies_size(input.headers);
-        input.size -= (size_t)(input.data - input.options);
-    }
     gantry_opencl_module *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
     made->device = on;
-    gantry_status status = gantry_opencl_program_build(&input, NULL, &made->handle);
-    if (status == GANTRY_OK)
-        *module = made;
-    else
-        gantry_heap_free(made);
-    return status;
+    gantry_buffer options = {0};
+    gantry_status status = gantry_spirv_write_options(artifact, on->entry->dialect.rounds_division, &options);
+    gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    gantry_opencl_input input = {on->entry,
+                                 on->context,
+                                 artifact->path,
+                                 gantry_buffer_text(&options),
+                                 gantry_buffer_text(&artifact->parts[GANTRY_PART_HEADERS]),
+                                 artifact->code,
+                                 code.data,
+                                 code.size};
+    if (status == GANTRY_OK) status = gantry_opencl_program_build(&input, NULL, &made->handle);
+    gantry_buffer_free(&options);
+    return gantry_keep_or_free(status, made, module);
 }
 
 /* The driver keeps alive what is queued. */

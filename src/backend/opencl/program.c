@@ -5,10 +5,10 @@
 
 static cl_program create(const gantry_opencl_input *input, cl_int *result) {
     const char *data = input->data;
-    switch (input->form) {
-    case GANTRY_OPENCL_SOURCE:
+    switch (input->code) {
+    case GANTRY_CODE_OPENCL_SOURCE:
         return gantry_cl.clCreateProgramWithSource(input->context, 1, &data, &input->size, result);
-    case GANTRY_OPENCL_SPIRV: return gantry_cl.clCreateProgramWithIL(input->context, data, input->size, result);
+    case GANTRY_CODE_SPIRV: return gantry_cl.clCreateProgramWithIL(input->context, data, input->size, result);
     default:
         return gantry_cl.clCreateProgramWithBinary(input->context, 1, &input->entry->handle, &input->size,
                                                    &(const unsigned char *){(const unsigned char *)data}, NULL, result);
@@ -38,7 +38,7 @@ static gantry_status build(const gantry_opencl_input *input, const char *options
     if (!result) {
         result = gantry_cl.clBuildProgram(made, 1, &device, options, NULL, NULL);
         GANTRY_OPENCL_READ_TEXT(log, clGetProgramBuildInfo, made, device, CL_PROGRAM_BUILD_LOG);
-        if (input->form == GANTRY_OPENCL_SOURCE) gantry_opencl_log_restore_lines(input->data, input->headers, log);
+        if (input->code == GANTRY_CODE_OPENCL_SOURCE) gantry_opencl_log_restore_lines(input->data, input->headers, log);
         if (result) gantry_cl.clReleaseProgram(made);
     }
     *program = result ? NULL : made;

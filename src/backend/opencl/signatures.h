@@ -4,11 +4,8 @@
 
 #include "backend/opencl/program.h"
 
-/* Appends a record of each kernel of `program`, which was built from `source` with -cl-kernel-arg-info. */
-gantry_status gantry_opencl_signatures_write(const gantry_opencl_input *source, cl_program program,
-                                             gantry_buffer *records);
-
-gantry_status gantry_opencl_signatures_read(const gantry_buffer *records, gantry_arena *arena,
-                                            gantry_program_facts *facts);
+/* `program` was built from `source` with -cl-kernel-arg-info. */
+gantry_status gantry_opencl_signatures_read(const gantry_opencl_input *source, cl_program program,
+                                            gantry_artifact *artifact);
 
 #endif

@@ -161,9 +161,9 @@ static gantry_status read_file(const gantry_elf_file *file, const void *services
     return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_checked_program_read(const gantry_module_image *image, const void *services,
+gantry_status gantry_cpu_checked_program_read(const gantry_artifact *artifact, const void *services,
                                               gantry_cpu_checked_program *program) {
-    const gantry_source library = {.path = image->path, .data = image->data, .size = image->size};
+    const gantry_source library = gantry_artifact_part(artifact, GANTRY_PART_CODE);
     gantry_arena arena = {0};
     gantry_elf_file file;
     gantry_status status = gantry_elf_open(&library, &arena, &file);

@@ -26,7 +26,7 @@ typedef struct gantry_cpu_checked_program {
 } gantry_cpu_checked_program;
 
 /* `services` is the loaded program's gantry_cpu_library_. The caller closes `program` either way. */
-gantry_status gantry_cpu_checked_program_read(const gantry_module_image *image, const void *services,
+gantry_status gantry_cpu_checked_program_read(const gantry_artifact *artifact, const void *services,
                                               gantry_cpu_checked_program *program);
 void gantry_cpu_checked_program_close(void *program);
 

@@ -217,11 +217,11 @@ static gantry_status queue_launch(void *queue, void *function, const gantry_laun
     return gantry_cpu_queue_launch_watched(queue, function, plan, args, &checker->watcher);
 }
 
-static gantry_status module_load(void *device, const gantry_module_image *image, void **module, void *program) {
-    GANTRY_TRY(gantry_cpu_backend.module_load(device, image, module));
+static gantry_status module_load(void *device, const gantry_artifact *artifact, void **module, void *program) {
+    GANTRY_TRY(gantry_cpu_backend.module_load(device, artifact, module));
     gantry_cpu_services *services = gantry_cpu_module_services(*module);
     *services = list_services();
-    return gantry_cpu_checked_program_read(image, services, program);
+    return gantry_cpu_checked_program_read(artifact, services, program);
 }
 
 const gantry_full_checks gantry_cpu_checks = {.program_bytes = sizeof(gantry_cpu_checked_program),

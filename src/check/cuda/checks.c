@@ -25,16 +25,15 @@ typedef struct queue_state {
 } queue_state;
 
 /* The checked text is also what variants for large grids are made from. */
-static gantry_status module_load(void *device, const gantry_module_image *image, void **module, void *program) {
-    if (!image->assembly.size)
-        return GANTRY_FAIL(UNSUPPORTED, "%s has no PTX, so 'full' can't check it; give source or PTX, or use 'guards'",
-                           image->path);
+static gantry_status module_load(void *device, const gantry_artifact *artifact, void **module, void *program) {
     checked_program *self = program;
-    self->original = image->assembly;
-    GANTRY_TRY(gantry_ptx_checks_add(&image->assembly, &self->text, &self->needs));
-    gantry_source text = {.path = image->path, .data = self->text.data, .size = self->text.size};
-    gantry_module_image checked = {image->path, GANTRY_FORMAT_PTX, text.data, text.size, image->facts, text};
-    GANTRY_TRY(gantry_cuda_module_load_checked(device, &checked, module));
+    self->original = gantry_artifact_ptx(artifact);
+    if (!self->original.size)
+        return GANTRY_FAIL(UNSUPPORTED, "%s has no PTX, so 'full' can't check it; give source or PTX, or use 'guards'",
+                           artifact->path);
+    GANTRY_TRY(gantry_ptx_checks_add(&self->original, &self->text, &self->needs));
+    gantry_source text = {.path = artifact->path, .data = self->text.data, .size = self->text.size};
+    GANTRY_TRY(gantry_cuda_module_load_checked(device, artifact, &text, module));
     const gantry_cuda_module *loaded = *module;
     CUresult result = GANTRY_CUDA_IN(
         loaded->device->context, gantry_cu.cuModuleGetFunction(&self->flush, loaded->handle, GANTRY_PTX_FLUSH_KERNEL));

@@ -126,7 +126,8 @@ static gantry_status expand(const gantry_source *source, gantry_buffer *bundle) 
     return gantry_decompress(&compressed, GANTRY_MAX_BINARY_BYTES, bundle);
 }
 
-gantry_status gantry_bundle_extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
+gantry_status gantry_offload_bundle_extract(const gantry_source *source, const char *device,
+                                            gantry_buffer *code_object) {
     if (starts_with(source, magic)) return extract(source, device, code_object);
     if (!starts_with(source, compressed_magic)) return GANTRY_OK;
     gantry_buffer expanded = {0};

@@ -16,6 +16,7 @@ bool gantry_amd_target_is_among(const char *target, const char *processors);
 
 /* Appends the bundle's code object that best fits `device`, or its first if that is NULL. Appends nothing if the source
  * is no bundle. Fails with "unsupported" if none fits or it can't be decompressed here, or with "invalid_program". */
-gantry_status gantry_bundle_extract(const gantry_source *source, const char *device, gantry_buffer *code_object);
+gantry_status gantry_offload_bundle_extract(const gantry_source *source, const char *device,
+                                            gantry_buffer *code_object);
 
 #endif

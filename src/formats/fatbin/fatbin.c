@@ -135,13 +135,6 @@ static gantry_status extract(const gantry_source *source, const entry *from, gan
     return GANTRY_OK;
 }
 
-static gantry_status read_image(const gantry_source *source, const entry *from, gantry_arena *arena,
-                                gantry_buffer *image, gantry_program_facts *facts) {
-    GANTRY_TRY(extract(source, from, image));
-    gantry_source inner = {.path = source->path, .data = image->data, .size = image->size};
-    return (from->header.kind == KIND_PTX ? gantry_ptx_read : gantry_cubin_read)(&inner, arena, facts);
-}
-
 /* __CUDA_ARCH__ was that of the PTX from which the cubin was assembled, and which needn't be the cubin's own. PTX for
  * any other target may be different code, and says nothing of the cubin. */
 static gantry_status find_origin(entry_list list, const entry_header *cubin, uint32_t architecture, entry *origin) {
@@ -155,28 +148,23 @@ static gantry_status find_origin(entry_list list, const entry_header *cubin, uin
     return GANTRY_OK;
 }
 
-gantry_status gantry_fatbin_read(const gantry_source *source, uint32_t architecture, gantry_arena *arena,
-                                 gantry_buffer *cubin, gantry_buffer *ptx, gantry_program_facts *facts) {
+gantry_status gantry_fatbin_extract(const gantry_source *source, uint32_t architecture, gantry_buffer *cubin,
+                                    gantry_buffer *ptx) {
     entry_list list;
     entry chosen, origin;
     GANTRY_TRY(open_list(source, &list));
     GANTRY_TRY(choose(list, architecture, &chosen));
-    if (chosen.header.kind == KIND_PTX) return read_image(source, &chosen, arena, ptx, facts);
+    if (chosen.header.kind == KIND_PTX) return extract(source, &chosen, ptx);
 
-    GANTRY_TRY(read_image(source, &chosen, arena, cubin, facts));
-    GANTRY_TRY(find_origin(list, &chosen.header, facts->ptx_architecture, &origin));
+    GANTRY_TRY(extract(source, &chosen, cubin));
+    gantry_arena arena = {0};
+    gantry_program_facts facts;
+    gantry_status status =
+        gantry_cubin_read(&(gantry_source){source->path, cubin->data, .size = cubin->size}, &arena, &facts);
+    gantry_arena_free(&arena);
+    GANTRY_TRY(status);
+    GANTRY_TRY(find_origin(list, &chosen.header, facts.ptx_architecture, &origin));
     if (!origin.image) return GANTRY_OK;
-    if (facts->is_unlinked) {
-        gantry_buffer_free(cubin);
-        return read_image(source, &origin, arena, ptx, facts);
-    }
-    gantry_program_facts of_ptx;
-    bool complete;
-    GANTRY_TRY(read_image(source, &origin, arena, ptx, &of_ptx));
-    GANTRY_TRY(gantry_cuda_facts_add_resources(&of_ptx, facts, &complete));
-    if (complete)
-        *facts = of_ptx;
-    else
-        gantry_buffer_free(ptx);
-    return GANTRY_OK;
+    if (facts.is_unlinked) gantry_buffer_free(cubin);
+    return extract(source, &origin, ptx);
 }

@@ -5,12 +5,11 @@
 #include "base/buffer.h"
 #include "model/facts.h"
 
-/* Takes the code that the driver would run on `architecture` (90 for sm_90), or the newest if that is 0, and reads its
- * facts. That code is `cubin` unless this stays empty. `ptx` is then the PTX that the cubin was assembled from, or
- * stays empty, and scratch and grid barriers are unknown, if the file lacks it.
+/* Takes the code that the driver would run on `architecture` (90 for sm_90), or the newest if that is 0. That code is
+ * `cubin` unless this stays empty. `ptx` is then the PTX that the cubin was assembled from, if the file has it.
  *
  * Both buffers start empty, and the caller frees them either way. Fails with "unsupported" if no code suits. */
-gantry_status gantry_fatbin_read(const gantry_source *source, uint32_t architecture, gantry_arena *arena,
-                                 gantry_buffer *cubin, gantry_buffer *ptx, gantry_program_facts *facts);
+gantry_status gantry_fatbin_extract(const gantry_source *source, uint32_t architecture, gantry_buffer *cubin,
+                                    gantry_buffer *ptx);
 
 #endif

@@ -35,7 +35,7 @@ static const struct {
     {"-use-pch", OPTION_OPAQUE},
 };
 
-static const char *const folder_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+const char *const gantry_folder_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
 
 typedef struct search_folder {
     const char *path; /* ends with a slash, or is empty for the working folder */
@@ -206,9 +206,8 @@ static gantry_status read_options(walk *state, const char *const *options, bool 
 
 /* An empty entry in one of these lists is the working folder. */
 static gantry_status read_variables(walk *state) {
-    for (size_t i = 0; i < GANTRY_COUNT_OF(folder_variables); i++) {
-        const char *list = getenv(folder_variables[i]);
-        gantry_hash_add_text(&state->content, list);
+    for (const char *const *name = gantry_folder_variables; *name; name++) {
+        const char *list = getenv(*name);
         for (const char *entry = list && *list ? list : NULL; entry;) {
             size_t length = strcspn(entry, ":");
             GANTRY_TRY(add_folder(state, entry, length, true));

@@ -31,6 +31,9 @@ typedef struct gantry_survey {
     gantry_digest stamps;
 } gantry_survey;
 
+/* Those from which GCC takes folders. The list ends with NULL. */
+extern const char *const gantry_folder_variables[];
+
 /* Follows every include, whatever conditions surround it, into every folder where it could be found. A header that is
  * in none of them belongs to the compiler. The caller frees the survey's arena either way. */
 gantry_status gantry_survey_make(const gantry_compiler *compiler, const gantry_compile_request *request,

@@ -3,8 +3,6 @@
 #ifndef GANTRY_TOOLCHAIN_HOST_CHECK_OPTIONS_H
 #define GANTRY_TOOLCHAIN_HOST_CHECK_OPTIONS_H
 
-enum { GANTRY_CPU_MAX_CHECK_OPTIONS = 24 }; /* in one command */
-
 /* The first is for either compiler. */
 extern const char *const gantry_cpu_check_options[], *const gantry_cpu_check_gcc_options[],
                                                          *const gantry_cpu_check_clang_options[];

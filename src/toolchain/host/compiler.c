@@ -14,27 +14,30 @@
 #include "base/numbers.h"
 #include "base/process.h"
 #include "base/work_folder.h"
+#include "toolchain/binary.h"
 #include "toolchain/cache/dependencies.h"
 #include "toolchain/headers/copies.h"
 #include "toolchain/host/check_options.h"
 #include "toolchain/host/cuda/rewrite.h"
 #include "toolchain/host/cuda/unit.h"
 
+/* The options for this very processor, and for the first of its machine. */
 #if defined(__x86_64__)
-#define NATIVE_OPTION "-march=native",
+#define NATIVE_OPTION "-march=native"
+#define BASELINE_OPTION "-march=x86-64"
 #define GCC_TLS_OPTION "-mtls-dialect=gnu"
 #elif defined(__aarch64__)
-#define NATIVE_OPTION "-mcpu=native",
+#define NATIVE_OPTION "-mcpu=native"
+#define BASELINE_OPTION "-march=armv8-a"
 #define GCC_TLS_OPTION "-mtls-dialect=trad"
 #elif defined(__powerpc64__)
-#define NATIVE_OPTION "-mcpu=native",
-#else
-#define NATIVE_OPTION
+#define NATIVE_OPTION "-mcpu=native"
+#define BASELINE_OPTION "-mcpu=power8"
 #endif
 
 /* clang-format off */
 static const char *const compile_options[] = {
-    "-c", "-pipe", "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno", NATIVE_OPTION
+    "-c", "-pipe", "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno",
     "-g1", /* lets the linker's messages, and debuggers, name the user's lines */
     "-fstack-usage",
     /* What a GPU's compiler would refuse */
@@ -43,7 +46,7 @@ static const char *const compile_options[] = {
     NULL};
 
 static const char *const cuda_options[] = {
-    "-pipe", "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno", NATIVE_OPTION
+    "-pipe", "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno",
     "-g1", "-fstack-usage", "-fno-exceptions", "-fno-rtti", "-Werror=vla", "-U_FORTIFY_SOURCE",
     "-fno-strict-aliasing", "-fwrapv", /* CUDA code takes both for granted */
     "-ffunction-sections", "-fdata-sections", "-fno-jump-tables", /* so that relocations show what a kernel reaches */
@@ -85,28 +88,29 @@ static gantry_status find_compiler(const host_language *language, char path[PATH
 static gantry_status identify(const gantry_compile_request *request, gantry_buffer *identity) {
     const host_language *language = find_language(request);
     char path[PATH_MAX], target[PATH_MAX];
-    struct stat file;
     GANTRY_TRY(find_compiler(language, path));
-    if (!realpath(path, target) || stat(target, &file) != 0)
+    if (!realpath(path, target))
         return GANTRY_FAIL_WITH_CODE(SYSTEM_ERROR, errno, "cannot examine %s: %s", path, strerror(errno));
 
     /* Both names count, since a wrapper such as ccache acts on the one that it is called by. */
-    gantry_buffer_format(identity, "%s\n%s\n%jd bytes, changed at %jd.%09ld\n%s", path, target, (intmax_t)file.st_size,
-                         (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec, gantry_cpu_host_get()->identity);
-    return gantry_buffer_check(identity);
+    gantry_buffer_format(identity, "%s\n%s", path, request->device ? gantry_cpu_host_get()->identity : "");
+    gantry_compiler_identify_file(target, identity);
+    return GANTRY_OK;
 }
 
 typedef struct build_state {
     const gantry_compile_request *request;
-    gantry_compiled *compiled;
+    gantry_artifact *artifact;
     char compiler[PATH_MAX];
+    bool is_clang; /* known only for CUDA source, and under `full` */
     gantry_work_folder folder;
     char source[PATH_MAX], object[PATH_MAX], frames[PATH_MAX], library[PATH_MAX], log[PATH_MAX], rule[PATH_MAX];
     char preprocessed[PATH_MAX], ending[PATH_MAX]; /* for CUDA source */
-    char callbacks[PATH_MAX];                      /* under `full`, as is the next */
-    const char *const *check_options;
+    char callbacks[PATH_MAX];                      /* under `full` */
+    gantry_arena arena;
+    const char **words; /* the next command */
     size_t word_count;
-    const char *words[]; /* the next command */
+    bool failed; /* for want of memory */
 } build_state;
 
 static gantry_status make_folder(build_state *build) {
@@ -126,7 +130,10 @@ static gantry_status write_file(build_state *build, const char *name, const char
 }
 
 static void add_word(build_state *build, const char *word) {
-    build->words[build->word_count++] = word;
+    const char **words =
+        build->failed ? NULL : gantry_arena_grow(&build->arena, build->words, build->word_count, sizeof word);
+    build->failed = !words;
+    if (words) (build->words = words)[build->word_count++] = word;
 }
 
 static void add_words(build_state *build, const char *const *words) {
@@ -134,7 +141,6 @@ static void add_words(build_state *build, const char *const *words) {
 }
 
 static void start_command(build_state *build, const char *const *options, const char *input, const char *output) {
-    build->word_count = 0;
     add_word(build, build->compiler);
     add_words(build, options);
     add_word(build, input);
@@ -160,9 +166,11 @@ static bool is_absent(const char *path) {
 static gantry_status run_command(build_state *build, const char *output) {
     gantry_process_outcome outcome;
     add_word(build, NULL);
-    GANTRY_TRY(gantry_process_run(build->words, build->log, &outcome));
+    GANTRY_TRY(build->failed ? GANTRY_FAIL_MEMORY() : gantry_process_run(build->words, build->log, &outcome));
+    build->words = NULL;
+    build->word_count = 0;
 
-    gantry_buffer *log = &build->compiled->parts[GANTRY_PART_LOG];
+    gantry_buffer *log = &build->artifact->parts[GANTRY_PART_LOG];
     gantry_buffer_truncate(log, 0);
     GANTRY_TRY(gantry_file_read(build->log, GANTRY_MAX_BINARY_BYTES, log));
     const char *path = build->request->source->path;
@@ -173,25 +181,38 @@ static gantry_status run_command(build_state *build, const char *output) {
     return GANTRY_FAIL(INVALID_PROGRAM, "%s", log->data);
 }
 
+/* With no device the code is for a bundle, and the architecture lists the instruction sets that it may use. */
+static void add_processor_options(build_state *build) {
+#ifdef NATIVE_OPTION
+    add_word(build, build->request->device ? NATIVE_OPTION : BASELINE_OPTION);
+#endif
+    for (const char *at = build->request->architecture; !build->request->device && *at; at += *at == ' ') {
+        size_t length = strcspn(at, " ");
+        char *option = gantry_arena_allocate(&build->arena, length + 3, 1);
+        build->failed |= !option;
+        if (option) snprintf(option, length + 3, "-m%s", at);
+        add_word(build, option);
+        at += length;
+    }
+}
+
 static void start_compiling(build_state *build, const char *input, const char *output) {
     uint32_t flags = build->request->flags;
     start_command(build, find_language(build->request)->compile_options, input, output);
+    add_processor_options(build);
     if (flags & GANTRY_PROGRAM_FAST_MATH) add_word(build, "-ffast-math");
     add_word(build, flags & GANTRY_PROGRAM_NO_FMA ? "-ffp-contract=off" : "-ffp-contract=fast");
-    if (!build->check_options) return;
+    if (build->request->check != GANTRY_CHECK_FULL) return;
     add_words(build, gantry_cpu_check_options);
-    add_words(build, build->check_options);
+    add_words(build, build->is_clang ? gantry_cpu_check_clang_options : gantry_cpu_check_gcc_options);
 }
 
 /* A compiler's name doesn't tell which it is. */
-static gantry_status prepare_checks(build_state *build) {
-    const char *callbacks = gantry_embedded_cpu_callbacks;
-    GANTRY_TRY(write_file(build, "callbacks.c", callbacks, strlen(callbacks), build->callbacks));
+static gantry_status ask_for_kind(build_state *build) {
     add_words(build, (const char *const[]){build->compiler, "--version", NULL});
     GANTRY_TRY(run_command(build, build->log));
     unlink(build->log);
-    bool is_clang = strstr(gantry_buffer_text(&build->compiled->parts[GANTRY_PART_LOG]), "clang");
-    build->check_options = is_clang ? gantry_cpu_check_clang_options : gantry_cpu_check_gcc_options;
+    build->is_clang = strstr(gantry_buffer_text(&build->artifact->parts[GANTRY_PART_LOG]), "clang");
     return GANTRY_OK;
 }
 
@@ -207,7 +228,7 @@ static gantry_status read_dependencies(const build_state *build) {
     gantry_buffer rule = {0};
     gantry_status status = gantry_file_read(build->rule, GANTRY_MAX_SOURCE_BYTES, &rule);
     if (status == GANTRY_OK)
-        gantry_dependencies_parse(rule.data, folder, &build->compiled->parts[GANTRY_PART_DEPENDENCIES]);
+        gantry_dependencies_parse(rule.data, folder, &build->artifact->parts[GANTRY_PART_DEPENDENCIES]);
     gantry_buffer_free(&rule);
     return status;
 }
@@ -268,17 +289,19 @@ static gantry_status compile_cuda_with(build_state *build, gantry_buffer *prepro
 
     start_compiling(build, build->source, build->object);
     add_word(build, "-c");
-    if (gantry_cpu_cuda_unit_is_clangs(preprocessed)) add_word(build, "-Qunused-arguments");
+    if (build->is_clang) add_word(build, "-Qunused-arguments");
 #ifdef GCC_TLS_OPTION
     /* __shared__ variables rely on calls to __tls_get_addr, which some builds of GCC avoid by default. */
-    if (!gantry_cpu_cuda_unit_is_clangs(preprocessed)) add_word(build, GCC_TLS_OPTION);
+    if (!build->is_clang) add_word(build, GCC_TLS_OPTION);
 #endif
     add_user_options(build, false);
     GANTRY_TRY(run_command(build, build->object));
 
     gantry_buffer_truncate(text, 0);
-    GANTRY_TRY(gantry_file_read(build->object, GANTRY_MAX_BINARY_BYTES, &build->compiled->parts[GANTRY_PART_ASSEMBLY]));
-    GANTRY_TRY(gantry_cpu_cuda_unit_finish(build->request, build->compiled, text));
+    gantry_buffer_truncate(preprocessed, 0);
+    GANTRY_TRY(gantry_file_read(build->object, GANTRY_MAX_BINARY_BYTES, preprocessed));
+    GANTRY_TRY(gantry_cpu_cuda_unit_finish(preprocessed, build->artifact, text));
+    GANTRY_TRY(gantry_binary_read_facts(build->artifact));
     return write_file(build, "ending.s", text->data, text->size, build->ending);
 }
 
@@ -297,7 +320,9 @@ static gantry_status link_library(build_state *build) {
     if (*build->ending) add_word(build, build->ending);
     add_user_options(build, true);
     add_word(build, "-lm");
-    if (build->check_options) {
+    if (build->request->check == GANTRY_CHECK_FULL) {
+        const char *callbacks = gantry_embedded_cpu_callbacks;
+        GANTRY_TRY(write_file(build, "callbacks.c", callbacks, strlen(callbacks), build->callbacks));
         add_words(build, gantry_cpu_check_link_options);
         add_word(build, build->callbacks);
     }
@@ -332,41 +357,41 @@ static gantry_status measure_frames(const build_state *build, uint64_t *bytes) {
 }
 
 static gantry_status build_in_folder(build_state *build) {
-    gantry_buffer *binary = &build->compiled->parts[GANTRY_PART_BINARY];
-    gantry_cpu_trailer trailer = {0};
-    if (build->request->check == GANTRY_CHECK_FULL) GANTRY_TRY(prepare_checks(build));
-    GANTRY_TRY(build->request->format == GANTRY_FORMAT_CUDA ? compile_cuda(build) : compile_object(build));
+    bool is_cuda = build->request->format == GANTRY_FORMAT_CUDA;
+    uint64_t frame_bytes = 0;
+    if (is_cuda || build->request->check == GANTRY_CHECK_FULL) GANTRY_TRY(ask_for_kind(build));
+    GANTRY_TRY(is_cuda ? compile_cuda(build) : compile_object(build));
     GANTRY_TRY(read_dependencies(build));
-    GANTRY_TRY(measure_frames(build, &trailer.frame_bytes));
+    GANTRY_TRY(measure_frames(build, &frame_bytes));
     GANTRY_TRY(link_library(build));
-    GANTRY_TRY(gantry_file_read(build->library, GANTRY_MAX_BINARY_BYTES, binary));
-    gantry_buffer_append(binary, &trailer, sizeof trailer);
-    return gantry_buffer_check(binary);
+    build->artifact->code = GANTRY_CODE_HOST_LIBRARY;
+    build->artifact->frame_bytes = (uint32_t)frame_bytes;
+    return gantry_file_read(build->library, GANTRY_MAX_BINARY_BYTES, &build->artifact->parts[GANTRY_PART_CODE]);
 }
 
-static gantry_status compile(const gantry_compile_request *request, gantry_compiled *compiled) {
-    enum { OTHER_WORDS = 24 + GANTRY_CPU_MAX_CHECK_OPTIONS };
-    size_t max_words = GANTRY_COUNT_OF(compile_options) + GANTRY_COUNT_OF(cuda_options) + OTHER_WORDS;
-    for (const char *const *option = request->options; *option; option++) max_words++;
-    for (const char *const *folder = request->source->include_directories; *folder; folder++) max_words += 2;
-    build_state *build = gantry_heap_allocate(1, sizeof *build + max_words * sizeof build->words[0]);
+static gantry_status compile(const gantry_compile_request *request, gantry_artifact *artifact) {
+    for (const char *const *option = request->options; !request->device && *option; option++)
+        if (strncmp(*option, "-m", 2) == 0)
+            return GANTRY_FAIL(UNSUPPORTED,
+                               "a bundle chooses its own instruction sets for the CPU, so it can't take %s", *option);
+    build_state *build = gantry_heap_allocate(1, sizeof *build);
     if (!build) return GANTRY_FAIL_MEMORY();
     build->request = request;
-    build->compiled = compiled;
+    build->artifact = artifact;
 
     gantry_status status = find_compiler(find_language(request), build->compiler);
     if (status == GANTRY_OK) status = make_folder(build);
     if (status == GANTRY_OK) status = build_in_folder(build);
     gantry_work_folder_remove(&build->folder);
+    gantry_arena_free(&build->arena);
     gantry_heap_free(build);
     return status;
 }
 
-const gantry_compiler gantry_cpu_compiler = {
+const gantry_compiler gantry_host_compiler = {
     .identify = identify,
     .compile = compile,
     .has_stand_in = has_stand_in,
     .searches_cpath = true,
-    .read_facts = gantry_cpu_cuda_read_facts,
     .dialect = &gantry_cpu_dialect,
 };

@@ -36,6 +36,15 @@ gantry_status gantry_opencl_c_write_text(const gantry_opencl_c_dialect *dialect,
 gantry_status gantry_opencl_c_write_options(const gantry_opencl_c_dialect *dialect,
                                             const gantry_compile_request *request, gantry_buffer *options);
 
+/* The two functions of a compiler that gives SPIR-V. */
+gantry_status gantry_spirv_identify(const gantry_compile_request *request, gantry_buffer *identity);
+gantry_status gantry_spirv_compile(const gantry_opencl_c_dialect *dialect, const gantry_compile_request *request,
+                                   gantry_artifact *artifact);
+
+/* Appends the options with which a driver finishes an artifact. Those of maths and of registers take effect only then.
+ */
+gantry_status gantry_spirv_write_options(const gantry_artifact *artifact, bool rounds_division, gantry_buffer *options);
+
 /* The places of an entry point's arguments. The header is at 0, so 0 means that there is no such argument. */
 typedef struct gantry_opencl_c_places {
     uint32_t scratch, grid_state, first_user;

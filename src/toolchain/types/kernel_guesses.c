@@ -45,7 +45,7 @@ static gantry_status expand(const gantry_compile_request *request, gantry_buffer
     static const char *const cuda[] = {"__cplusplus=201703L", "__CUDACC__", "__CUDACC_RTC__", "__CUDA_ARCH__=900",
                                        NULL};
     static const char *const hip[] = {"__cplusplus=201703L", "__HIP__", "__HIPCC__", "__HIPCC_RTC__", NULL};
-    gantry_snapshot *files = gantry_snapshot_create();
+    gantry_snapshot *files = gantry_snapshot_create(NULL);
     if (!files) return GANTRY_FAIL_MEMORY();
     gantry_source source = *request->source;
     source.data = gantry_buffer_text(text);

@@ -107,9 +107,9 @@ static gantry_status read_answers(gantry_type_probes *probes, const gantry_buffe
 
 gantry_status gantry_type_probes_compile(gantry_type_probes *probes, const gantry_buffer *names,
                                          gantry_compile_function *compile, const gantry_compile_request *request,
-                                         gantry_compiled *compiled) {
+                                         gantry_artifact *artifact) {
     GANTRY_TRY(add_names(probes, names));
-    if (!probes->names.count) return compile(request, compiled);
+    if (!probes->names.count) return compile(request, artifact);
     gantry_buffer text = {0};
     write_text(probes, request, &text);
     gantry_source source = *request->source;
@@ -118,15 +118,15 @@ gantry_status gantry_type_probes_compile(gantry_type_probes *probes, const gantr
     gantry_compile_request probing = *request;
     probing.source = &source;
     gantry_status status = gantry_buffer_check(&text);
-    if (status == GANTRY_OK) status = compile(&probing, compiled);
+    if (status == GANTRY_OK) status = compile(&probing, artifact);
     gantry_buffer_free(&text);
     GANTRY_TRY(status);
-    const gantry_buffer *assembly = &compiled->parts[GANTRY_PART_ASSEMBLY];
-    return read_answers(probes, assembly->size ? assembly : &compiled->parts[GANTRY_PART_BINARY]);
+    const gantry_buffer *ptx = &artifact->parts[GANTRY_PART_PTX];
+    return read_answers(probes, ptx->size ? ptx : &artifact->parts[GANTRY_PART_CODE]);
 }
 
-bool gantry_type_probes_are_blamed(const gantry_compiled *compiled) {
-    return strstr(gantry_buffer_text(&compiled->parts[GANTRY_PART_LOG]), PROBES_FILE) != NULL;
+bool gantry_type_probes_are_blamed(const gantry_artifact *artifact) {
+    return strstr(gantry_buffer_text(&artifact->parts[GANTRY_PART_LOG]), PROBES_FILE) != NULL;
 }
 
 const char *gantry_type_probes_claim(gantry_type_probes *probes, const char *name) {

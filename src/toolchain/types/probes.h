@@ -1,12 +1,10 @@
 /* Asking a compiler of CUDA or HIP source for the types of functions' parameters. Text that is added to the source
- * makes it spell them in the symbol of an unused function; cuda_cxx/type_probes.cuh shows how. */
+ * makes it spell them in the symbol of an unused function; device/probes.cuh shows how. */
 #ifndef GANTRY_TOOLCHAIN_TYPES_PROBES_H
 #define GANTRY_TOOLCHAIN_TYPES_PROBES_H
 
 #include "base/name_index.h"
 #include "toolchain/compiler.h"
-
-typedef gantry_status gantry_compile_function(const gantry_compile_request *request, gantry_compiled *compiled);
 
 typedef struct gantry_type_probes {
     bool only_asks; /* no kernel's code is wanted */
@@ -21,10 +19,10 @@ typedef struct gantry_type_probes {
 /* Compiles the request's source with a probe for each line of `names`, and reads the answers. */
 gantry_status gantry_type_probes_compile(gantry_type_probes *probes, const gantry_buffer *names,
                                          gantry_compile_function *compile, const gantry_compile_request *request,
-                                         gantry_compiled *compiled);
+                                         gantry_artifact *artifact);
 
 /* Whether a failed compile's log speaks of the added text. */
-bool gantry_type_probes_are_blamed(const gantry_compiled *compiled);
+bool gantry_type_probes_are_blamed(const gantry_artifact *artifact);
 
 /* The codes for a name, or NULL. Each name gives them once. */
 const char *gantry_type_probes_claim(gantry_type_probes *probes, const char *name);

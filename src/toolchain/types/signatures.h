@@ -6,15 +6,11 @@
 #ifndef GANTRY_TOOLCHAIN_TYPES_SIGNATURES_H
 #define GANTRY_TOOLCHAIN_TYPES_SIGNATURES_H
 
-#include "toolchain/types/probes.h"
+#include "toolchain/compiler.h"
 
-/* Does what `compile` does, and for native source also fills GANTRY_PART_SIGNATURES. Source that the added text can't
- * follow is compiled as it is. */
+/* Does what `compile` does, and for native source also gives the kernels' parameters their types. Source that the added
+ * text can't follow is compiled as it is. */
 gantry_status gantry_signatures_compile(gantry_compile_function *compile, const gantry_compile_request *request,
-                                        gantry_compiled *compiled);
-
-/* Gives the kernels' parameters the types that their symbols show, and those in that part, which may be empty. */
-gantry_status gantry_signatures_apply(const gantry_compiled *compiled, gantry_arena *arena,
-                                      gantry_program_facts *facts);
+                                        gantry_artifact *artifact);
 
 #endif

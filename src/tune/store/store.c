@@ -33,7 +33,7 @@ static void add_set(gantry_hash *hash, const char *const *list) {
     } while (last);
 }
 
-gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_buffer *code) {
+gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_artifact *artifact) {
     gantry_hash hash;
     gantry_hash_begin(&hash);
     gantry_hash_add_field(&hash, request->source->data, request->source->size);
@@ -41,8 +41,10 @@ gantry_digest gantry_tuning_identify_program(const gantry_compile_request *reque
     gantry_hash_add_number(&hash, request->flags & ~(uint32_t)GANTRY_PROGRAM_NO_CACHE);
     add_list(&hash, request->options);
     if (request->check) gantry_hash_add_number(&hash, request->check); /* checked code has a speed of its own */
-    if (request->files) gantry_snapshot_hash(request->files, &hash);
-    if (code) gantry_hash_add_field(&hash, code->data, code->size);
+    gantry_snapshot_hash_record(&artifact->parts[GANTRY_PART_INPUTS], &hash);
+    gantry_source code = gantry_artifact_ptx(artifact);
+    if (!code.size) code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    if (artifact->has_unknown_headers) gantry_hash_add_field(&hash, code.data, code.size);
     return gantry_hash_finish(&hash);
 }
 

@@ -33,7 +33,7 @@ typedef struct gantry_tuning_record {
 
 /* A digest of the user's own source, headers and options, and of nothing that a move or a new release of Gantry changes
  * but `code`, which may be NULL. */
-gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_buffer *code);
+gantry_digest gantry_tuning_identify_program(const gantry_compile_request *request, const gantry_artifact *artifact);
 
 /* A record's `search`. */
 uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const gantry_tune_options *options);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "support/fixture.h"
-#include "toolchain/rtc/cuda.h"
+#include "toolchain/compiler.h"
 
 static void begin(void) {
     static bool used;
@@ -146,9 +146,9 @@ TEST(compiling_without_a_device_leaves_the_driver_unstarted) {
     begin();
     gantry_source source = {"empty.cu", text, strlen(text), none, none};
     gantry_compile_request request = {&source, GANTRY_FORMAT_CUDA, .options = none, .headers = ""};
-    gantry_compiled compiled = {0};
+    gantry_artifact compiled = {0};
     EXPECT_OK(gantry_cuda_compiler.compile(&request, &compiled));
-    EXPECT(compiled.parts[GANTRY_PART_BINARY].size > 0);
-    for (int i = 0; i < GANTRY_PART_COUNT; i++) gantry_buffer_free(&compiled.parts[i]);
+    EXPECT(compiled.parts[GANTRY_PART_CODE].size > 0);
+    gantry_artifact_free(&compiled);
     EXPECT_EQUAL(count_calls("cuInit"), 0);
 }

@@ -29,7 +29,7 @@ static void expect_compiles(const char *path) {
 DRIVER_TEST(every_kernel_in_the_repository) {
     fixture_open();
     glob_t found;
-    EXPECT(glob(TEST_SOURCE_DIR "/{examples,bench,tests/*}/kernels/*.{c,cu}", GLOB_BRACE, NULL, &found) == 0);
+    EXPECT(glob(TEST_SOURCE_DIR "/{examples,bench,selftest,tests/*}/kernels/*.{c,cu}", GLOB_BRACE, NULL, &found) == 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         puts(found.gl_pathv[i]);
         expect_compiles(found.gl_pathv[i]);

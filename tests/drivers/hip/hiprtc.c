@@ -10,11 +10,10 @@
 #include "plan/plan.h"
 #include "support/test.h"
 #include "toolchain/build.h"
-#include "toolchain/rtc/hip.h"
 
 #define NATIVE TEST_SOURCE_DIR "/tests/drivers/hip/kernels/native.hip"
 
-static gantry_build built;
+static gantry_artifact built;
 static const char *instance;
 
 static gantry_status build(const char *path, const char *target, const char *option, uint32_t flags) {
@@ -24,13 +23,12 @@ static gantry_status build(const char *path, const char *target, const char *opt
     gantry_compile_request request = {.source = &(gantry_source){path, text.data, text.size, none, none},
                                       .format = strstr(path, ".hip") ? GANTRY_FORMAT_HIP : GANTRY_FORMAT_PORTABLE,
                                       .architecture = target,
+                                      .sub_group_size = strncmp(target, "gfx9", 4) ? 32 : 64,
                                       .flags = flags,
                                       .instance = instance,
                                       .options = (const char *[]){option, NULL}};
-    gantry_build_free(&built);
-    built = (gantry_build){0};
-    gantry_status status =
-        gantry_build_make(&gantry_hip_compiler, strncmp(target, "gfx9", 4) ? 32 : 64, &request, &built);
+    gantry_artifact_free(&built);
+    gantry_status status = gantry_build(&gantry_hip_compiler, &request, &built);
     gantry_buffer_free(&text);
     return status;
 }
@@ -60,8 +58,8 @@ static void expect_compiles(const char *pattern, const char *target) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         puts(found.gl_pathv[i]);
         EXPECT_OK(build(found.gl_pathv[i], target, NULL, 0));
-        EXPECT_TEXT(gantry_buffer_text(&built.compiled.parts[GANTRY_PART_LOG]), "");
-        const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+        EXPECT_TEXT(gantry_buffer_text(&built.parts[GANTRY_PART_LOG]), "");
+        const gantry_buffer *binary = &built.parts[GANTRY_PART_CODE];
         gantry_program_facts entries;
         EXPECT_OK(gantry_code_object_read(&(gantry_source){"binary", binary->data, .size = binary->size}, &built.arena,
                                           &entries));
@@ -101,7 +99,7 @@ static void expect_native_facts(int version, gantry_fact uses_scratch) {
     char option[64];
     snprintf(option, sizeof option, "-mcode-object-version=%d", version);
     EXPECT_OK(build(NATIVE, "gfx90a", option, 0));
-    EXPECT_EQUAL(built.compiled.parts[GANTRY_PART_BINARY].data[8] + 2, version);
+    EXPECT_EQUAL(built.parts[GANTRY_PART_CODE].data[8] + 2, version);
     const gantry_kernel_facts *kernel = find(&built.facts, "staged");
     static const uint32_t offsets[] = {0, 8, 24, 32}, sizes[] = {1, 16, 8, 8};
     EXPECT_EQUAL(kernel->parameter_count, 4);
@@ -141,8 +139,7 @@ TEST(any_instantiates_a_template) {
     gantry_status status = build(NATIVE, "gfx90a", NULL, 0);
     instance = NULL;
     EXPECT_OK(status);
-    EXPECT_TEXT(find(&built.facts, gantry_buffer_text(&built.compiled.parts[GANTRY_PART_SYMBOL]))->name,
-                "blas::scale<float>");
+    EXPECT_TEXT(find(&built.facts, gantry_buffer_text(&built.parts[GANTRY_PART_INSTANCE]))->name, "blas::scale<float>");
 }
 
 TEST(any_finds_headers_and_names_the_users_lines) {
@@ -158,7 +155,7 @@ static bool fuses(uint32_t flags) {
                                "GANTRY_KERNEL void k(gantry_group_item item, GANTRY_GLOBAL double *x) {\n"
                                "x[3] = x[0] * x[1] + x[2]; }");
     EXPECT_OK(build(path, "gfx90a", NULL, flags | GANTRY_PROGRAM_NO_CACHE));
-    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    const gantry_buffer *binary = &built.parts[GANTRY_PART_CODE];
     /* v_mul_f64, on gfx90a, is there only if the two are apart. */
     return !memmem(binary->data, binary->size, "\x00\x81\xd2", 3);
 }
@@ -168,7 +165,7 @@ TEST(rocm_6_waits_for_each_write_back) {
     enum { LOOK_AHEAD = 12 };
     const uint32_t write_back = 0xe0a08000, wait = 0xbf8c0000;
     EXPECT_OK(build(TEST_SOURCE_DIR "/tests/drivers/hip/kernels/portable.c", "gfx942:sramecc+:xnack-", NULL, 0));
-    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    const gantry_buffer *binary = &built.parts[GANTRY_PART_CODE];
     const uint32_t *words = (const uint32_t *)binary->data;
     unsigned write_backs = 0;
     for (size_t i = 0; i + LOOK_AHEAD < binary->size / 4; i++) {
@@ -189,7 +186,7 @@ typedef struct atomics {
 static atomics count_atomics(const char *name, const char *text, const char *target) {
     enum { FLAT = 0x37, DS = 0x36, SWAP = 0x40, ADD = 0x42, WIDE = 0x20, DS_LAST_RETURNING = 0x2b };
     EXPECT_OK(build(test_write_file(name, text), target, NULL, GANTRY_PROGRAM_NO_CACHE));
-    const char *binary = built.compiled.parts[GANTRY_PART_BINARY].data;
+    const char *binary = built.parts[GANTRY_PART_CODE].data;
     const Elf64_Ehdr *header = (const void *)binary;
     const Elf64_Shdr *code = (const void *)(binary + header->e_shoff);
     while (!(code->sh_flags & SHF_EXECINSTR)) code++;
@@ -252,8 +249,8 @@ static bool asserts(const char *first_lines, const char *option) {
     char text[256];
     snprintf(text, sizeof text, "%s\n__global__ void k(int count) { assert(count > 41); }", first_lines);
     EXPECT_OK(build(test_write_file("k.hip", text), "gfx90a", option, GANTRY_PROGRAM_NO_CACHE));
-    EXPECT_TEXT(gantry_buffer_text(&built.compiled.parts[GANTRY_PART_LOG]), "");
-    const gantry_buffer *binary = &built.compiled.parts[GANTRY_PART_BINARY];
+    EXPECT_TEXT(gantry_buffer_text(&built.parts[GANTRY_PART_LOG]), "");
+    const gantry_buffer *binary = &built.parts[GANTRY_PART_CODE];
     return memmem(binary->data, binary->size, "count > 41", strlen("count > 41"));
 }
 

@@ -49,12 +49,18 @@ TEST(every_portable_kernel_in_the_repository) {
     fixture_open();
     void *memory = allocate_memory(GANTRY_MEMORY_DEVICE, 1 << 20);
     glob_t found;
-    EXPECT(glob(TEST_SOURCE_DIR "/{examples,bench,tests/*}/kernels/*.c", GLOB_BRACE, NULL, &found) == 0);
+    EXPECT(glob(TEST_SOURCE_DIR "/{examples,bench,selftest,tests/*}/kernels/*.c", GLOB_BRACE, NULL, &found) == 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         puts(found.gl_pathv[i]);
         expect_builds_and_launches(found.gl_pathv[i], memory);
     }
     globfree(&found);
+}
+
+TEST(a_released_bundle) {
+    fixture_open();
+    expect_builds_and_launches(TEST_SOURCE_DIR "/tests/bundles/released/1.gantry",
+                               allocate_memory(GANTRY_MEMORY_DEVICE, 1 << 20));
 }
 
 TEST(every_kind_of_command) {

@@ -76,3 +76,7 @@ set(on_both memory. opencl_kernels. language. cooperative.two_queues faults.guar
 add_pocl_tests(pocl "${GANTRY_POCL_ICD}" ${on_both} devices. queues. programs. headers. safe_sizes. arguments. limits. atomics. process.)
 add_pocl_tests(pocl-7 "${GANTRY_POCL_7_ICD}" ${on_both} pool. ids.dimensions ids.offsets ids.past_grid_limits scratch.
   maths. cooperative.maximum cooperative.any_shape collectives. graphs.arguments)
+if(GANTRY_POCL_7_ICD)
+  gantry_add_bundled_conformance(pocl-7 opencl:0 spirv arguments.structs scratch. cooperative.maximum collectives.)
+  gantry_use_opencl_driver(conformance.pocl-7.bundles "${GANTRY_POCL_7_ICD}" POCL_WORK_GROUP_SPECIALIZATION=0)
+endif()

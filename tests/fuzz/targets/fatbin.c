@@ -1,16 +1,14 @@
-#include "formats/fatbin/fatbin.h"
 #include "fuzz/harness.h"
+#include "toolchain/binary.h"
 
-static gantry_status read_for(uint32_t architecture, const gantry_source *source, gantry_arena *arena,
+static gantry_status read_for(const char *architecture, const gantry_source *source, gantry_arena *arena,
                               gantry_program_facts *facts) {
-    gantry_buffer cubin = {0}, ptx = {0};
-    gantry_status status = gantry_fatbin_read(source, architecture, arena, &cubin, &ptx, facts);
-    gantry_buffer_free(&cubin);
-    gantry_buffer_free(&ptx);
-    return status;
+    gantry_artifact artifact = {0};
+    return fuzz_take_facts(gantry_binary_read(source, GANTRY_FORMAT_FATBIN, architecture, &artifact), &artifact, arena,
+                           facts);
 }
 
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
-    GANTRY_TRY(read_for(0, source, arena, facts));
-    return read_for(86, source, arena, facts);
+    GANTRY_TRY(read_for(NULL, source, arena, facts));
+    return read_for("sm_86", source, arena, facts);
 }

@@ -158,11 +158,10 @@ static gantry_status add_kernel(graph *program, uint32_t section, const gantry_e
                                 gantry_arena *arena, gantry_cpu_cuda_object *object) {
     gantry_program_facts *facts = &object->facts;
     facts->kernels = gantry_arena_grow(arena, facts->kernels, facts->kernel_count, sizeof *facts->kernels);
-    object->signatures = gantry_arena_grow(arena, object->signatures, facts->kernel_count, sizeof *object->signatures);
-    if (!facts->kernels || !object->signatures) return GANTRY_FAIL_MEMORY();
-    object->signatures[facts->kernel_count] = signature->name;
+    const char *entry_symbol = gantry_arena_copy(arena, signature->name, strlen(signature->name));
+    if (!facts->kernels || !entry_symbol) return GANTRY_FAIL_MEMORY();
     gantry_kernel_facts *kernel = &facts->kernels[facts->kernel_count++];
-    *kernel = (gantry_kernel_facts){.kind = GANTRY_KERNEL_NATIVE};
+    *kernel = (gantry_kernel_facts){.kind = GANTRY_KERNEL_NATIVE, .entry_symbol = entry_symbol};
 
     const char *symbol = program->nodes[section].symbol->name;
     GANTRY_TRY(gantry_kernel_facts_set_symbol(kernel, arena, symbol, strlen(symbol)));

@@ -15,7 +15,6 @@
 typedef struct gantry_cpu_cuda_object {
     gantry_elf_file file;
     gantry_program_facts facts; /* these point only into the arena */
-    const char **signatures;    /* for each kernel, the symbol of its gantry_cpu_cuda_signature */
     const char *instance;       /* the symbol of the kernel that was asked for, or NULL */
 } gantry_cpu_cuda_object;
 

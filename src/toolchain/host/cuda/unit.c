@@ -49,19 +49,6 @@ gantry_status gantry_cpu_cuda_unit_make(const gantry_compile_request *request, g
     return gantry_buffer_check(unit);
 }
 
-bool gantry_cpu_cuda_unit_is_clangs(const gantry_buffer *preprocessed) {
-    return strstr(gantry_buffer_text(preprocessed), "gantry_cuda_compiler_is_clang_");
-}
-
-static gantry_status read_object(const char *path, const gantry_compiled *compiled, gantry_arena *arena,
-                                 gantry_cpu_cuda_object *object) {
-    const gantry_buffer *content = &compiled->parts[GANTRY_PART_ASSEMBLY];
-    const gantry_source source = {.path = path, .data = gantry_buffer_text(content), .size = content->size};
-    gantry_status status = gantry_cpu_cuda_object_read(&source, arena, object);
-    object->file.source = NULL;
-    return status;
-}
-
 static void define_label(gantry_buffer *ending, const char *name) {
     gantry_buffer_format(ending, ".globl \"%s\"\n.hidden \"%s\"\n.type \"%s\", %%tls_object\n\"%s\":\n", name, name,
                          name, name);
@@ -90,26 +77,15 @@ static void write_ending(const gantry_elf_file *file, gantry_buffer *ending) {
     gantry_buffer_append_text(ending, ".zero 1\n");
 }
 
-gantry_status gantry_cpu_cuda_unit_finish(const gantry_compile_request *request, gantry_compiled *compiled,
+gantry_status gantry_cpu_cuda_unit_finish(const gantry_buffer *object, gantry_artifact *artifact,
                                           gantry_buffer *ending) {
-    gantry_arena arena = {0};
-    gantry_cpu_cuda_object object;
-    gantry_status status = read_object(request->source->path, compiled, &arena, &object);
-    if (status == GANTRY_OK) {
-        if (request->check == GANTRY_CHECK_FULL) write_red_zones(&object.file, ending);
-        write_ending(&object.file, ending);
-        if (object.instance) gantry_buffer_append_text(&compiled->parts[GANTRY_PART_SYMBOL], object.instance);
-    }
-    gantry_arena_free(&arena);
-    GANTRY_TRY(status);
-    GANTRY_TRY(gantry_buffer_check(&compiled->parts[GANTRY_PART_SYMBOL]));
+    gantry_cpu_cuda_object read;
+    const gantry_source source = {artifact->path, gantry_buffer_text(object), .size = object->size};
+    GANTRY_TRY(gantry_cpu_cuda_object_read(&source, &artifact->arena, &read));
+    artifact->facts = read.facts;
+    if (artifact->check == GANTRY_CHECK_FULL) write_red_zones(&read.file, ending);
+    write_ending(&read.file, ending);
+    if (read.instance) gantry_buffer_append_text(&artifact->parts[GANTRY_PART_INSTANCE], read.instance);
+    GANTRY_TRY(gantry_buffer_check(&artifact->parts[GANTRY_PART_INSTANCE]));
     return gantry_buffer_check(ending);
-}
-
-gantry_status gantry_cpu_cuda_read_facts(const gantry_compiled *compiled, gantry_arena *arena,
-                                         gantry_program_facts *facts) {
-    gantry_cpu_cuda_object object;
-    GANTRY_TRY(read_object("the compiled program", compiled, arena, &object));
-    *facts = object.facts;
-    return GANTRY_OK;
 }

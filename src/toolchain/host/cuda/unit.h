@@ -14,14 +14,8 @@ extern const gantry_cpu_cuda_header gantry_cpu_cuda_headers[];
 /* The text to preprocess: the user's own, between an include of Gantry's and a use of the instance, if any. */
 gantry_status gantry_cpu_cuda_unit_make(const gantry_compile_request *request, gantry_buffer *unit);
 
-/* Whether the preprocessed unit came from Clang. */
-bool gantry_cpu_cuda_unit_is_clangs(const gantry_buffer *preprocessed);
-
-/* From the object in the assembly part, fills the symbol part, and gives assembly to link after the object. */
-gantry_status gantry_cpu_cuda_unit_finish(const gantry_compile_request *request, gantry_compiled *compiled,
+/* Reads the compiled object's facts and instance into the artifact, and gives assembly to link after that object. */
+gantry_status gantry_cpu_cuda_unit_finish(const gantry_buffer *object, gantry_artifact *artifact,
                                           gantry_buffer *ending);
-
-gantry_status gantry_cpu_cuda_read_facts(const gantry_compiled *compiled, gantry_arena *arena,
-                                         gantry_program_facts *facts);
 
 #endif

@@ -3,8 +3,7 @@
 
 #include "../support/fixture.h"
 #include "model/launch_header.h"
-#include "toolchain/cache/cached.h"
-#include "toolchain/rtc/hip.h"
+#include "toolchain/build.h"
 
 #define PORTABLE(name) fixture_kernel(KERNELS "portable.c", name, NULL)
 #define NATIVE(name) fixture_kernel(KERNELS "native.hip", name, NULL)
@@ -21,6 +20,15 @@ DRIVER_TEST(a_portable_kernel_gets_its_header_and_arguments) {
     EXPECT(ARGUMENT(got, double, sizeof HEADER(got) + 8) == 2.5);
     EXPECT_EQUAL(ARGUMENT(got, uintptr_t, sizeof HEADER(got) + 16), fixture.data);
     EXPECT(!got->cooperative);
+}
+
+DRIVER_TEST(a_released_bundles_kernel_launches) {
+    fixture_open();
+    gantry_kernel *total = fixture_kernel(TEST_SOURCE_DIR "/tests/bundles/released/1.gantry", "total", NULL);
+    const test_launch *got = fixture_launch(total, LAUNCH(GANTRY_GROUPS(3), GANTRY_ARGS(fixture.data),
+                                                          .scratch_bytes = 1024, .flags = GANTRY_LAUNCH_COOPERATIVE));
+    EXPECT_TEXT(got->symbol, "gantry_direct_total");
+    EXPECT(got->cooperative && HEADER(got).group_count[0] == 3);
 }
 
 DRIVER_TEST(a_native_kernel_gets_its_grid_scratch_and_arguments) {
@@ -61,16 +69,16 @@ DRIVER_TEST(the_runtime_gets_only_the_devices_part_of_a_bundle) {
                                       .format = GANTRY_FORMAT_HIP,
                                       .architecture = strstr(id, "gfx"),
                                       .options = none};
-    gantry_compiled compiled = {0};
-    EXPECT_OK(gantry_compile_cached(&gantry_hip_compiler, &request, &compiled));
-    const gantry_buffer *code = &compiled.parts[GANTRY_PART_BINARY];
+    gantry_artifact compiled = {0};
+    EXPECT_OK(gantry_build(&gantry_hip_compiler, &request, &compiled));
+    const gantry_buffer *code = &compiled.parts[GANTRY_PART_CODE];
     gantry_buffer bundle = {0};
     uint64_t table[] = {1, 56 + strlen(id), code->size, strlen(id)};
     gantry_buffer_append_text(&bundle, "__CLANG_OFFLOAD_BUNDLE__");
     gantry_buffer_append(&bundle, table, sizeof table);
     gantry_buffer_append_text(&bundle, id);
     gantry_buffer_append(&bundle, code->data, code->size);
-    gantry_compiled_free(&compiled);
+    gantry_artifact_free(&compiled);
 
     fixture_open();
     gantry_program *program;

@@ -20,7 +20,6 @@
 #define GANTRY_CUDA_UNCHECKED_ \
     __attribute__((no_sanitize("address", "kernel-address", "thread"), disable_sanitizer_instrumentation))
 #define GANTRY_CUDA_OPAQUE_ __attribute__((noinline)) GANTRY_CUDA_UNCHECKED_
-typedef void gantry_cuda_compiler_is_clang_;
 #else
 #if GANTRY_CHECKS_ACCESSES_ /* GCC doesn't show a struct that is passed or returned straight from memory. */
 #define __global__ gantry_cuda_kernel_ __attribute__((used, noipa, flatten))

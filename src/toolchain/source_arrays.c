@@ -1,8 +1,6 @@
-#include "toolchain/source_facts.h"
+#include "toolchain/source_arrays.h"
 
 #include "formats/text/arrays.h"
-#include "model/format.h"
-#include "toolchain/headers/survey.h"
 
 /* A large library's headers would slow every load, and seldom size the user's arrays. */
 enum { MAX_READ_BYTES = 1 << 20 };
@@ -37,18 +35,10 @@ static gantry_status read_arrays(const gantry_compile_request *request, gantry_s
     return gantry_native_arrays_read(tokens, facts);
 }
 
-gantry_status gantry_source_facts_add(const gantry_compiler *compiler, const gantry_compile_request *request,
-                                      gantry_program_facts *facts) {
-    if (request->format == GANTRY_FORMAT_PORTABLE) return gantry_survey_portable(request);
-    for (gantry_kernel_facts *kernel = facts->kernels; kernel < facts->kernels + facts->kernel_count; kernel++)
-        kernel->has_own_barrier |= kernel->barriers || kernel->traits.has_barrier;
-    if (!gantry_formats[request->format].is_source) return GANTRY_OK;
-
-    gantry_survey survey;
+gantry_status gantry_source_arrays_read(const gantry_compile_request *request, gantry_survey *survey,
+                                        gantry_program_facts *facts) {
     gantry_native_tokens tokens = {0};
-    gantry_status status = gantry_survey_make(compiler, request, request->files, &survey);
-    if (status == GANTRY_OK) status = read_arrays(request, &survey, &tokens, facts);
+    gantry_status status = read_arrays(request, survey, &tokens, facts);
     gantry_native_tokens_free(&tokens);
-    gantry_arena_free(&survey.arena);
     return status;
 }

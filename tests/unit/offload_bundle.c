@@ -24,7 +24,7 @@ static void make_bundle(const char *const *ids) {
 
 static gantry_status extract(const char *device) {
     gantry_buffer_free(&chosen);
-    return gantry_bundle_extract(&(gantry_source){"k.co", bundle.data, .size = bundle.size}, device, &chosen);
+    return gantry_offload_bundle_extract(&(gantry_source){"k.co", bundle.data, .size = bundle.size}, device, &chosen);
 }
 
 #define EXPECT_CHOICE(device, id) (EXPECT_OK(extract(device)), EXPECT_TEXT(gantry_buffer_text(&chosen), id))
@@ -58,7 +58,7 @@ TEST(other_files_are_told_apart) {
 static gantry_status read_damaged(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
     (void)arena, (void)facts;
     gantry_buffer_free(&chosen);
-    return gantry_bundle_extract(source, NULL, &chosen);
+    return gantry_offload_bundle_extract(source, NULL, &chosen);
 }
 
 static void append_half_words(gantry_buffer *buffer, const uint16_t *words, size_t count) {

@@ -1,0 +1,26 @@
+/* One build of a program, loaded on its device. */
+#ifndef GANTRY_CORE_MODULE_H
+#define GANTRY_CORE_MODULE_H
+
+#include "core/device.h"
+#include "core/kernel_index.h"
+#include "core/program_source.h"
+
+typedef struct gantry_module {
+    struct gantry_module *next;
+    const char *instance; /* the template instance that it was built for, without its spaces, or NULL */
+    gantry_artifact artifact;
+    gantry_kernel_index index;
+    void *backend_module; /* NULL without a device, and where a profile only plans it */
+    const char *obstacle; /* why a profile only plans source of a format that it runs, or NULL */
+    void **functions;     /* the back end's, one for each kernel, opened when first asked for */
+} gantry_module;
+
+/* `device` may be NULL. An instance follows `first`, the program as it stands; else both are NULL. The module starts
+ * zeroed, and the caller unloads it either way. */
+gantry_status gantry_module_load(const gantry_device *device, const gantry_program_source *program,
+                                 const gantry_module *first, const char *instance, gantry_module *module);
+
+void gantry_module_unload(const gantry_device *device, gantry_module *module);
+
+#endif

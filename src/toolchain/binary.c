@@ -1,0 +1,67 @@
+#include "toolchain/binary.h"
+
+#include "formats/amd/code_object.h"
+#include "formats/amd/offload_bundle.h"
+#include "formats/cxx/demangle.h"
+#include "formats/fatbin/fatbin.h"
+#include "formats/native.h"
+#include "model/nvidia.h"
+
+typedef gantry_status code_reader(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
+static code_reader *const readers[GANTRY_CODE_KIND_COUNT] = {[GANTRY_CODE_PTX] = gantry_ptx_read,
+                                                             [GANTRY_CODE_CUBIN] = gantry_cubin_read,
+                                                             [GANTRY_CODE_AMD_OBJECT] = gantry_code_object_read,
+                                                             [GANTRY_CODE_SPIRV] = gantry_spirv_read,
+                                                             [GANTRY_CODE_ZEBIN] = gantry_zebin_read};
+
+/* PTX shows what a cubin's kernels use, but is no use if it is other code. */
+static gantry_status add_ptx_facts(gantry_artifact *artifact) {
+    gantry_source ptx = gantry_artifact_part(artifact, GANTRY_PART_PTX);
+    gantry_program_facts of_ptx;
+    bool complete;
+    GANTRY_TRY(gantry_ptx_read(&ptx, &artifact->arena, &of_ptx));
+    GANTRY_TRY(gantry_cuda_facts_add_resources(&of_ptx, &artifact->facts, &complete));
+    if (complete || gantry_formats[artifact->format].is_source)
+        artifact->facts = of_ptx;
+    else
+        gantry_buffer_free(&artifact->parts[GANTRY_PART_PTX]);
+    return GANTRY_OK;
+}
+
+gantry_status gantry_binary_read_facts(gantry_artifact *artifact) {
+    gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
+    gantry_program_facts *facts = &artifact->facts;
+    if (readers[artifact->code]) GANTRY_TRY(readers[artifact->code](&code, &artifact->arena, facts));
+    if (artifact->parts[GANTRY_PART_PTX].size) GANTRY_TRY(add_ptx_facts(artifact));
+    for (uint32_t i = 0; i < facts->kernel_count; i++) {
+        gantry_kernel_facts *kernel = &facts->kernels[i];
+        kernel->has_own_barrier |= kernel->barriers || kernel->traits.has_barrier;
+        GANTRY_TRY(gantry_kernel_facts_read_symbol_types(kernel, &artifact->arena));
+    }
+    return GANTRY_OK;
+}
+
+/* A container gives up the code that suits the device. Any other binary is its own code. */
+gantry_status gantry_binary_read(const gantry_source *source, gantry_format format, const char *architecture,
+                                 gantry_artifact *artifact) {
+    static const gantry_code_kind kinds[GANTRY_FORMAT_COUNT] = {[GANTRY_FORMAT_PTX] = GANTRY_CODE_PTX,
+                                                                [GANTRY_FORMAT_CUBIN] = GANTRY_CODE_CUBIN,
+                                                                [GANTRY_FORMAT_FATBIN] = GANTRY_CODE_CUBIN,
+                                                                [GANTRY_FORMAT_SPIRV] = GANTRY_CODE_SPIRV,
+                                                                [GANTRY_FORMAT_CODE_OBJECT] = GANTRY_CODE_AMD_OBJECT,
+                                                                [GANTRY_FORMAT_ZEBIN] = GANTRY_CODE_ZEBIN};
+    gantry_buffer *code = &artifact->parts[GANTRY_PART_CODE];
+    artifact->path = source->path;
+    artifact->format = format;
+    artifact->code = kinds[format];
+    if (format == GANTRY_FORMAT_FATBIN) {
+        GANTRY_TRY(gantry_fatbin_extract(source, gantry_cuda_architecture(architecture), code,
+                                         &artifact->parts[GANTRY_PART_PTX]));
+        if (!code->data) gantry_artifact_keep_only_ptx(artifact);
+    } else if (format == GANTRY_FORMAT_CODE_OBJECT) {
+        GANTRY_TRY(gantry_offload_bundle_extract(source, architecture, code));
+    }
+    if (!code->data) *code = (gantry_buffer){.data = (char *)source->data, .size = source->size};
+    return gantry_binary_read_facts(artifact);
+}

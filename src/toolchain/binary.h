@@ -1,0 +1,15 @@
+/* Reading compiled code, with the reader of its kind. */
+#ifndef GANTRY_TOOLCHAIN_BINARY_H
+#define GANTRY_TOOLCHAIN_BINARY_H
+
+#include "model/artifact.h"
+
+/* Makes an artifact of a vendor's binary or PTX. `architecture` chooses within a container, and may be NULL. The caller
+ * frees the artifact either way, and keeps `source` for as long as that lives. */
+gantry_status gantry_binary_read(const gantry_source *source, gantry_format format, const char *architecture,
+                                 gantry_artifact *artifact);
+
+/* Reads the facts of an artifact's code, and of the PTX beside it. */
+gantry_status gantry_binary_read_facts(gantry_artifact *artifact);
+
+#endif

@@ -1,0 +1,16 @@
+# released/ has a bundle of each version of the format. Once a release has written one, it is never built again.
+gantry_add_test_program(bundles_released released.c)
+function(add_released_test name device)
+  gantry_add_test(bundles.released.${name} bundles_released)
+  set_property(TEST bundles.released.${name} APPEND PROPERTY ENVIRONMENT GANTRY_DEVICE=${device})
+endfunction()
+
+add_released_test(cuda:0 cuda:0)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_released_test(cpu cpu)
+  add_released_test(cpu:mi300x cpu:mi300x)
+endif()
+if(GANTRY_POCL_7_ICD)
+  add_released_test(pocl-7 opencl:0)
+  gantry_use_opencl_driver(bundles.released.pocl-7 "${GANTRY_POCL_7_ICD}")
+endif()
