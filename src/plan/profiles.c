@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/amd/offload_bundle.h"
+#include "model/amd.h"
 #include "model/launch_header.h"
 #include "model/nvidia.h"
 

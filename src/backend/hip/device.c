@@ -7,7 +7,7 @@
 #include "backend/hip/units.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "formats/amd/offload_bundle.h"
+#include "model/amd.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,

@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "formats/amd/code_object.h"
-#include "formats/amd/offload_bundle.h"
+#include "model/amd.h"
 #include "plan/group_limits.h"
 
 typedef struct hip_module {

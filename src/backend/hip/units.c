@@ -3,8 +3,10 @@
  * wavefront takes none, so barriers never run out. */
 #include "backend/hip/units.h"
 
+#include <stddef.h>
+
 #include "base/numbers.h"
-#include "formats/amd/offload_bundle.h"
+#include "model/amd.h"
 
 enum { KIB = 1024 };
 

@@ -5,8 +5,8 @@
 
 #include "base/host.h"
 #include "base/numbers.h"
-#include "formats/amd/offload_bundle.h"
 #include "language/guarded.h"
+#include "model/amd.h"
 #include "model/nvidia.h"
 
 /* Of artifacts that were for this kind of device and yet didn't suit. */
