@@ -1,5 +1,5 @@
 /* The table that every back end fills, and that a layer wraps. A back end reports limits, answers probes and carries
- * out finished plans. It holds no policy, and validates nothing that the core can: what it is given has been checked.
+ * out finished plans. It decides only what its driver alone knows, and validates nothing that the core has checked.
  *
  * Devices, queues, events, modules and functions are the back end's own objects. The core counts references, destroys
  * each object once, children before parents, and never calls into a back end with an object from before a fork. Any

@@ -92,15 +92,15 @@ gantry_status gantry_kernel_declare(gantry_kernel *kernel, const gantry_kernel_d
     return keep_unless_failed(declare_facts(*declared, &given), declared);
 }
 
-gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **variant) {
+gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **build) {
     gantry_program *program;
     GANTRY_TRY(gantry_program_vary(kernel->program, defines, &program));
     /* A template's instance is found only by its name, and an overload only by its symbol. */
-    gantry_status status = gantry_program_get_kernel(program, kernel->facts.name, variant);
-    if (status == GANTRY_ERROR_NOT_FOUND) status = gantry_program_get_kernel(program, kernel->facts.symbol, variant);
+    gantry_status status = gantry_program_get_kernel(program, kernel->facts.name, build);
+    if (status == GANTRY_ERROR_NOT_FOUND) status = gantry_program_get_kernel(program, kernel->facts.symbol, build);
     gantry_program_release(program);
     GANTRY_TRY(status);
-    return keep_unless_failed(declare_facts(*variant, &kernel->declared), variant);
+    return keep_unless_failed(declare_facts(*build, &kernel->declared), build);
 }
 
 static gantry_status check_sub_group_size(const gantry_device *device, uint32_t size) {

@@ -35,6 +35,6 @@ gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantr
                                         const gantry_tuning *added, gantry_kernel **made);
 
 /* The same kernel, with the same declared facts, from gantry_program_vary's program. */
-gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **variant);
+gantry_status gantry_kernel_vary(const gantry_kernel *kernel, const char *defines, gantry_kernel **build);
 
 #endif

@@ -121,15 +121,15 @@ gantry_status gantry_program_copy(gantry_program *program, gantry_device *device
     return derive(program, device, program->given.source.defines, copy);
 }
 
-gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant) {
+gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **build) {
     gantry_arena arena = {0};
     const char **merged = merge_defines(&arena, program->given.source.defines, defines);
-    gantry_status status = merged ? derive(program, program->device, merged, variant) : GANTRY_FAIL_MEMORY();
+    gantry_status status = merged ? derive(program, program->device, merged, build) : GANTRY_FAIL_MEMORY();
     gantry_arena_free(&arena);
     GANTRY_TRY(status);
-    (*variant)->varied = gantry_arena_copy(&(*variant)->given.arena, defines, strlen(defines));
-    if ((*variant)->varied) return GANTRY_OK;
-    gantry_program_release(*variant);
+    (*build)->varied = gantry_arena_copy(&(*build)->given.arena, defines, strlen(defines));
+    if ((*build)->varied) return GANTRY_OK;
+    gantry_program_release(*build);
     return GANTRY_FAIL_MEMORY();
 }
 

@@ -25,6 +25,6 @@ static inline gantry_tuning_key gantry_program_tuning_key(const gantry_program *
 gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module);
 
 /* Builds a new program from the same source. Each of `defines`, as in "TILE=16 UNROLL=4", replaces any of its name. */
-gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **variant);
+gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **build);
 
 #endif

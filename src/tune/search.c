@@ -26,8 +26,8 @@ enum {
 #define LEAST_GAIN 0.005
 
 typedef struct candidate {
-    gantry_kernel *variant; /* shared by the candidates of one combination; the first owns it, and is untuned */
-    uint32_t combination;   /* from 1; 0 has the program's own defines */
+    gantry_kernel *build; /* shared by the candidates of one combination; the first owns it, and is untuned */
+    uint32_t combination; /* from 1; 0 has the program's own defines */
     gantry_launch_shape shape;
     bool first, tried, checked, finalist;
     gantry_trial_outcome outcome;
@@ -60,7 +60,7 @@ gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_d
 
 static gantry_status make_trial_kernel(const search *s, const candidate *c, gantry_kernel **kernel) {
     gantry_tuning tuning = gantry_tuning_for(s->queue, s->launch, c->shape);
-    return gantry_kernel_with_tuning(c->variant, NULL, &tuning, kernel);
+    return gantry_kernel_with_tuning(c->build, NULL, &tuning, kernel);
 }
 
 static void report(search *s, uint32_t index, gantry_trial_outcome outcome, const char *message) {
@@ -104,11 +104,11 @@ static gantry_status add_candidate(search *s, candidate added) {
 
 /* Gives the last candidate, which is the first of its combination, its shape, and adds the others. */
 static gantry_status add_shapes(search *s) {
-    candidate *first = &s->candidates[s->count - 1], other = {first->variant, .combination = first->combination};
+    candidate *first = &s->candidates[s->count - 1], other = {first->build, .combination = first->combination};
     gantry_planning planning;
-    GANTRY_TRY(gantry_planning_begin(s->queue, first->variant, s->launch, &planning));
+    GANTRY_TRY(gantry_planning_begin(s->queue, first->build, s->launch, &planning));
     GANTRY_TRY(gantry_candidates_list(&planning.context, s->launch, s->listed));
-    GANTRY_TRY(gantry_arguments_check(&first->variant->facts, s->launch->args, s->launch->arg_count));
+    GANTRY_TRY(gantry_arguments_check(&first->build->facts, s->launch->args, s->launch->arg_count));
     first->shape = s->listed->shapes[0];
     for (uint32_t i = 1; i < s->listed->count; i++) {
         other.shape = s->listed->shapes[i];
@@ -157,10 +157,10 @@ static gantry_status try_combination(search *s, uint32_t combination) {
     gantry_choices_get(s->options->define_choices, combination - 1, defines);
     uint32_t index = s->count;
     GANTRY_TRY(add_candidate(s, (candidate){.combination = combination, .first = true}));
-    gantry_kernel *variant;
-    gantry_status status = gantry_kernel_vary(s->candidates[0].variant, defines, &variant);
+    gantry_kernel *build;
+    gantry_status status = gantry_kernel_vary(s->candidates[0].build, defines, &build);
     if (status == GANTRY_OK) {
-        s->candidates[index].variant = variant;
+        s->candidates[index].build = build;
         status = add_shapes(s);
     }
     GANTRY_TRY(status == GANTRY_OK ? try_candidate(s, index) : report_failure(s, index, status));
@@ -285,8 +285,8 @@ static gantry_status find_winner(search *s) {
     GANTRY_TRY(status);
 
     const candidate *winner = &s->candidates[s->best];
-    gantry_kernel_retain(winner->variant);
-    s->result->kernel = winner->variant;
+    gantry_kernel_retain(winner->build);
+    s->result->kernel = winner->build;
     s->result->shape = winner->shape;
     s->result->nanoseconds = winner->nanoseconds;
     s->result->untuned_nanoseconds = s->candidates[0].nanoseconds;
@@ -314,7 +314,7 @@ gantry_status gantry_search_run(gantry_queue *queue, gantry_kernel *kernel, cons
     search s = {.queue = queue, .launch = launch, .options = options, .result = result};
     gantry_status status = run(&s, kernel);
     for (uint32_t i = 0; i < s.count; i++)
-        if (s.candidates[i].first) gantry_kernel_release(s.candidates[i].variant);
+        if (s.candidates[i].first) gantry_kernel_release(s.candidates[i].build);
     gantry_arena_free(&s.arena);
     return status;
 }

@@ -6,7 +6,7 @@
 #include "core/queue.h"
 
 typedef struct gantry_search_result {
-    gantry_kernel *kernel; /* the one that was given, or a variant of it; the caller releases it */
+    gantry_kernel *kernel; /* the one that was given, or it with other defines; the caller releases it */
     gantry_launch_shape shape;
     uint64_t nanoseconds, untuned_nanoseconds;
     uint32_t tried;

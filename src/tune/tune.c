@@ -51,23 +51,23 @@ static gantry_status apply(const gantry_planning *asked, const gantry_kernel *wi
 /* Gives NULL where the record is of no use: its defines no longer compile, or its shape doesn't suit this range. */
 static gantry_kernel *reuse(const gantry_planning *asked, const gantry_tuning_record *record) {
     const gantry_launch_shape *shape = &record->tuning.tuned.shape;
-    gantry_kernel *variant = NULL, *tuned = NULL;
-    if (*record->defines && gantry_kernel_vary(asked->kernel, record->defines, &variant) != GANTRY_OK) return NULL;
+    gantry_kernel *build = NULL, *tuned = NULL;
+    if (*record->defines && gantry_kernel_vary(asked->kernel, record->defines, &build) != GANTRY_OK) return NULL;
     gantry_plan plan = GANTRY_INIT(gantry_plan);
-    bool plans = apply(asked, variant ? variant : asked->kernel, *shape, &tuned) == GANTRY_OK &&
+    bool plans = apply(asked, build ? build : asked->kernel, *shape, &tuned) == GANTRY_OK &&
                  gantry_plan_launch(asked->queue, tuned, &asked->launch, &plan) == GANTRY_OK;
-    gantry_kernel_release(variant);
+    gantry_kernel_release(build);
     gantry_launch_shape planned = gantry_shape_of(&plan);
     if (plans && memcmp(&planned, shape, sizeof planned) == 0) return tuned;
     gantry_kernel_release(tuned);
     return NULL;
 }
 
-/* A variant's shape is also stored as its own, for whoever loads the program with those defines. */
+/* The shape is also stored as the winning build's own, for whoever loads it with those defines. */
 static bool store(const gantry_planning *asked, gantry_tune_options options, const gantry_kernel *winner,
                   gantry_tuning_record record) {
     bool ranged = asked->launch.extent.kind == GANTRY_EXTENT_RANGE, varied = winner != asked->kernel;
-    gantry_tuning_key key = key_of(asked->kernel), variant_key = key_of(winner);
+    gantry_tuning_key key = key_of(asked->kernel), build_key = key_of(winner);
     record.applies = ranged && !varied;
     if (!gantry_tuning_store(&key, &record)) return false;
     if (!ranged || !varied) return true;
@@ -75,7 +75,7 @@ static bool store(const gantry_planning *asked, gantry_tune_options options, con
     options.define_choices = NULL;
     record.search = gantry_tuning_identify_search(&asked->launch, &options);
     *record.defines = '\0';
-    return gantry_tuning_store(&variant_key, &record);
+    return gantry_tuning_store(&build_key, &record);
 }
 
 static gantry_status search(const gantry_planning *asked, const gantry_tune_options *options,

@@ -8,19 +8,19 @@
 #include "toolchain/bundle/file.h"
 
 /* One of a target's builds. */
-typedef struct variant {
+typedef struct recipe {
     const gantry_compiler *compiler;
     uint32_t sub_group_size;
     const char *features;
-} variant;
+} recipe;
 
-enum { MAX_VARIANTS = 3, MAX_NAME_BYTES = 64 };
+enum { MAX_RECIPES = 3, MAX_NAME_BYTES = 64 };
 
 typedef struct target_kind {
     const char *start, *letters; /* a name is the first, followed by some of the second, if any */
     gantry_format native_format;
     bool has_full_checks;
-    variant variants[MAX_VARIANTS]; /* native source takes only those of the first one's sub-group size */
+    recipe recipes[MAX_RECIPES]; /* native source takes only those of the first one's sub-group size */
 } target_kind;
 
 /* The CPU's last is for the profile of an AMD GPU. SPIR-V is built for any OpenCL device, and for Intel's GPUs under
@@ -84,7 +84,7 @@ static gantry_status read_targets(const gantry_compile_request *request, const c
 }
 
 /* What only the cache needs goes, and with it the paths of this machine's headers. */
-static gantry_status add_artifact(const target *aim, const variant *way, gantry_artifact *artifact, gantry_buffer *file,
+static gantry_status add_artifact(const target *aim, const recipe *way, gantry_artifact *artifact, gantry_buffer *file,
                                   gantry_buffer *log) {
     if (artifact->code == GANTRY_CODE_PTX && strncmp(aim->name, "sm_", 3) == 0)
         return GANTRY_FAIL(UNSUPPORTED, "this NVRTC gives no cubin for %s", aim->name);
@@ -106,8 +106,8 @@ static gantry_status add_artifact(const target *aim, const variant *way, gantry_
 
 static gantry_status add_target(gantry_compile_request request, const target *aim, gantry_buffer *file,
                                 gantry_buffer *log) {
-    const variant *first = aim->kind->variants;
-    for (const variant *way = first; way < first + MAX_VARIANTS && way->compiler; way++) {
+    const recipe *first = aim->kind->recipes;
+    for (const recipe *way = first; way < first + MAX_RECIPES && way->compiler; way++) {
         if (request.format != GANTRY_FORMAT_PORTABLE && way->sub_group_size != first->sub_group_size) continue;
         if (way->compiler == &gantry_host_compiler && (!way->features || (*way->features && request.check))) continue;
         request.architecture = way->features ? way->features : *aim->kind->letters ? aim->name : NULL;

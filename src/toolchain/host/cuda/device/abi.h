@@ -1,4 +1,4 @@
-/* What the library and a program compiled from CUDA source know of each other, beyond ../../device/abi.h. */
+/* What the library and a program compiled from CUDA source know of each other, beyond dialects/cpu/abi.h. */
 #ifndef GANTRY_TOOLCHAIN_HOST_CUDA_DEVICE_ABI_H
 #define GANTRY_TOOLCHAIN_HOST_CUDA_DEVICE_ABI_H
 
