@@ -4,9 +4,6 @@
 
 #include "model/facts.h"
 
-/* Scratch and grid barriers are known for each kernel, through calls. Registers are not. */
-gantry_status gantry_ptx_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
-
 /* Parameters, bounds and resources are known. Scratch and grid barriers are not. */
 gantry_status gantry_cubin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 

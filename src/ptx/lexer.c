@@ -1,6 +1,5 @@
-#include "ptx/lexer.h"
-
 #include "base/numbers.h"
+#include "ptx/parser.h"
 
 enum { MAX_QUOTED_BYTES = 60 };
 
@@ -38,37 +37,56 @@ static const char *skip_string(const char *at) {
     return at;
 }
 
-static gantry_ptx_token scan(const char *from) {
-    const char *start = skip_blanks(from), *end = start + 1;
-    gantry_ptx_token_kind kind = GANTRY_PTX_PUNCTUATION;
-    if (*start == '\0') {
-        kind = GANTRY_PTX_END;
+/* A decimal number may have an exponent with a sign, where a hexadecimal one is followed by an operator. */
+static const char *skip_number(const char *start) {
+    const char *end = start + 1;
+    while (is_name_part(*end) || (end[0] == '.' && is_digit(end[1]))) end++;
+    if ((*end != '-' && *end != '+') || (end[-1] | ' ') != 'e' || start + strspn(start, "0123456789.") != end - 1)
+        return end;
+    return end + 1 + strspn(end + 1, "0123456789");
+}
+
+void gantry_ptx_seek(gantry_ptx_parser *parser, const char *at) {
+    const char *start = skip_blanks(at), *end = start + 1;
+    parser->taken = at;
+    parser->kind = GANTRY_PTX_MARK;
+    if (*start == '\0' || start >= parser->limit) {
+        parser->kind = GANTRY_PTX_END;
         end = start;
     } else if (*start == '"') {
-        kind = GANTRY_PTX_STRING;
+        parser->kind = GANTRY_PTX_STRING;
         end = skip_string(start);
     } else if (is_digit(*start)) {
-        kind = GANTRY_PTX_NUMBER;
-        while (is_name_part(*end) || (end[0] == '.' && is_digit(end[1]))) end++;
+        parser->kind = GANTRY_PTX_NUMBER;
+        end = skip_number(start);
     } else if (*start == '.' && is_name_part(*end)) {
-        kind = GANTRY_PTX_DIRECTIVE;
+        parser->kind = GANTRY_PTX_DOTTED;
         while (is_name_part(*end) || (end[0] == ':' && end[1] == ':')) end += *end == ':' ? 2 : 1;
     } else if (is_name_part(*start) || (*start == '%' && is_name_part(*end))) {
-        kind = GANTRY_PTX_NAME;
+        parser->kind = GANTRY_PTX_NAME;
         while (is_name_part(*end)) end++;
     }
-    return (gantry_ptx_token){kind, start, (size_t)(end - start)};
+    parser->token = gantry_ptx_between(start, end);
 }
 
-void gantry_ptx_lexer_begin(gantry_ptx_lexer *lexer, const gantry_source *source) {
-    bool has_byte_order_mark = strncmp(source->data, "\xef\xbb\xbf", 3) == 0;
-    *lexer = (gantry_ptx_lexer){source, scan(source->data + (has_byte_order_mark ? 3 : 0))};
-}
-
-gantry_ptx_token gantry_ptx_take(gantry_ptx_lexer *lexer) {
-    gantry_ptx_token token = lexer->token;
-    lexer->token = scan(token.text + token.length);
+gantry_ptx_span gantry_ptx_take(gantry_ptx_parser *parser) {
+    gantry_ptx_span token = parser->token;
+    if (parser->kind != GANTRY_PTX_END) gantry_ptx_seek(parser, gantry_ptx_end(token));
     return token;
+}
+
+gantry_status gantry_ptx_take_block(gantry_ptx_parser *parser, gantry_ptx_span *inside) {
+    const char *start = gantry_ptx_end(parser->token), *at = start;
+    for (size_t depth = 1; depth;) {
+        at = skip_blanks(at + strcspn(at, "{}\"/#"));
+        if (!*at || at >= parser->limit) return GANTRY_PTX_EXPECTED(parser->source, at, "'}'");
+        if (*at == '{') depth++;
+        if (*at == '}') depth--;
+        at = *at == '"' ? skip_string(at) : at + 1;
+    }
+    *inside = gantry_ptx_between(start, at - 1);
+    gantry_ptx_seek(parser, at);
+    return GANTRY_OK;
 }
 
 static uint64_t digit_value(char c) {
@@ -77,8 +95,8 @@ static uint64_t digit_value(char c) {
     return lower >= 'a' && lower <= 'f' ? (uint64_t)(lower - 'a') + 10 : UINT64_MAX;
 }
 
-bool gantry_ptx_integer(gantry_ptx_token token, uint64_t *value) {
-    if (token.kind != GANTRY_PTX_NUMBER) return false;
+bool gantry_ptx_integer(gantry_ptx_span token, uint64_t *value) {
+    if (!token.length || !is_digit(*token.text)) return false;
     const char *at = token.text, *end = at + token.length;
     if (end[-1] == 'U') end--;
     uint64_t base = at[0] == '0' ? 8 : 10;
@@ -95,13 +113,15 @@ bool gantry_ptx_integer(gantry_ptx_token token, uint64_t *value) {
     return true;
 }
 
-void gantry_ptx_record_expected(const gantry_ptx_lexer *lexer, const char *what) {
-    const gantry_ptx_token *token = &lexer->token;
-    const char *path = lexer->source->path;
+void gantry_ptx_record_expected(const gantry_source *source, const char *at, const char *what) {
+    gantry_ptx_parser parser = {.limit = source->data + source->size};
+    gantry_ptx_seek(&parser, at);
+    const gantry_ptx_span *token = &parser.token;
+    const char *path = source->path;
     size_t line = 1;
-    for (const char *at = lexer->source->data; at < token->text; at++) line += *at == '\n';
+    for (at = source->data; at < token->text; at++) line += *at == '\n';
 
-    if (token->kind == GANTRY_PTX_END)
+    if (parser.kind == GANTRY_PTX_END)
         (void)GANTRY_FAIL(INVALID_PROGRAM, "%s:%zu: expected %s, found the end of the file", path, line, what);
     else if (token->text[0] < ' ' || token->text[0] > '~')
         (void)GANTRY_FAIL(INVALID_PROGRAM, "%s:%zu: expected %s, found the byte 0x%02x", path, line, what,

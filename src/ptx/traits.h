@@ -2,10 +2,14 @@
 #ifndef GANTRY_PTX_TRAITS_H
 #define GANTRY_PTX_TRAITS_H
 
-#include "model/facts.h"
+#include "ptx/module.h"
 
-/* Sets the traits of each kernel in `facts`: native ones that were read from this PTX, or portable ones that were
- * compiled to it. Fails only for want of memory. */
+/* Those of one function's own body. `traits` starts zeroed. */
+gantry_status gantry_ptx_traits_find(const gantry_ptx_module *module, const gantry_ptx_function *function,
+                                     gantry_kernel_traits *traits);
+
+/* Sets the traits of each portable kernel in `facts` from the PTX that they were compiled to. Other code than PTX
+ * leaves them unknown. */
 gantry_status gantry_ptx_traits_read(const gantry_source *ptx, gantry_program_facts *facts);
 
 #endif

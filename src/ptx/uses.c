@@ -12,6 +12,8 @@
 #include "ptx/uses.h"
 
 #include "base/numbers.h"
+#include "base/reach.h"
+#include "ptx/instruction.h"
 
 /* What a function does, itself or through calls. */
 enum {
@@ -29,218 +31,135 @@ enum {
     GRID_BARRIER = READS_WORKSPACE | TRAPS | ARRIVES | POLLS
 };
 
-typedef struct gantry_ptx_function {
-    uint32_t marks;
-    uint32_t *callers;
-    uint32_t caller_count;
-    bool is_defined, is_kernel, is_queued;
-} function;
+typedef struct call_graph {
+    const gantry_ptx_module *module;
+    gantry_arena *arena;
+    gantry_vertex *functions; /* by their numbers in the module; edges lead to callers */
+    gantry_name_index scratch_names;
+    uint32_t pointer_marks; /* all that a call through a pointer could reach */
+} call_graph;
 
 /* What one body shows. */
 typedef struct body {
-    uint32_t number, marks;
+    call_graph *graph;
+    gantry_vertex *function;
+    uint32_t marks;
     bool hides_scratch; /* it declares something of the same name */
     bool adds_atomically, has_flip_constant, reads_group_count;
     bool releases_one, takes_remainder;
-    gantry_ptx_token short_indices[4]; /* the latest registers to take a y or z index or count */
+    gantry_ptx_span short_indices[4]; /* the latest registers to take a y or z index or count */
     uint32_t short_index_count;
     bool extracts_group_type, compares_with_grid_type;
 } body;
 
-/* The parts of an instruction that matter here. */
-typedef struct instruction {
-    gantry_ptx_token opcode;
-    bool is_add, is_or, is_release, is_uncached, is_within_cluster, has_16_bits;
-    bool ends_with_integer;
-    uint64_t last_integer;
-} instruction;
-
-/* The driver supplies these, and they touch neither scratch nor the grid. */
-static bool is_harmless(gantry_ptx_token name) {
-    return gantry_ptx_is(name, "vprintf") || gantry_ptx_is(name, "malloc") || gantry_ptx_is(name, "free") ||
-           gantry_ptx_is(name, "__assertfail");
+/* The driver supplies the first four, which touch neither scratch nor the grid. NVIDIA's device runtime and maths
+ * library touch neither scratch nor a grid barrier, but may launch other kernels. */
+static uint32_t marks_of_undefined(gantry_ptx_span name) {
+    if (GANTRY_PTX_IS_ANY(name, "vprintf", "malloc", "free", "__assertfail")) return 0;
+    bool is_library = gantry_ptx_starts(name, "__cudaCDP") || gantry_ptx_starts(name, "cudaGraph") ||
+                      gantry_ptx_starts(name, "__nv_");
+    return is_library ? CALLS_LIBRARY : CALLS_UNDEFINED;
 }
 
-/* NVIDIA's device runtime and maths library touch neither scratch nor a grid barrier, but may launch other kernels. */
-static uint32_t marks_until_defined(gantry_ptx_token name) {
-    static const char *const prefixes[] = {"__cudaCDP", "cudaGraph", "__nv_"};
-    for (size_t i = 0; i < GANTRY_COUNT_OF(prefixes); i++)
-        if (strncmp(name.text, prefixes[i], strlen(prefixes[i])) == 0) return CALLS_LIBRARY;
-    return is_harmless(name) ? 0 : CALLS_UNDEFINED;
-}
-
-static gantry_status find_function(gantry_ptx_uses *uses, gantry_ptx_token name, uint32_t *number) {
-    uint32_t count = uses->function_names.count;
-    GANTRY_TRY(gantry_name_index_add(&uses->function_names, &uses->arena, name.text, name.length, number));
-    if (*number < count) return GANTRY_OK;
-    uses->functions = gantry_arena_grow(&uses->arena, uses->functions, count, sizeof *uses->functions);
-    if (!uses->functions) return GANTRY_FAIL_MEMORY();
-    uses->functions[count] = (function){.marks = marks_until_defined(name)};
-    return GANTRY_OK;
-}
-
-static gantry_status add_call(gantry_ptx_uses *uses, uint32_t caller, uint32_t callee_number) {
-    function *callee = &uses->functions[callee_number];
-    callee->callers = gantry_arena_grow(&uses->arena, callee->callers, callee->caller_count, sizeof *callee->callers);
-    if (!callee->callers) return GANTRY_FAIL_MEMORY();
-    callee->callers[callee->caller_count++] = caller;
-    return GANTRY_OK;
-}
-
-static bool is_scratch(const gantry_ptx_uses *uses, gantry_ptx_token token) {
+static gantry_vertex *find_function(const call_graph *graph, gantry_ptx_span name) {
     uint32_t number;
-    return token.kind == GANTRY_PTX_NAME &&
-           gantry_name_index_find(&uses->scratch_names, token.text, token.length, &number);
+    bool found = gantry_name_index_find(&graph->module->function_names, name.text, name.length, &number);
+    return found ? &graph->functions[number] : NULL;
 }
 
-/* With a size, as -rdc gives for a variable of another file, .extern .shared is static memory. */
-gantry_status gantry_ptx_uses_read_extern(gantry_ptx_uses *uses, gantry_ptx_lexer *lexer) {
-    if (!gantry_ptx_accept(lexer, ".shared")) {
-        uses->imports_data |= gantry_ptx_at(lexer, ".global") || gantry_ptx_at(lexer, ".const");
-        return GANTRY_OK;
-    }
-    while (lexer->token.kind == GANTRY_PTX_DIRECTIVE || lexer->token.kind == GANTRY_PTX_NUMBER) gantry_ptx_take(lexer);
-    do {
-        if (lexer->token.kind != GANTRY_PTX_NAME) return GANTRY_PTX_EXPECTED(lexer, "a variable's name");
-        gantry_ptx_token name = gantry_ptx_take(lexer);
-        bool has_size = true;
-        while (gantry_ptx_accept(lexer, "[")) {
-            has_size &= !gantry_ptx_at(lexer, "]") && !gantry_ptx_at(lexer, "0");
-            if (lexer->token.kind == GANTRY_PTX_NUMBER) gantry_ptx_take(lexer);
-            gantry_ptx_accept(lexer, "]");
-        }
-        uint32_t number;
-        if (!has_size)
-            GANTRY_TRY(gantry_name_index_add(&uses->scratch_names, &uses->arena, name.text, name.length, &number));
-    } while (gantry_ptx_accept(lexer, ","));
+static gantry_status note_call(body *found, gantry_ptx_span name) {
+    gantry_vertex *callee = find_function(found->graph, name);
+    if (callee) return gantry_vertex_link(found->graph->arena, callee, found->function);
+    found->marks |= *name.text == '%' ? CALLS_POINTER : marks_of_undefined(name);
     return GANTRY_OK;
 }
 
-static bool at_statement_end(const gantry_ptx_lexer *lexer) {
-    return gantry_ptx_at_end(lexer) || gantry_ptx_at(lexer, ";");
+static bool is_scratch(const call_graph *graph, gantry_ptx_span name) {
+    uint32_t number;
+    return gantry_name_index_find(&graph->scratch_names, name.text, name.length, &number);
 }
 
-static void take_modifiers(gantry_ptx_lexer *lexer, instruction *current) {
-    while (lexer->token.kind == GANTRY_PTX_DIRECTIVE) {
-        gantry_ptx_token modifier = gantry_ptx_take(lexer);
-        current->is_add |= gantry_ptx_is(modifier, ".add");
-        current->has_16_bits |= modifier.length == 4 && memcmp(modifier.text + 2, "16", 2) == 0;
-        current->is_release |= gantry_ptx_is(modifier, ".release");
-        current->is_or |= gantry_ptx_is(modifier, ".or");
-        current->is_uncached |= gantry_ptx_is(modifier, ".acquire") || gantry_ptx_is(modifier, ".volatile") ||
-                                gantry_ptx_is(modifier, ".relaxed") || gantry_ptx_is(modifier, ".cv");
-        current->is_within_cluster |= strncmp(modifier.text, ".shared", strlen(".shared")) == 0 ||
-                                      gantry_ptx_is(modifier, ".local") || gantry_ptx_is(modifier, ".cta") ||
-                                      gantry_ptx_is(modifier, ".cluster");
+/* With a size, as -rdc gives for a variable of another file, .extern .shared is static memory. Other data from another
+ * file may hold pointers to its functions. */
+static gantry_status note_variables(body *found, const gantry_ptx_variable *variable) {
+    call_graph *graph = found->graph;
+    for (uint32_t number; variable; variable = variable->next) {
+        gantry_ptx_span name = variable->name;
+        if (!variable->is_external)
+            found->hides_scratch |= is_scratch(graph, name);
+        else if (!gantry_ptx_is(variable->space, ".shared"))
+            graph->pointer_marks |= CALLS_UNDEFINED;
+        else if (variable->is_unsized)
+            GANTRY_TRY(gantry_name_index_add(&graph->scratch_names, graph->arena, name.text, name.length, &number));
     }
+    return GANTRY_OK;
 }
 
-/* `token` has just been taken, and `result` is the instruction's first operand. */
-static void note_index(const gantry_ptx_lexer *lexer, gantry_ptx_token token, gantry_ptx_token result,
-                       const instruction *current, body *found) {
-    enum { KEPT = sizeof found->short_indices / sizeof token };
-    for (int i = 0; current->has_16_bits && gantry_ptx_is(current->opcode, "cvt") && i < KEPT; i++)
-        if (token.length && token.length == found->short_indices[i].length &&
-            memcmp(token.text, found->short_indices[i].text, token.length) == 0)
+static bool has_16_bits(const gantry_ptx_statement *instruction) {
+    for (uint32_t i = 0; i < instruction->modifier_count; i++)
+        if (instruction->modifiers[i].length == 4 && memcmp(instruction->modifiers[i].text + 2, "16", 2) == 0)
+            return true;
+    return false;
+}
+
+static void note_name(body *found, const gantry_ptx_statement *instruction, bool is_short,
+                      const gantry_ptx_term *term) {
+    enum { KEPT = GANTRY_COUNT_OF(found->short_indices) };
+    gantry_ptx_span name = term->text;
+    if (is_scratch(found->graph, name)) found->marks |= NAMES_SCRATCH;
+    if (gantry_ptx_is(name, "%envreg1") || gantry_ptx_is(name, "%envreg2")) found->marks |= READS_WORKSPACE;
+    for (int i = 0; is_short && gantry_ptx_is(instruction->name, "cvt") && i < KEPT; i++)
+        if (name.length == found->short_indices[i].length &&
+            memcmp(name.text, found->short_indices[i].text, name.length) == 0)
             found->marks |= FIXES_GRID;
-    if (!gantry_ptx_is(token, "%ctaid") && !gantry_ptx_is(token, "%nctaid") && !gantry_ptx_is(token, "%clusterid") &&
-        !gantry_ptx_is(token, "%nclusterid"))
+    if (!GANTRY_PTX_IS_ANY(name, "%ctaid", "%nctaid", "%clusterid", "%nclusterid")) return;
+    found->reads_group_count |= gantry_ptx_is(name, "%nctaid");
+    if (is_short || !term->component.length) found->marks |= FIXES_GRID;
+    if (!gantry_ptx_is(term->component, ".x"))
+        found->short_indices[found->short_index_count++ % KEPT] = instruction->terms[0].text;
+}
+
+static bool matches(const gantry_ptx_statement *instruction, const char *opcode, uint64_t last_operand) {
+    if (!gantry_ptx_is(instruction->name, opcode) || !instruction->operand_count) return false;
+    const gantry_ptx_operand *last = &instruction->operands[instruction->operand_count - 1];
+    return last->shape == GANTRY_PTX_SUM && last->term_count == 1 && last->terms->is_integer &&
+           last->terms->value == last_operand;
+}
+
+static void note_access(body *found, const gantry_ptx_statement *instruction) {
+#define HAS(modifier) gantry_ptx_has_modifier(instruction, modifier)
+    if (HAS(".shared") || HAS(".local") || HAS(".cta") || HAS(".cluster") || HAS(".param")) return;
+    if (gantry_ptx_is(instruction->name, "ld")) {
+        if (HAS(".acquire") || HAS(".volatile") || HAS(".relaxed") || HAS(".cv")) found->marks |= POLLS;
         return;
-    if (current->has_16_bits || lexer->token.kind != GANTRY_PTX_DIRECTIVE) found->marks |= FIXES_GRID;
-    if (!gantry_ptx_at(lexer, ".x")) found->short_indices[found->short_index_count++ % KEPT] = result;
-}
-
-static void take_operands(const gantry_ptx_uses *uses, gantry_ptx_lexer *lexer, body *found, instruction *current) {
-    gantry_ptx_token result = lexer->token;
-    for (bool negative = false; !at_statement_end(lexer);) {
-        gantry_ptx_token token = gantry_ptx_take(lexer);
-        if (is_scratch(uses, token)) found->marks |= NAMES_SCRATCH;
-        if (gantry_ptx_is(token, "%envreg1") || gantry_ptx_is(token, "%envreg2")) found->marks |= READS_WORKSPACE;
-        note_index(lexer, token, result, current, found);
-        found->reads_group_count |= gantry_ptx_is(token, "%nctaid");
-
-        current->ends_with_integer = gantry_ptx_integer(token, &current->last_integer);
-        if (current->ends_with_integer) {
-            uint32_t bits = (uint32_t)(negative ? -current->last_integer : current->last_integer);
-            found->has_flip_constant |= bits == 0x80000000 || bits == 0x80000001;
-        }
-        negative = gantry_ptx_is(token, "-");
     }
+    if ((HAS(".add") || HAS(".or")) && matches(instruction, "atom", 0)) found->marks |= POLLS;
+    found->adds_atomically |= HAS(".add");
+    found->releases_one |= HAS(".add") && HAS(".release") && matches(instruction, "atom", 1);
+#undef HAS
 }
 
-static bool matches(const instruction *current, const char *opcode, uint64_t last_operand) {
-    return current->ends_with_integer && current->last_integer == last_operand &&
-           gantry_ptx_is(current->opcode, opcode);
-}
-
-static void note_instruction(body *found, const instruction *current) {
-    if (gantry_ptx_is(current->opcode, "trap")) found->marks |= TRAPS;
-    if (gantry_ptx_is(current->opcode, "clusterlaunchcontrol")) found->marks |= FIXES_GRID;
-    if (!current->is_within_cluster) {
-        bool only_reads = (current->is_add || current->is_or) && matches(current, "atom", 0);
-        if (only_reads || (current->is_uncached && gantry_ptx_is(current->opcode, "ld"))) found->marks |= POLLS;
-        found->adds_atomically |= current->is_add && gantry_ptx_is(current->opcode, "atom");
-        found->releases_one |= current->is_add && current->is_release && matches(current, "atom", 1);
+static gantry_status note_statement(void *context, const gantry_ptx_statement *statement) {
+    body *found = context;
+    gantry_ptx_span opcode = statement->name;
+    if (statement->kind == GANTRY_PTX_LABEL) found->hides_scratch |= is_scratch(found->graph, statement->name);
+    if (statement->kind != GANTRY_PTX_INSTRUCTION) return note_variables(found, statement->variables);
+    bool is_short = has_16_bits(statement);
+    for (uint32_t i = 0; i < statement->term_count; i++) {
+        const gantry_ptx_term *term = &statement->terms[i];
+        if (term->is_name) note_name(found, statement, is_short, term);
+        uint32_t bits = (uint32_t)(term->sign == '-' ? -term->value : term->value);
+        found->has_flip_constant |= term->is_integer && (bits == 0x80000000 || bits == 0x80000001);
     }
-    found->takes_remainder |= gantry_ptx_is(current->opcode, "rem");
+    if (gantry_ptx_is(opcode, "trap")) found->marks |= TRAPS;
+    if (gantry_ptx_is(opcode, "clusterlaunchcontrol")) found->marks |= FIXES_GRID;
+    if (gantry_ptx_is(opcode, "ld") || gantry_ptx_is(opcode, "atom")) note_access(found, statement);
+    found->takes_remainder |= gantry_ptx_is(opcode, "rem");
     /* thread_group::sync() switches on bits 1 to 7 of any kind of group, where 3 stands for the grid. */
     found->extracts_group_type |=
-        matches(current, "and", 127) || matches(current, "shr", 25) || matches(current, "bfe", 7);
-    found->compares_with_grid_type |= matches(current, "setp", 3);
-}
-
-/* call (results), callee, (arguments). The callee may be a register. */
-static gantry_status take_callee(gantry_ptx_uses *uses, gantry_ptx_lexer *lexer, body *found) {
-    if (gantry_ptx_accept(lexer, "(")) {
-        while (!at_statement_end(lexer) && !gantry_ptx_accept(lexer, ")")) gantry_ptx_take(lexer);
-        gantry_ptx_accept(lexer, ",");
-    }
-    if (lexer->token.kind != GANTRY_PTX_NAME) return GANTRY_PTX_EXPECTED(lexer, "a function to call");
-    gantry_ptx_token name = gantry_ptx_take(lexer);
-    uint32_t callee;
-    if (name.text[0] == '%' && !gantry_name_index_find(&uses->function_names, name.text, name.length, &callee)) {
-        found->marks |= CALLS_POINTER;
-        return GANTRY_OK;
-    }
-    GANTRY_TRY(find_function(uses, name, &callee));
-    return add_call(uses, found->number, callee);
-}
-
-/* .loc and .file have no semicolon. Taking any directive for a declaration would swallow the next instruction. */
-static bool take_position(gantry_ptx_lexer *lexer) {
-    if (!gantry_ptx_accept(lexer, ".loc") && !gantry_ptx_accept(lexer, ".file")) return false;
-    for (;;) {
-        if (gantry_ptx_accept(lexer, "function_name") || lexer->token.kind == GANTRY_PTX_NUMBER ||
-            lexer->token.kind == GANTRY_PTX_STRING)
-            gantry_ptx_take(lexer);
-        else if (!gantry_ptx_accept(lexer, ",") && !gantry_ptx_accept(lexer, "+") &&
-                 !gantry_ptx_accept(lexer, "inlined_at"))
-            return true;
-    }
-}
-
-static gantry_status take_statement(gantry_ptx_uses *uses, gantry_ptx_lexer *lexer, body *found) {
-    if (take_position(lexer)) return GANTRY_OK;
-    if (gantry_ptx_accept(lexer, ".extern")) GANTRY_TRY(gantry_ptx_uses_read_extern(uses, lexer));
-    if (lexer->token.kind == GANTRY_PTX_DIRECTIVE) {
-        while (!at_statement_end(lexer)) found->hides_scratch |= is_scratch(uses, gantry_ptx_take(lexer));
-        return GANTRY_OK;
-    }
-    if (gantry_ptx_accept(lexer, "@")) {
-        gantry_ptx_accept(lexer, "!");
-        gantry_ptx_take(lexer);
-    }
-    instruction current = {.opcode = gantry_ptx_take(lexer)};
-    if (current.opcode.kind != GANTRY_PTX_NAME) return GANTRY_OK;
-    if (gantry_ptx_accept(lexer, ":")) {
-        found->hides_scratch |= is_scratch(uses, current.opcode);
-        return GANTRY_OK;
-    }
-    take_modifiers(lexer, &current);
-    if (gantry_ptx_is(current.opcode, "call")) GANTRY_TRY(take_callee(uses, lexer, found));
-    take_operands(uses, lexer, found, &current);
-    note_instruction(found, &current);
-    return GANTRY_OK;
+        matches(statement, "and", 127) || matches(statement, "shr", 25) || matches(statement, "bfe", 7);
+    found->compares_with_grid_type |= matches(statement, "setp", 3);
+    return gantry_ptx_is(opcode, "call") ? note_call(found, gantry_ptx_call_of(statement).callee->text) : GANTRY_OK;
 }
 
 static uint32_t conclude(const body *found) {
@@ -253,87 +172,41 @@ static uint32_t conclude(const body *found) {
     return marks;
 }
 
-gantry_status gantry_ptx_uses_read_body(gantry_ptx_uses *uses, gantry_ptx_token name, bool is_kernel,
-                                        gantry_ptx_lexer header, gantry_ptx_lexer *lexer) {
-    body found = {0};
-    GANTRY_TRY(find_function(uses, name, &found.number));
-    if (uses->functions[found.number].is_defined) return GANTRY_PTX_EXPECTED(lexer, "one body for each function");
-    while (header.token.text < lexer->token.text) found.hides_scratch |= is_scratch(uses, gantry_ptx_take(&header));
-
-    size_t depth = 0;
-    do {
-        if (gantry_ptx_at_end(lexer)) return GANTRY_PTX_EXPECTED(lexer, "'}'");
-        if (gantry_ptx_accept(lexer, "{"))
-            depth++;
-        else if (gantry_ptx_accept(lexer, "}"))
-            depth--;
-        else
-            GANTRY_TRY(take_statement(uses, lexer, &found));
-    } while (depth > 0);
-
-    function *defined = &uses->functions[found.number];
-    defined->marks = conclude(&found);
-    defined->is_defined = true;
-    defined->is_kernel = is_kernel;
+static gantry_status read_function(call_graph *graph, const gantry_ptx_function *function) {
+    body found = {graph, .function = find_function(graph, function->name)};
+    GANTRY_TRY(note_variables(&found, function->results));
+    GANTRY_TRY(note_variables(&found, function->parameters));
+    GANTRY_TRY(gantry_ptx_walk(graph->module, function, note_statement, &found));
+    if (function->alias.length) GANTRY_TRY(note_call(&found, function->alias));
+    bool is_defined = function->body.text || function->alias.length;
+    found.function->marks = is_defined ? conclude(&found) : marks_of_undefined(function->name);
+    if (!function->is_kernel) graph->pointer_marks |= found.function->marks;
     return GANTRY_OK;
 }
 
-gantry_status gantry_ptx_uses_declare(gantry_ptx_uses *uses, gantry_ptx_token name) {
-    uint32_t number;
-    return find_function(uses, name, &number);
-}
-
-gantry_status gantry_ptx_uses_alias(gantry_ptx_uses *uses, gantry_ptx_token alias, gantry_ptx_token target) {
-    uint32_t caller, callee;
-    GANTRY_TRY(find_function(uses, alias, &caller));
-    GANTRY_TRY(find_function(uses, target, &callee));
-    if (!uses->functions[caller].is_defined) uses->functions[caller].marks = 0;
-    return add_call(uses, caller, callee);
-}
-
-/* A function is queued again only when it gains a mark, and there are few marks. */
-gantry_status gantry_ptx_uses_resolve(gantry_ptx_uses *uses) {
-    uint32_t queued = uses->function_names.count;
-    uint32_t *queue = gantry_arena_allocate(&uses->arena, queued, sizeof *queue);
-    if (!queue) return GANTRY_FAIL_MEMORY();
-    uses->pointer_marks = uses->imports_data ? CALLS_UNDEFINED : 0;
-    for (uint32_t i = 0; i < queued; i++) {
-        if (!uses->functions[i].is_kernel) uses->pointer_marks |= uses->functions[i].marks;
-        uses->functions[i].is_queued = true;
-        queue[i] = i;
-    }
-    while (queued > 0) {
-        function *callee = &uses->functions[queue[--queued]];
-        callee->is_queued = false;
-        for (uint32_t i = 0; i < callee->caller_count; i++) {
-            function *caller = &uses->functions[callee->callers[i]];
-            if ((callee->marks & ~caller->marks) == 0) continue;
-            caller->marks |= callee->marks;
-            if (!caller->is_queued) queue[queued++] = callee->callers[i];
-            caller->is_queued = true;
-        }
-    }
-    return GANTRY_OK;
-}
-
-static gantry_fact judge(bool certain, bool possible) {
-    return certain ? GANTRY_FACT_YES : possible ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
-}
-
-void gantry_ptx_uses_describe(const gantry_ptx_uses *uses, gantry_kernel_facts *kernel) {
-    uint32_t number;
-    if (!gantry_name_index_find(&uses->function_names, kernel->symbol, strlen(kernel->symbol), &number)) return;
-    uint32_t marks = uses->functions[number].marks;
-    uint32_t possible = marks | (marks & CALLS_POINTER ? uses->pointer_marks : 0);
+static void describe(const call_graph *graph, gantry_kernel_facts *kernel) {
+    uint32_t marks = find_function(graph, (gantry_ptx_span){kernel->symbol, strlen(kernel->symbol)})->marks;
+    uint32_t possible = marks | (marks & CALLS_POINTER ? graph->pointer_marks : 0);
     kernel->grid = marks & (CALLS_POINTER | CALLS_UNDEFINED | CALLS_LIBRARY) ? GANTRY_GRID_UNSEEN_CALLS
                    : marks & FIXES_GRID                                      ? GANTRY_GRID_COMPILED_IN
                                                                              : GANTRY_GRID_MOVES;
     kernel->uses_scratch =
-        judge(marks & NAMES_SCRATCH, possible & (NAMES_SCRATCH | MAY_NAME_SCRATCH | CALLS_UNDEFINED));
-    kernel->uses_grid_barrier =
-        judge((marks & GRID_BARRIER) == GRID_BARRIER, possible & (ARRIVES | MAY_ARRIVE | POLLS | CALLS_UNDEFINED));
+        gantry_fact_of(marks & NAMES_SCRATCH, possible & (NAMES_SCRATCH | MAY_NAME_SCRATCH | CALLS_UNDEFINED));
+    kernel->uses_grid_barrier = gantry_fact_of((marks & GRID_BARRIER) == GRID_BARRIER,
+                                               possible & (ARRIVES | MAY_ARRIVE | POLLS | CALLS_UNDEFINED));
 }
 
-void gantry_ptx_uses_free(gantry_ptx_uses *uses) {
-    gantry_arena_free(&uses->arena);
+gantry_status gantry_ptx_uses_find(const gantry_ptx_module *module, gantry_arena *temporary,
+                                   gantry_program_facts *facts) {
+    uint32_t count = module->function_names.count;
+    call_graph graph = {module, temporary, .functions = gantry_arena_allocate(temporary, count, sizeof(gantry_vertex))};
+    if (!graph.functions) return GANTRY_FAIL_MEMORY();
+    for (const gantry_ptx_statement *at = module->statements; at; at = at->next) {
+        GANTRY_TRY(note_variables(&(body){.graph = &graph}, at->variables));
+        if (at->kind == GANTRY_PTX_FUNCTION && at->function == gantry_ptx_find_function(module, at->function->name))
+            GANTRY_TRY(read_function(&graph, at->function));
+    }
+    for (uint32_t i = 0; i < count; i++) gantry_vertex_spread(&graph.functions[i]);
+    for (uint32_t i = 0; i < facts->kernel_count; i++) describe(&graph, &facts->kernels[i]);
+    return GANTRY_OK;
 }

@@ -52,102 +52,71 @@ gantry_variant_grid gantry_variant_grid_of(const gantry_plan *shape, const uint6
 
 typedef struct variant {
     gantry_ptx_rewriter rewriter;
-    const char *symbol;
-    gantry_name_index variables;
     gantry_variable_finder *find;
     void *finder;
 } variant;
 
 /* Without clusters, each group is a cluster of its own. */
-static const char *register_for(gantry_ptx_token token) {
-    if (gantry_ptx_is(token, "%ctaid") || gantry_ptx_is(token, "%clusterid")) return "%gantry_id_";
-    return gantry_ptx_is(token, "%nctaid") || gantry_ptx_is(token, "%nclusterid") ? "%gantry_count_" : NULL;
+static const char *register_for(const gantry_ptx_term *term) {
+    if (!GANTRY_PTX_IS_ANY(term->component, ".x", ".y", ".z")) return NULL;
+    if (GANTRY_PTX_IS_ANY(term->text, "%ctaid", "%clusterid")) return "%gantry_id_";
+    return GANTRY_PTX_IS_ANY(term->text, "%nctaid", "%nclusterid") ? "%gantry_count_" : NULL;
 }
 
-static void rewrite_index(gantry_ptx_rewriter *r, const char *name) {
-    gantry_ptx_lexer ahead = r->lexer;
-    gantry_ptx_take(&ahead);
-    gantry_ptx_token component = gantry_ptx_take(&ahead);
-    if (!gantry_ptx_is(component, ".x") && !gantry_ptx_is(component, ".y") && !gantry_ptx_is(component, ".z")) {
-        gantry_ptx_take(&r->lexer);
-        return;
+/* The term that names one of the module's global variables, or NULL. Only a driver's cache of an address that is the
+ * same from run to run can hit, so the compiler's own read-only tables keep their copies. */
+static const gantry_ptx_term *find_variable(const gantry_ptx_module *module, const gantry_ptx_statement *instruction) {
+    for (uint32_t i = 0; i < instruction->term_count; i++) {
+        gantry_ptx_span name = instruction->terms[i].text;
+        const gantry_ptx_variable *variable = gantry_ptx_find_variable(module->scope, name);
+        if (variable && gantry_ptx_is(variable->space, ".global") &&
+            variable == gantry_ptx_find_variable(instruction->scope, name))
+            return *name.text == '$' || gantry_ptx_starts(name, "__cudart_") ? NULL : &instruction->terms[i];
     }
-    gantry_ptx_insert(r, name);
-    gantry_buffer_append(r->out, component.text + 1, 1);
-    r->lexer = ahead;
-    gantry_ptx_drop(r);
+    return NULL;
 }
 
-/* The address of the variable that the statement names, and where it does; or 0. Only a driver's cache of an address
- * that is the same from run to run can hit, so the compiler's own read-only tables keep their copies. */
-static uint64_t find_variable(gantry_ptx_rewriter *r, const char **place) {
-    const variant *self = (variant *)r;
-    gantry_ptx_lexer ahead = r->lexer;
-    gantry_ptx_take_guard(&ahead);
-    if (ahead.token.kind == GANTRY_PTX_NAME) gantry_ptx_take(&ahead); /* a variable may have an opcode's name */
-    while (!gantry_ptx_at_end(&ahead) && !gantry_ptx_at(&ahead, ";") &&
-           !gantry_ptx_is_variable(r, &self->variables, ahead.token))
-        gantry_ptx_take(&ahead);
-    gantry_ptx_token token = ahead.token;
-    if (!gantry_ptx_has_name(&self->variables, token) || *token.text == '$' || strncmp(token.text, "__cudart_", 9) == 0)
-        return 0;
-    const char *name = gantry_arena_copy(&r->arena, token.text, token.length);
-    r->out->failed |= !name;
-    *place = token.text;
-    return name ? self->find(self->finder, name) : 0;
-}
-
-static void rewrite_instruction(gantry_ptx_rewriter *r) {
-    gantry_ptx_lexer *lexer = &r->lexer;
-    const char *variable = NULL;
-    uint64_t address = find_variable(r, &variable);
+static gantry_status rewrite_statement(gantry_ptx_rewriter *rewriter, const gantry_ptx_statement *statement) {
+    if (statement->kind != GANTRY_PTX_INSTRUCTION || gantry_ptx_is(statement->name, "call")) return GANTRY_OK;
+    const variant *self = (variant *)rewriter;
+    const gantry_ptx_term *variable = find_variable(rewriter->module, statement);
+    const char *name =
+        variable ? gantry_arena_copy(&rewriter->arena, variable->text.text, variable->text.length) : NULL;
+    if (variable && !name) return GANTRY_FAIL_MEMORY();
+    uint64_t address = name ? self->find(self->finder, name) : 0;
     if (address) {
-        gantry_ptx_insert(r, "{ .reg .b64 %gantry_variable; mov.u64 %gantry_variable, ");
-        gantry_buffer_format(r->out, "%" PRIu64 "; ", address);
+        gantry_ptx_insert(rewriter, statement->text.text, "{ .reg .b64 %gantry_variable; mov.u64 %gantry_variable, ");
+        gantry_buffer_format(rewriter->out, "%" PRIu64 "; ", address);
     }
-    while (!gantry_ptx_at_end(lexer) && !gantry_ptx_accept(lexer, ";")) {
-        const char *index = register_for(lexer->token);
-        if (index) {
-            rewrite_index(r, index);
-        } else if (address && lexer->token.text == variable) {
-            gantry_ptx_insert(r, "%gantry_variable");
-            gantry_ptx_take(lexer);
-            gantry_ptx_drop(r);
-        } else if (gantry_ptx_is(gantry_ptx_take(lexer), "call")) {
-            gantry_ptx_rewrite_call(r);
-        }
+    for (uint32_t i = 0; i < statement->term_count; i++) {
+        const gantry_ptx_term *term = &statement->terms[i];
+        const char *index = register_for(term);
+        if (index)
+            gantry_ptx_replace(rewriter, gantry_ptx_between(term->text.text, term->component.text + 1), index);
+        else if (address && term == variable)
+            gantry_ptx_replace(rewriter, term->text, "%gantry_variable");
     }
-    if (address) gantry_ptx_insert(r, "} ");
-}
-
-static void rewrite_entry(gantry_ptx_rewriter *r) {
-    gantry_ptx_lexer *lexer = &r->lexer;
-    if (gantry_ptx_is(gantry_ptx_take(lexer), ((variant *)r)->symbol)) {
-        gantry_ptx_extend_list(r, ".param .align 8 .b8 gantry_grid[56]");
-        gantry_ptx_rewrite_body(r, prologue);
-    } else if (gantry_ptx_reach_body(lexer)) {
-        gantry_ptx_insert(r, "{ ret; }\n");
-        gantry_ptx_take_block(lexer, "{", "}");
-        gantry_ptx_drop(r);
-    }
-}
-
-static void note_variable(gantry_ptx_rewriter *r, const gantry_ptx_variable *variable) {
-    if (gantry_ptx_is(variable->space, ".global") && !variable->is_in_body)
-        gantry_ptx_add_name(r, &((variant *)r)->variables, variable->name);
+    if (address) gantry_ptx_insert(rewriter, gantry_ptx_end(statement->text), " }");
+    return GANTRY_OK;
 }
 
 gantry_status gantry_ptx_variant_make(const gantry_source *ptx, const char *symbol, gantry_variable_finder *find,
                                       void *finder, gantry_buffer *text) {
-    static const gantry_ptx_pass pass = {
-        .declarations = "",
-        .parameters = EACH_REGISTER(".reg .b32 "),
-        .arguments = EACH_REGISTER(""),
-        .prototype = ".reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _",
-        .function_prologue = "",
-        .entry = rewrite_entry,
-        .statement = rewrite_instruction,
-        .variable = note_variable};
-    variant self = {{&pass, .out = text}, symbol, .find = find, .finder = finder};
-    return gantry_ptx_rewrite(&self.rewriter, ptx);
+    const gantry_ptx_pass pass = {.declarations = "",
+                                  .kernel_parameter = ".param .align 8 .b8 gantry_grid[56]",
+                                  .parameters = EACH_REGISTER(".reg .b32 "),
+                                  .arguments = EACH_REGISTER(""),
+                                  .prototype =
+                                      ".reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _, .reg .b32 _",
+                                  .kernel_prologue = prologue,
+                                  .function_prologue = "",
+                                  .only_kernel = symbol,
+                                  .visit = rewrite_statement};
+    gantry_arena arena = {0};
+    gantry_ptx_module module;
+    variant self = {{&pass, &module, .out = text}, find, finder};
+    gantry_status status = gantry_ptx_parse(ptx, &arena, &module);
+    if (status == GANTRY_OK) status = gantry_ptx_rewrite(&self.rewriter);
+    gantry_arena_free(&arena);
+    return status;
 }

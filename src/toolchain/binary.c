@@ -6,6 +6,7 @@
 #include "formats/fatbin/fatbin.h"
 #include "formats/native.h"
 #include "model/nvidia.h"
+#include "ptx/facts.h"
 
 typedef gantry_status code_reader(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 

@@ -6,7 +6,7 @@
 #include "base/numbers.h"
 #include "formats/elf/file.h"
 #include "formats/text/skim.h"
-#include "ptx/lexer.h"
+#include "ptx/module.h"
 
 /* What a source's words say of its language. */
 typedef struct signs {
@@ -30,9 +30,7 @@ static gantry_format format_by_magic(const gantry_source *source) {
     for (gantry_format format = 0; format < (int)GANTRY_FORMAT_COUNT; format++)
         for (int i = 0; i < 2 && gantry_formats[format].magic[i]; i++)
             if (starts_with(source, gantry_formats[format].magic[i])) return format;
-    gantry_ptx_lexer lexer;
-    gantry_ptx_lexer_begin(&lexer, source);
-    return gantry_ptx_at(&lexer, ".version") ? GANTRY_FORMAT_PTX : GANTRY_FORMAT_AUTO;
+    return gantry_ptx_is_module(source) ? GANTRY_FORMAT_PTX : GANTRY_FORMAT_AUTO;
 }
 
 static gantry_status detect_elf(const gantry_source *source, gantry_format *format) {

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "check/ptx/checks.h"
 #include "check/ptx/sites.h"
-#include "ptx/instruction.h"
 #include "ptx/variant.h"
 #include "support/test.h"
 #include "toolchain/build.h"
@@ -17,13 +16,17 @@ static struct {
     gantry_buffer original, text;
     const char *path;
     gantry_source source;
+    gantry_arena arena;
+    gantry_ptx_module module;
     gantry_ptx_checked needs;
 } last;
 
 static gantry_status add_checks(void) {
     gantry_buffer_free(&last.text);
     last.source = (gantry_source){.path = last.path, .data = last.original.data, .size = last.original.size};
-    return gantry_ptx_checks_add(&last.source, &last.text, &last.needs);
+    gantry_arena_free(&last.arena);
+    EXPECT_OK(gantry_ptx_parse(&last.source, &last.arena, &last.module));
+    return gantry_ptx_checks_add(&last.module, &last.text, &last.needs);
 }
 
 static void read_ptx(const char *path) {
@@ -133,7 +136,7 @@ static void expect_site(const char *instruction, uint64_t bytes, const char *pla
     while (strncmp(at, call, strlen(call)) != 0) at--;
     char *rest;
     gantry_buffer text = {0};
-    gantry_ptx_site_describe(&last.source, strtoull(at + strlen(call), &rest, 10), &text);
+    gantry_ptx_site_describe(&last.module, strtoull(at + strlen(call), &rest, 10), &text);
     EXPECT_TEXT(gantry_buffer_text(&text), place);
     EXPECT_EQUAL(strtoull(rest + 1, NULL, 10) & 0xff, bytes);
     gantry_buffer_free(&text);
@@ -228,4 +231,24 @@ TEST(an_instruction_that_moves_memory_unseen_is_refused_by_name) {
             "\"l\"(p)); }",
             GANTRY_FORMAT_CUDA);
     EXPECT_ERROR(add_checks(), "unsupported", "k.cu", "cp.async.ca.shared.global,", "guards");
+}
+
+static gantry_status check_text(const char *functions) {
+    last.path = "k.ptx";
+    gantry_buffer_free(&last.original);
+    gantry_buffer_format(&last.original, ".version 8.0\n.target sm_90\n.address_size 64\n%s", functions);
+    return add_checks();
+}
+
+TEST(an_access_to_an_arrays_element_by_its_index_is_refused) {
+    EXPECT_ERROR(check_text(".global .u32 a[4]; .entry k() { .reg .b32 r; ld.global.u32 r, a[1]; }"), "unsupported",
+                 "ld.global.u32,", "guards");
+}
+
+TEST(a_function_takes_no_line_from_the_one_before_it) {
+    EXPECT_OK(check_text(".file 1 \"k.cu\"\n.func f(.reg .b64 p) { .loc 1 7 1 st.u32 [p], 1; }\n"
+                         ".func g(.reg .b64 p) { st.u16 [p], 1; }"));
+    expect_site("st.u32", 4, "k.cu:7");
+    expect_site("st.u16", 2, "");
+    expect_assembles(last.text.data, "two functions");
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "formats/native.h"
+#include "ptx/facts.h"
 #include "support/damage.h"
 #include "toolchain/detect.h"
 

@@ -3,7 +3,7 @@
 
 #include "assemble.h"
 #include "base/file.h"
-#include "formats/native.h"
+#include "ptx/facts.h"
 #include "ptx/variant.h"
 #include "support/test.h"
 

@@ -1,7 +1,7 @@
 #include <time.h>
 
 #include "base/buffer.h"
-#include "formats/native.h"
+#include "ptx/facts.h"
 #include "support/damage.h"
 
 #define HEADER ".version 8.7\n.target sm_90a, debug\n.address_size 64\n"
@@ -172,6 +172,20 @@ TEST(damaged_text_is_read_safely) {
 }
 
 /* A walk from each kernel would take billions of steps, and a recursive one would go very deep. */
+TEST(a_long_instruction_takes_linear_time) {
+    enum { COUNT = 300000 };
+    gantry_buffer text = {0};
+    gantry_buffer_append_text(&text, HEADER ".entry k() { cvt");
+    for (int i = 0; i < COUNT; i++) gantry_buffer_append_text(&text, ".u32");
+    for (int i = 0; i < COUNT; i++) gantry_buffer_append_text(&text, " %ctaid.x,");
+    gantry_buffer_append_text(&text, " %ctaid; }");
+    clock_t start = clock();
+    EXPECT_OK(read_text(gantry_buffer_text(&text)));
+    EXPECT(clock() - start < 5 * CLOCKS_PER_SEC);
+    EXPECT_EQUAL(facts.kernels[0].grid, GANTRY_GRID_COMPILED_IN);
+    gantry_buffer_free(&text);
+}
+
 TEST(long_call_chains_take_linear_time) {
     enum { COUNT = 50000 };
     gantry_buffer text = {0};

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "support/damage.h"
 
+#define HEAD ".version 8.0\n.target sm_90\n"
 #define ENTRY(kind, body) ".visible .entry gantry_" kind "_k(.param .u64 k_param_0) {\n" body "\nret; }\n"
 #define POINTER "ld.param.u64 %rd1, [k_param_0]; "
 #define TABLE "mov.u64 %rd2, table; "
@@ -20,9 +21,12 @@ static gantry_status read_portable(const gantry_source *source, gantry_arena *ar
     return gantry_ptx_traits_read(source, facts);
 }
 
-static gantry_kernel_traits traits_of(const char *text) {
+static gantry_kernel_traits traits_of(const char *functions) {
+    gantry_buffer text = {0};
+    gantry_buffer_format(&text, HEAD "%s", functions);
     gantry_program_facts facts;
-    EXPECT_OK(read_portable(&(gantry_source){.path = "k.ptx", .data = text, .size = strlen(text)}, NULL, &facts));
+    EXPECT_OK(read_portable(&(gantry_source){.path = "k.ptx", .data = text.data, .size = text.size}, NULL, &facts));
+    gantry_buffer_free(&text);
     return facts.kernels[0].traits;
 }
 
@@ -55,6 +59,13 @@ TEST(an_early_read_is_found_wherever_it_is) {
     EXPECT(!traits_of(ENTRY("direct", "") ENTRY("direct_other", EARLY_READ)).reads_early);
 }
 
+TEST(a_kernel_awaits_its_predecessor_only_if_each_entry_point_does) {
+#define WAIT "griddepcontrol.wait;"
+    EXPECT(traits_of(ENTRY("direct", WAIT) ENTRY("rows", WAIT)).awaits_predecessor);
+    EXPECT(!traits_of(ENTRY("direct", WAIT) ENTRY("rows", "griddepcontrol.launch_dependents;")).awaits_predecessor);
+    EXPECT(!traits_of(ENTRY("direct_other", WAIT)).awaits_predecessor);
+}
+
 TEST(only_a_certain_table_may_be_read_early) {
     EXPECT(!traits_of(ENTRY("direct", TABLE "add.s64 %rd2, %rd2, 4; ld.global.nc.u32 %r1, [%rd2];")).reads_early);
     EXPECT(traits_of(ENTRY("direct", POINTER TABLE "selp.b64 %rd3, %rd2, %rd1, %p1; ld.global.nc.u32 %r1, [%rd3];"))
@@ -63,7 +74,7 @@ TEST(only_a_certain_table_may_be_read_early) {
                .reads_early);
 }
 
-TEST(instructions_past_the_limits_are_cut_short) {
+TEST(an_instruction_may_be_of_any_length) {
     gantry_buffer text = {0};
     gantry_buffer_append_text(&text, ".entry gantry_direct_k() { " ELEMENT("%tid.x", "4") "st.global");
     for (int i = 0; i < 300; i++) gantry_buffer_append_text(&text, ".v128");
@@ -76,10 +87,10 @@ TEST(instructions_past_the_limits_are_cut_short) {
 }
 
 TEST(damaged_text_is_read_safely) {
-    static const char sample[] = ".func f() { " EARLY_READ "}\n" ENTRY(
+    static const char sample[] = HEAD ".func f() { " EARLY_READ "}\n" ENTRY(
         "direct", ".reg .b64 %rd<9>;\n.loc 1 2 3\n" ELEMENT("%tid.y", "4096") TABLE
         "a: b: " COLUMN_LOAD "shl.b64 %rd4, %rd3, 2; @!%p1 bra b; ld.global.nc.v2.u32 {%r2, %r3}, [%rd2+8]; bra a;"
         "{ .param .b32 p; call.uni (p), f, (); } st.global.L2::cache_hint.f32 [%rd4], %f1;") ENTRY("line", EARLY_READ);
-    EXPECT_EQUAL(damage_truncate(read_portable, sample, strlen(sample)), strlen(sample));
-    EXPECT_EQUAL(damage_mutate(read_portable, sample, strlen(sample), 20000), 20000);
+    EXPECT(damage_truncate(read_portable, sample, strlen(sample)) < strlen(sample) / 2);
+    EXPECT(damage_mutate(read_portable, sample, strlen(sample), 20000) < 20000);
 }

@@ -1,7 +1,7 @@
 /* Which kernels' grids can move, what the planner then allows, and the text of their variants. */
-#include "formats/native.h"
 #include "plan/plan.h"
 #include "plan_fixture.h"
+#include "ptx/facts.h"
 #include "ptx/variant.h"
 
 #define HEAD ".version 8.0\n.target sm_90\n.address_size 64\n"
@@ -91,7 +91,7 @@ TEST(the_variant_passes_the_grid_down_and_shares_variables) {
     EXPECT_CONTAINS(variant.data, ".func f (.reg .b32 %gantry_id_x,");
     EXPECT_CONTAINS(variant.data, "mov.u32 %r, %gantry_count_z");
     EXPECT_CONTAINS(variant.data,
-                    "%gantry_variable, 4096; @%p ld.global.u32 %r, [%gantry_variable +4]; } mov.u64 %a, table;");
+                    "%gantry_variable, 4096; @%p ld.global.u32 %r, [%gantry_variable+4]; } mov.u64 %a, table;");
     EXPECT_CONTAINS(variant.data, ".entry other() { ret; }");
     EXPECT_CONTAINS(variant.data, "call.uni f, (%gantry_id_x,");
     EXPECT_CONTAINS(variant.data, "vprintf, (a);");
@@ -103,14 +103,16 @@ static uint64_t find_any(void *unused, const char *name) {
     return strlen(name);
 }
 
-TEST(an_opcode_or_a_register_with_a_variables_name_is_left_alone) {
+TEST(an_opcode_a_register_or_a_parameter_with_a_variables_name_is_left_alone) {
     gantry_source source = source_of(HEAD ".global .u32 bar, p;\n"
                                           ".entry k { @!%q bar.sync 0; { .reg .pred q, p; { } @p not.pred q, p; } "
-                                          "ld.global.u32 %r, [p]; }\n");
+                                          "ld.global.u32 %r, [p]; }\n"
+                                          ".func f(.param .u32 p) { ld.param.u32 %r, [p]; }\n");
     gantry_buffer variant = {0};
     EXPECT_OK(gantry_ptx_variant_make(&source, "k", find_any, NULL, &variant));
     EXPECT_CONTAINS(variant.data,
                     "@!%q bar.sync 0; { .reg .pred q, p; { } @p not.pred q, p; } "
                     "{ .reg .b64 %gantry_variable; mov.u64 %gantry_variable, 1; ld.global.u32 %r, [%gantry");
+    EXPECT_CONTAINS(variant.data, "{ ld.param.u32 %r, [p]; }");
     gantry_buffer_free(&variant);
 }

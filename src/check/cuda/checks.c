@@ -12,7 +12,9 @@
 enum { FIRST_SPAN_CAPACITY = 1024 };
 
 typedef struct checked_program {
-    gantry_source original;
+    gantry_source source;
+    gantry_arena arena;
+    gantry_ptx_module original;
     gantry_buffer text;
     gantry_ptx_checked needs;
     CUfunction flush;
@@ -27,10 +29,11 @@ typedef struct queue_state {
 /* The checked text is also what variants for large grids are made from. */
 static gantry_status module_load(void *device, const gantry_artifact *artifact, void **module, void *program) {
     checked_program *self = program;
-    self->original = gantry_artifact_ptx(artifact);
-    if (!self->original.size)
+    self->source = gantry_artifact_ptx(artifact);
+    if (!self->source.size)
         return GANTRY_FAIL(UNSUPPORTED, "%s has no PTX, so 'full' can't check it; give source or PTX, or use 'guards'",
                            artifact->path);
+    GANTRY_TRY(gantry_ptx_parse(&self->source, &self->arena, &self->original));
     GANTRY_TRY(gantry_ptx_checks_add(&self->original, &self->text, &self->needs));
     gantry_source text = {.path = artifact->path, .data = self->text.data, .size = self->text.size};
     GANTRY_TRY(gantry_cuda_module_load_checked(device, artifact, &text, module));
@@ -41,7 +44,9 @@ static gantry_status module_load(void *device, const gantry_artifact *artifact, 
 }
 
 static void program_close(void *program) {
-    gantry_buffer_free(&((checked_program *)program)->text);
+    checked_program *self = program;
+    gantry_buffer_free(&self->text);
+    gantry_arena_free(&self->arena);
 }
 
 static void describe_site(const void *program, uint64_t site, gantry_buffer *place) {

@@ -5,6 +5,7 @@
 #define GANTRY_CHECK_PTX_CHECKS_H
 
 #include "check/ptx/state.h"
+#include "ptx/module.h"
 
 #define GANTRY_PTX_FLUSH_KERNEL "gantry_check_flush"
 
@@ -15,7 +16,7 @@ typedef struct gantry_ptx_checked {
     bool unbounded;    /* it reaches memory that no span describes, such as the device's heap */
 } gantry_ptx_checked;
 
-/* `ptx` has been read. Fails with "unsupported" for an instruction whose accesses can't be checked. */
-gantry_status gantry_ptx_checks_add(const gantry_source *ptx, gantry_buffer *text, gantry_ptx_checked *checked);
+/* Fails with "unsupported" for an instruction whose accesses can't be checked. */
+gantry_status gantry_ptx_checks_add(const gantry_ptx_module *module, gantry_buffer *text, gantry_ptx_checked *checked);
 
 #endif

@@ -4,7 +4,6 @@
 #define GANTRY_CHECK_PTX_ORIGINS_H
 
 #include "base/buffer.h"
-#include "base/name_index.h"
 #include "ptx/instruction.h"
 
 /* Zeroed, it knows nothing. */
@@ -14,13 +13,13 @@ typedef struct gantry_ptx_origins {
     gantry_buffer origins; /* a byte for each of `registers` */
 } gantry_ptx_origins;
 
-/* Starts afresh, for the kernel whose parameter list `lexer` is at. */
-gantry_status gantry_ptx_origins_begin(gantry_ptx_origins *origins, gantry_ptx_lexer lexer);
+/* Starts afresh, for a function. Only a kernel has arguments to come from. */
+gantry_status gantry_ptx_origins_begin(gantry_ptx_origins *origins, const gantry_ptx_function *function);
 
-gantry_status gantry_ptx_origins_follow(gantry_ptx_origins *origins, const gantry_ptx_instruction *instruction);
+gantry_status gantry_ptx_origins_follow(gantry_ptx_origins *origins, const gantry_ptx_statement *instruction);
 
 /* Gives an index into gantry_ptx_check_argument's `likely`. */
-bool gantry_ptx_origins_find(const gantry_ptx_origins *origins, gantry_ptx_token name, uint32_t *index);
+bool gantry_ptx_origins_find(const gantry_ptx_origins *origins, gantry_ptx_span name, uint32_t *index);
 
 /* Leaves it knowing nothing. */
 void gantry_ptx_origins_free(gantry_ptx_origins *origins);

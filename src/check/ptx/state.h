@@ -1,4 +1,4 @@
-/* What checked PTX is given. device/checks.ptx names these offsets by number. */
+/* What checked PTX is given. checks.ptx names these offsets by number. */
 #ifndef GANTRY_CHECK_PTX_STATE_H
 #define GANTRY_CHECK_PTX_STATE_H
 

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "check/ptx/state.h"
 #include "ptx/variant.h"
 #include "support/fixture.h"
 
@@ -270,4 +271,31 @@ DRIVER_TEST(a_variant_that_takes_smaller_groups_refuses_larger_ones) {
     EXPECT_ERROR(gantry_launch(fixture.queue, kernel, &launch), "group_too_large", "at most 512");
     launch.group_size[0] = 512;
     launch_as_planned(fixture.queue, kernel, &launch);
+}
+
+DRIVER_TEST(a_fully_checked_kernel_gets_its_queues_state_and_is_followed_by_the_flush) {
+    static const char ptx[] = ".version 8.0\n.target sm_90\n.address_size 64\n"
+                              ".entry k(.param .u64 p) { ld.param.u64 %rd1, [p]; st.global.u32 [%rd1], 1; }";
+    gantry_device_options options = {sizeof options, GANTRY_CHECK_FULL};
+    gantry_program *program;
+    gantry_kernel *kernel;
+    EXPECT_OK(gantry_device_open_with("cuda:0", &options, &fixture.device));
+    gantry_queue *queue = create_queue();
+    EXPECT_OK(gantry_program_create(fixture.device, "k.ptx", ptx, strlen(ptx), NULL, &program));
+    EXPECT_OK(gantry_program_get_kernel(program, "k", &kernel));
+    void *data = allocate_memory(GANTRY_MEMORY_DEVICE, 64), *native;
+    forget_calls();
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(data), .group_size = {1});
+    EXPECT_OK(gantry_launch(queue, kernel, &launch));
+    EXPECT_EQUAL(test_driver.launch_count, 2);
+    EXPECT_TEXT(test_driver.launches[0].symbol, "k");
+    EXPECT_TEXT(test_driver.launches[1].symbol, "gantry_check_flush");
+    const gantry_ptx_check_state *state;
+    memcpy(&state, test_driver.launches[1].arguments, sizeof(void *));
+    EXPECT(state->launch && state->span_count == 1);
+    EXPECT_EQUAL(((const gantry_span *)(state + 1))->start, (uintptr_t)data);
+    EXPECT_ERROR(gantry_kernel_get_native(kernel, &native), "unsupported", "'full'");
+    EXPECT_OK(gantry_queue_wait(queue));
+    gantry_kernel_release(kernel);
+    gantry_program_release(program);
 }

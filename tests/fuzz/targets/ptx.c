@@ -1,5 +1,5 @@
-#include "formats/native.h"
 #include "fuzz/harness.h"
+#include "ptx/facts.h"
 #include "ptx/traits.h"
 
 /* The traits are read a second time as a portable program's, whose entry points are found differently. */

@@ -1,6 +1,6 @@
 #include "check/ptx/checks.h"
-#include "formats/native.h"
 #include "fuzz/harness.h"
+#include "ptx/facts.h"
 #include "ptx/variant.h"
 
 /* The text that the library appends to checked PTX. */
@@ -15,7 +15,9 @@ static uint64_t find_some(void *finder, const char *name) {
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
     GANTRY_TRY(gantry_ptx_read(source, arena, facts));
     gantry_buffer checked = {0};
-    gantry_ptx_checks_add(source, &checked, &(gantry_ptx_checked){0});
+    gantry_ptx_module module;
+    GANTRY_TRY(gantry_ptx_parse(source, arena, &module));
+    gantry_ptx_checks_add(&module, &checked, &(gantry_ptx_checked){0});
     gantry_buffer_free(&checked);
 
     const gantry_kernel_facts *kernel =

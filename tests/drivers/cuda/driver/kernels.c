@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "formats/native.h"
+#include "ptx/facts.h"
 #include "state.h"
 
 #define LIMIT(context, name) ((uint64_t)attribute_of(context, CU_DEVICE_ATTRIBUTE_##name))
