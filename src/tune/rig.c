@@ -27,7 +27,7 @@ typedef struct timing {
 } timing;
 
 static gantry_status queue_sample(const gantry_rig *rig, gantry_kernel *kernel, timing how, gantry_event *events[2]) {
-    if (!how.unrestored) GANTRY_TRY(gantry_snapshot_restore(&rig->before));
+    if (!how.unrestored) GANTRY_TRY(gantry_backup_restore(&rig->before));
     GANTRY_TRY(gantry_queue_record_event(rig->queue, &events[0]));
     for (uint32_t i = 0; i < how.batch; i++) GANTRY_TRY(gantry_launch(rig->queue, kernel, rig->launch));
     return gantry_queue_record_event(rig->queue, &events[1]);
@@ -61,7 +61,7 @@ gantry_status gantry_rig_measure(gantry_rig *rig, gantry_kernel *kernel, uint64_
 }
 
 gantry_status gantry_rig_check(gantry_rig *rig, gantry_difference *difference) {
-    return gantry_snapshot_compare(&rig->after, rig->tolerance, difference);
+    return gantry_backup_compare(&rig->after, rig->tolerance, difference);
 }
 
 /* Finding out whether a kernel can run on its own output means letting it, and a cursor or an index that it has moved
@@ -80,7 +80,7 @@ static gantry_status is_repeatable(gantry_rig *rig, gantry_kernel *kernel, bool 
     *repeatable = false;
     GANTRY_TRY(gantry_rig_measure(rig, kernel, &fresh));
     GANTRY_TRY(time_launches(rig, kernel, (timing){1, 1, true}, &repeated));
-    GANTRY_TRY(gantry_snapshot_compare(&rig->after, GANTRY_SAME_BYTES, &difference));
+    GANTRY_TRY(gantry_backup_compare(&rig->after, GANTRY_SAME_BYTES, &difference));
     if (*difference.text) return GANTRY_OK;
     GANTRY_TRY(time_launches(rig, kernel, (timing){rig->samples, 1, true}, &repeated));
     *repeatable = 4 * repeated > 3 * fresh;
@@ -107,13 +107,13 @@ gantry_status gantry_rig_open(gantry_queue *queue, gantry_kernel *untuned, const
     *rig = (gantry_rig){.queue = queue, .launch = launch, .tolerance = options->tolerance};
     gantry_regions regions;
     GANTRY_TRY(gantry_written_find(untuned, launch, options, &rig->arena, &regions));
-    GANTRY_TRY(gantry_snapshot_take(queue, regions, &rig->before));
+    GANTRY_TRY(gantry_backup_take(queue, regions, &rig->before));
     rig->touched = true;
 
     uint64_t first, second;
     gantry_difference difference;
     GANTRY_TRY(gantry_rig_run(rig, untuned, &first));
-    GANTRY_TRY(gantry_snapshot_take(queue, regions, &rig->after));
+    GANTRY_TRY(gantry_backup_take(queue, regions, &rig->after));
     GANTRY_TRY(gantry_rig_run(rig, untuned, &second));
     GANTRY_TRY(gantry_rig_check(rig, &difference));
     if (*difference.text)
@@ -125,10 +125,10 @@ gantry_status gantry_rig_open(gantry_queue *queue, gantry_kernel *untuned, const
 }
 
 gantry_status gantry_rig_close(gantry_rig *rig, gantry_status status) {
-    gantry_status restored = rig->touched ? gantry_snapshot_restore(&rig->before) : GANTRY_OK;
+    gantry_status restored = rig->touched ? gantry_backup_restore(&rig->before) : GANTRY_OK;
     gantry_status waited = gantry_queue_wait(rig->queue);
-    gantry_snapshot_free(&rig->before);
-    gantry_snapshot_free(&rig->after);
+    gantry_backup_free(&rig->before);
+    gantry_backup_free(&rig->after);
     gantry_arena_free(&rig->arena);
     /* On a device that is lost the frees have failed too, and their messages would hide the kernel's fault. */
     GANTRY_TRY(gantry_queue_wait(rig->queue));

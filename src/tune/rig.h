@@ -2,16 +2,16 @@
 #ifndef GANTRY_TUNE_RIG_H
 #define GANTRY_TUNE_RIG_H
 
-#include "tune/snapshot.h"
+#include "tune/backup.h"
 
 typedef struct gantry_rig {
     gantry_queue *queue;
     const gantry_launch_desc *launch;
     double tolerance;
     gantry_arena arena;
-    gantry_snapshot before, after; /* the untuned launch */
-    bool touched;                  /* the memory has been saved, and may have changed since */
-    uint32_t samples, batch;       /* a measurement is the median of `samples` timings of `batch` launches each */
+    gantry_backup before, after; /* the untuned launch */
+    bool touched;                /* the memory has been saved, and may have changed since */
+    uint32_t samples, batch;     /* a measurement is the median of `samples` timings of `batch` launches each */
 } gantry_rig;
 
 /* Saves the memory, and takes the results of `untuned` as the right ones once it has given them twice. The caller

@@ -1,7 +1,7 @@
 /* What the tuner saves, restores and compares. */
 #include <math.h>
 
-#include "tune/snapshot.h"
+#include "tune/backup.h"
 #include "unit/tuning_fixture.h"
 
 static const char source[] =
@@ -126,9 +126,9 @@ TEST(a_native_kernels_integer_may_be_a_pointer) {
     stage_close();
 }
 
-static const char *compare(gantry_snapshot *snapshot, double tolerance) {
+static const char *compare(gantry_backup *backup, double tolerance) {
     static gantry_difference difference;
-    EXPECT_OK(gantry_snapshot_compare(snapshot, tolerance, &difference));
+    EXPECT_OK(gantry_backup_compare(backup, tolerance, &difference));
     return difference.text;
 }
 
@@ -138,20 +138,20 @@ TEST(floats_agree_within_a_share_of_the_largest) {
     float *y = stage_memory(COUNT * sizeof *y);
     y[0] = NAN, y[1] = INFINITY, y[LAST] = -1000;
     gantry_region region = {(char *)y, COUNT * sizeof *y, sizeof *y, true, "y"};
-    gantry_snapshot snapshot;
-    EXPECT_OK(gantry_snapshot_take(stage.queue, (gantry_regions){&region, 1}, &snapshot));
+    gantry_backup backup;
+    EXPECT_OK(gantry_backup_take(stage.queue, (gantry_regions){&region, 1}, &backup));
     y[0] = -NAN, y[2] = -0.0f, y[3] = 0.0078125f;
-    EXPECT_TEXT(compare(&snapshot, 0), "");
-    EXPECT_TEXT(compare(&snapshot, GANTRY_SAME_BYTES), "y differs at element 0");
-    EXPECT_TEXT(compare(&snapshot, 1e-6), "y has 0.0078125 at element 3, not 0");
+    EXPECT_TEXT(compare(&backup, 0), "");
+    EXPECT_TEXT(compare(&backup, GANTRY_SAME_BYTES), "y differs at element 0");
+    EXPECT_TEXT(compare(&backup, 1e-6), "y has 0.0078125 at element 3, not 0");
     y[LAST - 1] = 0.015625f;
-    EXPECT_TEXT(compare(&snapshot, 0), "y has 0.015625 at element 2499998, not 0");
+    EXPECT_TEXT(compare(&backup, 0), "y has 0.015625 at element 2499998, not 0");
     y[4] = NAN;
-    EXPECT_TEXT(compare(&snapshot, 1e9), "y has nan at element 4, not 0");
+    EXPECT_TEXT(compare(&backup, 1e9), "y has nan at element 4, not 0");
     y[1] = 1e30f;
-    EXPECT_CONTAINS(compare(&snapshot, 1e9), "at element 1, not inf");
-    EXPECT_OK(gantry_snapshot_restore(&snapshot));
-    EXPECT_TEXT(compare(&snapshot, GANTRY_SAME_BYTES), "");
-    gantry_snapshot_free(&snapshot);
+    EXPECT_CONTAINS(compare(&backup, 1e9), "at element 1, not inf");
+    EXPECT_OK(gantry_backup_restore(&backup));
+    EXPECT_TEXT(compare(&backup, GANTRY_SAME_BYTES), "");
+    gantry_backup_free(&backup);
     stage_close();
 }

@@ -1,4 +1,4 @@
-#include "tune/snapshot.h"
+#include "tune/backup.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,45 +15,45 @@ static uint64_t room_for(const gantry_region *region) {
     return gantry_round_up(region->bytes, REGION_ALIGNMENT);
 }
 
-gantry_status gantry_snapshot_take(gantry_queue *queue, gantry_regions regions, gantry_snapshot *snapshot) {
-    *snapshot = (gantry_snapshot){.queue = queue, .regions = regions};
+gantry_status gantry_backup_take(gantry_queue *queue, gantry_regions regions, gantry_backup *backup) {
+    *backup = (gantry_backup){.queue = queue, .regions = regions};
     for (size_t i = 0; i < regions.count; i++)
-        snapshot->bytes = gantry_saturating_add(snapshot->bytes, room_for(&regions.items[i]));
+        backup->bytes = gantry_saturating_add(backup->bytes, room_for(&regions.items[i]));
 
     void *copy;
-    gantry_status status = gantry_memory_allocate(queue->device, GANTRY_MEMORY_DEVICE, snapshot->bytes, &copy);
+    gantry_status status = gantry_memory_allocate(queue->device, GANTRY_MEMORY_DEVICE, backup->bytes, &copy);
     if (status == GANTRY_ERROR_MEMORY) {
-        snapshot->on_host = true;
-        copy = gantry_heap_allocate_aligned(snapshot->bytes, REGION_ALIGNMENT);
+        backup->on_host = true;
+        copy = gantry_heap_allocate_aligned(backup->bytes, REGION_ALIGNMENT);
         status = copy ? GANTRY_OK
                       : GANTRY_FAIL(OUT_OF_MEMORY, "no room to copy the %" PRIu64 " bytes that the kernel may write",
-                                    snapshot->bytes);
+                                    backup->bytes);
     }
     GANTRY_TRY(status);
-    char *next = snapshot->copy = copy;
+    char *next = backup->copy = copy;
     for (size_t i = 0; i < regions.count; next += room_for(&regions.items[i++]))
         GANTRY_TRY(gantry_queue_copy(queue, next, regions.items[i].start, regions.items[i].bytes));
     return gantry_queue_wait(queue);
 }
 
-gantry_status gantry_snapshot_restore(const gantry_snapshot *snapshot) {
-    const gantry_region *regions = snapshot->regions.items;
-    const char *next = snapshot->copy;
-    for (size_t i = 0; i < snapshot->regions.count; next += room_for(&regions[i++]))
-        GANTRY_TRY(gantry_queue_copy(snapshot->queue, regions[i].start, next, regions[i].bytes));
+gantry_status gantry_backup_restore(const gantry_backup *backup) {
+    const gantry_region *regions = backup->regions.items;
+    const char *next = backup->copy;
+    for (size_t i = 0; i < backup->regions.count; next += room_for(&regions[i++]))
+        GANTRY_TRY(gantry_queue_copy(backup->queue, regions[i].start, next, regions[i].bytes));
     return GANTRY_OK;
 }
 
-void gantry_snapshot_free(gantry_snapshot *snapshot) {
-    if (snapshot->on_host)
-        gantry_heap_free(snapshot->copy);
-    else if (snapshot->copy)
-        gantry_memory_free(snapshot->queue->device, snapshot->copy);
-    if (snapshot->staging && snapshot->queue->device->facts.lacks_pinned_memory)
-        gantry_heap_free(snapshot->staging);
-    else if (snapshot->staging)
-        gantry_memory_free(snapshot->queue->device, snapshot->staging);
-    *snapshot = (gantry_snapshot){0};
+void gantry_backup_free(gantry_backup *backup) {
+    if (backup->on_host)
+        gantry_heap_free(backup->copy);
+    else if (backup->copy)
+        gantry_memory_free(backup->queue->device, backup->copy);
+    if (backup->staging && backup->queue->device->facts.lacks_pinned_memory)
+        gantry_heap_free(backup->staging);
+    else if (backup->staging)
+        gantry_memory_free(backup->queue->device, backup->staging);
+    *backup = (gantry_backup){0};
 }
 
 /* ---- Comparing --------------------------------------------------------------------------------------------------- */
@@ -65,17 +65,17 @@ typedef struct piece {
     char *actual, *expected;
 } piece;
 
-static uint64_t piece_bytes(const gantry_snapshot *snapshot) {
-    return gantry_min(snapshot->bytes, PIECE_BYTES);
+static uint64_t piece_bytes(const gantry_backup *backup) {
+    return gantry_min(backup->bytes, PIECE_BYTES);
 }
 
-static gantry_status fetch(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
-                           uint64_t offset, piece *p) {
-    uint64_t room = piece_bytes(snapshot);
-    *p = (piece){region, offset, gantry_min(room, region->bytes - offset), snapshot->staging, snapshot->staging + room};
-    GANTRY_TRY(gantry_queue_copy(snapshot->queue, p->actual, region->start + offset, p->bytes));
-    GANTRY_TRY(gantry_queue_copy(snapshot->queue, p->expected, copy + offset, p->bytes));
-    return gantry_queue_wait(snapshot->queue);
+static gantry_status fetch(const gantry_backup *backup, const gantry_region *region, const char *copy, uint64_t offset,
+                           piece *p) {
+    uint64_t room = piece_bytes(backup);
+    *p = (piece){region, offset, gantry_min(room, region->bytes - offset), backup->staging, backup->staging + room};
+    GANTRY_TRY(gantry_queue_copy(backup->queue, p->actual, region->start + offset, p->bytes));
+    GANTRY_TRY(gantry_queue_copy(backup->queue, p->expected, copy + offset, p->bytes));
+    return gantry_queue_wait(backup->queue);
 }
 
 /* Describes the first byte that differs, from `at` on. */
@@ -109,12 +109,12 @@ static void measure_deviation(const piece *p, deviation *found) {
     }
 }
 
-static gantry_status compare_floats(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
+static gantry_status compare_floats(const gantry_backup *backup, const gantry_region *region, const char *copy,
                                     double tolerance, gantry_difference *difference) {
     deviation found = {0};
     piece p;
     for (uint64_t offset = 0; offset < region->bytes; offset += p.bytes) {
-        GANTRY_TRY(fetch(snapshot, region, copy, offset, &p));
+        GANTRY_TRY(fetch(backup, region, copy, offset, &p));
         measure_deviation(&p, &found);
         compare_bytes(&p, p.bytes - p.bytes % region->element_size, difference);
     }
@@ -127,16 +127,16 @@ static gantry_status compare_floats(const gantry_snapshot *snapshot, const gantr
 }
 
 /* Most results have the same bytes, which is by far the quicker test. */
-static gantry_status compare_region(const gantry_snapshot *snapshot, const gantry_region *region, const char *copy,
+static gantry_status compare_region(const gantry_backup *backup, const gantry_region *region, const char *copy,
                                     double tolerance, gantry_difference *difference) {
     piece p;
     for (uint64_t offset = 0; offset < region->bytes && !*difference->text; offset += p.bytes) {
-        GANTRY_TRY(fetch(snapshot, region, copy, offset, &p));
+        GANTRY_TRY(fetch(backup, region, copy, offset, &p));
         compare_bytes(&p, 0, difference);
     }
     if (!*difference->text || !region->floating || tolerance < 0) return GANTRY_OK;
     *difference->text = '\0';
-    return compare_floats(snapshot, region, copy, tolerance, difference);
+    return compare_floats(backup, region, copy, tolerance, difference);
 }
 
 static gantry_status allocate_staging(gantry_device *device, uint64_t bytes, void **staging) {
@@ -145,15 +145,15 @@ static gantry_status allocate_staging(gantry_device *device, uint64_t bytes, voi
     return *staging ? GANTRY_OK : GANTRY_FAIL_MEMORY();
 }
 
-gantry_status gantry_snapshot_compare(gantry_snapshot *snapshot, double tolerance, gantry_difference *difference) {
+gantry_status gantry_backup_compare(gantry_backup *backup, double tolerance, gantry_difference *difference) {
     *difference->text = '\0';
-    void *staging = snapshot->staging;
-    if (!staging) GANTRY_TRY(allocate_staging(snapshot->queue->device, 2 * piece_bytes(snapshot), &staging));
-    snapshot->staging = staging;
+    void *staging = backup->staging;
+    if (!staging) GANTRY_TRY(allocate_staging(backup->queue->device, 2 * piece_bytes(backup), &staging));
+    backup->staging = staging;
 
-    const gantry_region *regions = snapshot->regions.items;
-    const char *next = snapshot->copy;
-    for (size_t i = 0; i < snapshot->regions.count && !*difference->text; next += room_for(&regions[i++]))
-        GANTRY_TRY(compare_region(snapshot, &regions[i], next, tolerance, difference));
+    const gantry_region *regions = backup->regions.items;
+    const char *next = backup->copy;
+    for (size_t i = 0; i < backup->regions.count && !*difference->text; next += room_for(&regions[i++]))
+        GANTRY_TRY(compare_region(backup, &regions[i], next, tolerance, difference));
     return GANTRY_OK;
 }
