@@ -58,7 +58,6 @@ gantry_status gantry_planning_begin(gantry_queue *queue, gantry_kernel *kernel, 
                                               .facts = &kernel->facts,
                                               .compute_units = queue ? queue->compute_units : limits->compute_units,
                                               .tuned = tuned,
-                                              .tuned_count = tuned != NULL,
                                               .probe = kernel->function ? probe_driver : NULL,
                                               .suggest = ask_for_group_size,
                                               .prober = planning};

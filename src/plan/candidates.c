@@ -31,7 +31,6 @@ static bool is_worth_timing(const listing *list, const gantry_launch_shape *shap
     gantry_tuned_shape tuned = {gantry_size_class_of(list->request.size), *shape};
     gantry_plan_context context = list->context;
     context.tuned = &tuned;
-    context.tuned_count = 1;
     gantry_launch_plan plan;
     if (gantry_plan_make(&context, list->launch, GANTRY_GOAL_LAUNCH, &plan) != GANTRY_OK) return false;
     for (int d = 0; d < 3; d++)
@@ -83,7 +82,7 @@ static void add_group_sizes(const listing *list, bool whole_sub_groups) {
 gantry_status gantry_candidates_list(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                      gantry_candidates *candidates) {
     listing list = {.context = *context, .launch = launch, .candidates = candidates};
-    list.context.tuned_count = 0;
+    list.context.tuned = NULL;
     gantry_launch_plan untuned;
     GANTRY_TRY(gantry_plan_make(&list.context, launch, GANTRY_GOAL_LAUNCH, &untuned));
     GANTRY_TRY(gantry_request_read(&list.context, launch, &list.request));

@@ -28,6 +28,13 @@ uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_k
                                 gantry_threads_by_scalar_registers(limits, facts));
 }
 
+uint32_t gantry_max_registers(const gantry_limits *limits, uint32_t group_items) {
+    const gantry_unit_limits *unit = &limits->unit;
+    uint32_t threads = (group_items - 1) / limits->sub_group_size / unit->register_files + 1;
+    uint32_t registers = unit->registers_per_file / threads / unit->register_step * unit->register_step;
+    return registers < unit->max_registers ? registers : unit->max_registers;
+}
+
 uint32_t gantry_unit_parts(const gantry_limits *limits, const gantry_kernel_facts *facts) {
     return facts->keeps_to_part && limits->unit.parts ? limits->unit.parts : 1;
 }

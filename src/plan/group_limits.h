@@ -12,6 +12,9 @@ static inline uint32_t gantry_sub_group_size_of(const gantry_limits *limits, con
 uint32_t gantry_threads_by_registers(const gantry_limits *limits, const gantry_kernel_facts *facts);
 uint32_t gantry_threads_by_scalar_registers(const gantry_limits *limits, const gantry_kernel_facts *facts);
 
+/* The most registers for each item with which a group of so many items still launches. */
+uint32_t gantry_max_registers(const gantry_limits *limits, uint32_t group_items);
+
 /* How many parts a unit has, for this kernel's groups. */
 uint32_t gantry_unit_parts(const gantry_limits *limits, const gantry_kernel_facts *facts);
 

@@ -42,8 +42,7 @@ typedef struct gantry_plan_context {
     const gantry_limits *limits;
     const gantry_kernel_facts *facts;
     uint32_t compute_units;          /* the queue's share */
-    const gantry_tuned_shape *tuned; /* at most one for each size class */
-    uint32_t tuned_count;
+    const gantry_tuned_shape *tuned; /* or NULL */
     /* NULL where there is no driver to ask. Never asked about a group that breaks a limit. */
     gantry_status (*probe)(void *prober, const gantry_probe *probe, gantry_probe_answer *answer);
     /* The driver's own choice for a native kernel's range, or zeros. NULL where it has none. */

@@ -15,11 +15,9 @@ gantry_size_class gantry_size_class_of(const uint64_t range[3]) {
 }
 
 static const gantry_launch_shape *find_tuned(const gantry_plan_context *context, const gantry_request *request) {
-    if (!context->tuned_count || request->kind != GANTRY_EXTENT_RANGE) return NULL;
+    if (!context->tuned || request->kind != GANTRY_EXTENT_RANGE) return NULL;
     gantry_size_class size_class = gantry_size_class_of(request->size);
-    for (uint32_t i = 0; i < context->tuned_count; i++)
-        if (memcmp(&context->tuned[i].size_class, &size_class, sizeof size_class) == 0) return &context->tuned[i].shape;
-    return NULL;
+    return memcmp(&context->tuned->size_class, &size_class, sizeof size_class) == 0 ? &context->tuned->shape : NULL;
 }
 
 /* Tuned shapes come from files, so nothing about one is taken on trust. */

@@ -101,7 +101,6 @@ static inline void draw_tuned_shape(random_case *c) {
     draw_shape(c, 10 / c->dimensions + 1, c->tuned.shape.group_size);
     c->tuned.shape.items_per_thread = (uint32_t)magnitude(c, 9);
     c->context.tuned = &c->tuned;
-    c->context.tuned_count = 1;
 }
 
 static inline void draw_case(uint64_t seed, random_case *c) {

@@ -66,7 +66,6 @@ static gantry_launch_shape shape_after_tuning(const gantry_launch_desc *tuned_on
     gantry_tuned_shape tuned = {gantry_size_class_of(tuned_on->extent.size), listed.shapes[0]};
     gantry_plan_context context = context_of(profile("h100"), NATIVE_KERNEL);
     context.tuned = &tuned;
-    context.tuned_count = 1;
     gantry_launch_plan plan;
     EXPECT_OK(gantry_plan_make(&context, launch, GANTRY_GOAL_LAUNCH, &plan));
     return gantry_shape_of(&plan.shape);

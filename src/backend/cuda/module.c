@@ -4,6 +4,7 @@
 #include "backend/common/entries.h"
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
+#include "plan/group_limits.h"
 
 static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_artifact *artifact, CUresult result,
                                   const char *log) {
@@ -21,13 +22,6 @@ static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry
         return gantry_cuda_check(result, "load a program");
     return GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, result, "%s: the driver, for %s, %s%s%s", artifact->path,
                                  device->facts.driver, gantry_last_error()->message, *log ? "\n" : "", log);
-}
-
-unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_items) {
-    const gantry_unit_limits *unit = &limits->unit;
-    uint32_t threads = (group_items - 1) / limits->sub_group_size / unit->register_files + 1;
-    uint32_t registers = unit->registers_per_file / threads / unit->register_step * unit->register_step;
-    return registers < unit->max_registers ? registers : unit->max_registers;
 }
 
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
@@ -50,7 +44,7 @@ static gantry_status load(gantry_cuda_device *device, const gantry_artifact *art
                                    checked != NULL};
     /* Checks take registers. With no more than these, every group size still launches. */
     const gantry_limits *limits = &device->facts.limits;
-    unsigned max_registers = checked ? gantry_cuda_registers_for(limits, limits->max_group_items) : 0;
+    unsigned max_registers = checked ? gantry_max_registers(limits, limits->max_group_items) : 0;
     const char *code = checked ? checked->data : gantry_buffer_text(&artifact->parts[GANTRY_PART_CODE]);
     return gantry_keep_or_free(gantry_cuda_image_load(device, artifact, code, max_registers, &loaded->handle), loaded,
                                module);

@@ -55,9 +55,6 @@ typedef struct gantry_cuda_function {
     uint32_t variant_group_items;
 } gantry_cuda_function;
 
-/* The most registers with which a group of so many items still launches. */
-unsigned gantry_cuda_registers_for(const gantry_limits *limits, uint32_t group_items);
-
 /* `max_registers` applies to PTX, and is 0 for no limit. */
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
                                      const char *data, unsigned max_registers, CUmodule *module);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "plan/group_limits.h"
 #include "ptx/variant.h"
 
 static uint64_t find_variable(void *module, const char *name) {
@@ -31,7 +32,7 @@ static gantry_status make(gantry_cuda_function *function) {
         gantry_ptx_variant_make(&module->assembly, function->facts->symbol, find_variable, module->handle, &text);
     if (status == GANTRY_OK) status = load(function, &text, 0);
     /* The variant should take every group that the planner allows the original. */
-    unsigned registers = gantry_cuda_registers_for(&module->device->facts.limits, function->facts->driver_group_items);
+    unsigned registers = gantry_max_registers(&module->device->facts.limits, function->facts->driver_group_items);
     if (status == GANTRY_OK && function->variant_group_items < function->facts->driver_group_items)
         status = load(function, &text, registers);
     gantry_buffer_free(&text);
