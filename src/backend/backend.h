@@ -8,9 +8,9 @@
 #ifndef GANTRY_BACKEND_BACKEND_H
 #define GANTRY_BACKEND_BACKEND_H
 
-#include "backend/command.h"
 #include "base/heap.h"
 #include "base/pages.h"
+#include "plan/plan.h"
 #include "toolchain/compiler.h"
 
 typedef struct gantry_device_facts {
@@ -106,6 +106,37 @@ static inline gantry_pointer_facts gantry_pointer_facts_of_host(const void *poin
     X(p, void, function_close, (void *function))
 /* clang-format on */
 
+typedef enum gantry_command_kind {
+    GANTRY_COMMAND_NOTHING, /* an empty launch */
+    GANTRY_COMMAND_LAUNCH,
+    GANTRY_COMMAND_COPY,
+    GANTRY_COMMAND_FILL
+} gantry_command_kind;
+
+/* Work that was checked and planned, and is kept to be queued later. The fields are the arguments of the back end's
+ * function of the same name. */
+typedef struct gantry_command {
+    gantry_command_kind kind;
+    union {
+        struct {
+            void *function;
+            const gantry_launch_plan *plan;
+            const gantry_arg *args;
+        } launch;
+        struct {
+            void *destination;
+            const void *source;
+            uint64_t bytes;
+        } copy;
+        struct {
+            void *destination;
+            unsigned char pattern[16];
+            uint32_t pattern_bytes;
+            uint64_t bytes;
+        } fill;
+    };
+} gantry_command;
+
 /* A driver's own graphs, for queues that have the whole device. One graph is used by one thread at a time. */
 typedef struct gantry_graph_functions {
     /* The commands are not used after the call. Leaves `graph` as it was where this driver has no graphs. */
@@ -149,7 +180,7 @@ typedef struct gantry_backend {
     /* Whether the caller may be recording the queue's stream into a graph, so that work queued now doesn't run, and an
      * event recorded now must never be queried. NULL where streams can't be captured. */
     bool (*queue_is_capturing)(void *queue);
-    /* event_is_complete, after waiting for at most so long. NULL where the driver can't, and common/poll.h serves. */
+    /* event_is_complete, after waiting for at most so long. NULL where the driver can't, and the core polls. */
     gantry_status (*event_wait_for)(void *event, uint64_t nanoseconds, bool *complete);
     /* The group size that the driver would give a native kernel's range; it leaves zeros if it has no answer. NULL
      * where it never has. */

@@ -1,4 +1,6 @@
-#include "backend/common/poll.h"
+#include <sched.h>
+
+#include "backend/backend.h"
 #include "base/clock.h"
 #include "base/heap.h"
 #include "core/queue.h"
@@ -40,11 +42,30 @@ gantry_status gantry_event_wait(gantry_event *event) {
     return event->device->backend->event_wait(event->backend_event);
 }
 
+/* A pause is a share of the time waited so far, which bounds both the delay that it adds and the cost of polling.
+ * The system would stretch a shorter pause than the shortest, so the first moments are spent awake. */
+enum { PAUSE_DIVISOR = 16, SHORTEST_PAUSE = 50000, LONGEST_PAUSE = 1000000 };
+
+/* The table's event_wait_for if it has one, and else the same by polling. */
+static gantry_status wait_or_poll(const gantry_backend *backend, void *event, uint64_t nanoseconds, bool *complete) {
+    if (backend->event_wait_for) return backend->event_wait_for(event, nanoseconds, complete);
+    for (uint64_t start = gantry_clock_now();;) {
+        GANTRY_TRY(backend->event_is_complete(event, complete));
+        uint64_t waited = gantry_clock_now() - start;
+        if (*complete || waited >= nanoseconds) return GANTRY_OK;
+        uint64_t pause = gantry_min(gantry_min(waited / PAUSE_DIVISOR, LONGEST_PAUSE), nanoseconds - waited);
+        if (pause >= SHORTEST_PAUSE)
+            nanosleep(&(struct timespec){.tv_nsec = (long)pause}, NULL);
+        else
+            sched_yield();
+    }
+}
+
 /* Waits until `nanoseconds` after `start`, and reports nothing of the work before the event. */
 static gantry_status await(gantry_event *event, uint64_t start, uint64_t nanoseconds) {
     bool complete = false;
     uint64_t left = nanoseconds - gantry_min(gantry_clock_now() - start, nanoseconds);
-    GANTRY_TRY(gantry_wait_or_poll(event->device->backend, event->backend_event, left, &complete));
+    GANTRY_TRY(wait_or_poll(event->device->backend, event->backend_event, left, &complete));
     if (complete) return GANTRY_OK;
     return GANTRY_FAIL(TIMEOUT, "the work is not done after %g seconds; it goes on", (double)nanoseconds / 1e9);
 }

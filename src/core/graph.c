@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "core/memory.h"
 #include "core/pinned_atomics.h"
 #include "core/planning.h"
-#include "core/transfer.h"
 #include "plan/arguments.h"
 
 /* A launch that was added. The arguments' values follow `args`. */
@@ -213,7 +213,7 @@ static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
     if (graph->backend_graph)
         GANTRY_TRY(backend->graphs->replay(queue->backend_queue, graph->backend_graph, &replayed));
     for (uint32_t i = 0; !replayed && i < count_commands(graph); i++) {
-        gantry_status status = gantry_command_queue(backend, queue->backend_queue, &commands_of(graph)[i]);
+        gantry_status status = gantry_command_queue(queue, &commands_of(graph)[i]);
         if (status == GANTRY_OK) continue;
         if (i > 0)
             gantry_error_append("; the first %" PRIu32 " of the graph's %" PRIu32 " commands were queued, and will run",

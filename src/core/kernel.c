@@ -5,6 +5,7 @@
 
 #include "base/heap.h"
 #include "core/lookup.h"
+#include "core/program.h"
 #include "core/sized.h"
 #include "model/format.h"
 #include "plan/group_limits.h"

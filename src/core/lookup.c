@@ -1,11 +1,58 @@
 #include "core/lookup.h"
-#include "model/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "core/program.h"
+#include "model/format.h"
+
 enum { MAX_LISTED_KERNELS = 20 };
+
+typedef struct gantry_kernel_table kernel_table;
+
+static const gantry_namesakes no_kernels = {GANTRY_NO_KERNEL, GANTRY_NO_KERNEL};
+
+char *gantry_kernel_name_squeeze(gantry_arena *arena, const char *name) {
+    char *squeezed = gantry_arena_allocate(arena, strlen(name) + 1, 1);
+    for (char *end = squeezed; end && *name; name++)
+        if (*name != ' ') *end++ = *name;
+    return squeezed;
+}
+
+static gantry_namesakes find(const kernel_table *table, const char *key) {
+    uint32_t number;
+    return gantry_name_index_find(&table->keys, key, strlen(key), &number) ? table->kernels[number] : no_kernels;
+}
+
+static gantry_status add(kernel_table *table, gantry_arena *arena, const char *key, uint32_t kernel) {
+    uint32_t number, known = table->keys.count;
+    GANTRY_TRY(gantry_name_index_add(&table->keys, arena, key, strlen(key), &number));
+    gantry_namesakes *namesakes = &table->kernels[number];
+    if (number == known)
+        *namesakes = (gantry_namesakes){kernel, GANTRY_NO_KERNEL};
+    else if (namesakes->second == GANTRY_NO_KERNEL)
+        namesakes->second = kernel;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_kernel_index_make(const gantry_program_facts *facts, gantry_arena *arena,
+                                       gantry_kernel_index *index) {
+    index->symbols.kernels = gantry_arena_allocate(arena, facts->kernel_count, sizeof(gantry_namesakes));
+    index->names.kernels = gantry_arena_allocate(arena, facts->kernel_count, sizeof(gantry_namesakes));
+    index->overloaded = gantry_arena_allocate(arena, facts->kernel_count, sizeof *index->overloaded);
+    if (!index->symbols.kernels || !index->names.kernels || !index->overloaded) return GANTRY_FAIL_MEMORY();
+
+    for (uint32_t i = 0; i < facts->kernel_count; i++) {
+        const char *name = gantry_kernel_name_squeeze(arena, facts->kernels[i].name);
+        if (!name) return GANTRY_FAIL_MEMORY();
+        GANTRY_TRY(add(&index->symbols, arena, facts->kernels[i].symbol, i));
+        GANTRY_TRY(add(&index->names, arena, name, i));
+        int64_t first = find(&index->names, name).first;
+        if (first != i) index->overloaded[first] = index->overloaded[i] = true;
+    }
+    return GANTRY_OK;
+}
 
 /* Overloads share a name, so they go by their symbols. */
 static const char *unique_name(const gantry_module *module, uint32_t index) {
@@ -48,13 +95,13 @@ static gantry_status find_instance(gantry_program *program, const char *name, co
         GANTRY_TRY(status);
     }
     const char *symbol = gantry_buffer_text(&(*module)->artifact.parts[GANTRY_PART_INSTANCE]);
-    *index = gantry_kernel_index_find_symbol(&(*module)->index, symbol);
+    *index = find(&(*module)->index.symbols, symbol).first;
     return *index == GANTRY_NO_KERNEL ? fail_not_found(program, name) : GANTRY_OK;
 }
 
 static gantry_status find_by_name(gantry_program *program, const char *name, const char *squeezed,
                                   gantry_module **module, int64_t *index) {
-    gantry_namesakes found = gantry_kernel_index_find_name(&program->first.index, squeezed);
+    gantry_namesakes found = find(&program->first.index.names, squeezed);
     if (found.first == GANTRY_NO_KERNEL) return find_instance(program, name, squeezed, module, index);
     *index = found.first;
     if (found.second == GANTRY_NO_KERNEL) return GANTRY_OK;
@@ -66,7 +113,7 @@ static gantry_status find_by_name(gantry_program *program, const char *name, con
 
 static gantry_status find_kernel(gantry_program *program, const char *name, gantry_module **module, int64_t *index) {
     *module = &program->first;
-    *index = gantry_kernel_index_find_symbol(&program->first.index, name);
+    *index = find(&program->first.index.symbols, name).first;
     if (*index != GANTRY_NO_KERNEL) return GANTRY_OK;
 
     gantry_arena arena = {0};

@@ -2,7 +2,31 @@
 #ifndef GANTRY_CORE_LOOKUP_H
 #define GANTRY_CORE_LOOKUP_H
 
-#include "core/program.h"
+#include "base/name_index.h"
+#include "model/facts.h"
+
+enum { GANTRY_NO_KERNEL = -1 };
+
+/* The positions of the first two kernels that go by one symbol or name, or GANTRY_NO_KERNEL. */
+typedef struct gantry_namesakes {
+    int64_t first, second;
+} gantry_namesakes;
+
+/* A program's kernels by symbol and by name. It never changes once made, so any thread may read it. */
+typedef struct gantry_kernel_index {
+    struct gantry_kernel_table {
+        gantry_name_index keys;
+        gantry_namesakes *kernels; /* for each key */
+    } symbols, names;
+    bool *overloaded; /* for each kernel: whether another has its name */
+} gantry_kernel_index;
+
+/* Fills a zeroed index, which lives in `arena` and points into `facts`. */
+gantry_status gantry_kernel_index_make(const gantry_program_facts *facts, gantry_arena *arena,
+                                       gantry_kernel_index *index);
+
+/* A copy without spaces, since people space template arguments as they like. NULL when memory runs out. */
+char *gantry_kernel_name_squeeze(gantry_arena *arena, const char *name);
 
 /* Gives the kernel's facts, completed by the driver, and the back end's function, which is NULL without a device. Both
  * live as long as the program. */

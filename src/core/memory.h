@@ -15,4 +15,10 @@ typedef struct gantry_allocation {
  * asked for. Returns false, and records no error, if this handle of the device has none. */
 bool gantry_memory_find(gantry_device *device, const void *pointer, gantry_memory_span *span);
 
+/* These check a copy and a fill, for queues and graphs alike. Each gives GANTRY_COMMAND_NOTHING for zero bytes. */
+gantry_status gantry_transfer_make_copy(gantry_device *device, void *destination, const void *source, uint64_t bytes,
+                                        gantry_command *command);
+gantry_status gantry_transfer_make_fill(gantry_device *device, void *destination, const void *pattern,
+                                        uint32_t pattern_bytes, uint64_t bytes, gantry_command *command);
+
 #endif

@@ -3,7 +3,7 @@
 #define GANTRY_CORE_MODULE_H
 
 #include "core/device.h"
-#include "core/kernel_index.h"
+#include "core/lookup.h"
 #include "core/program_source.h"
 
 typedef struct gantry_module {

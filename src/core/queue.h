@@ -22,4 +22,6 @@ static inline gantry_status gantry_queue_name_suspects(gantry_queue *queue, gant
     return status;
 }
 
+gantry_status gantry_command_queue(const gantry_queue *on, const gantry_command *command);
+
 #endif

@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/numbers.h"
-#include "core/local_rank.h"
 #include "core/object.h"
 #include "core/sized.h"
 
@@ -86,6 +87,37 @@ static uint32_t count_candidates(const struct registered *registered, uint32_t w
     return found;
 }
 
+enum { MAX_DIGITS = 9 };
+
+/* Innermost first. Slurm often starts one mpirun, torchrun or Flux on a node, and all their processes inherit its
+ * number. */
+static const char *const rank_variables[] = {
+    "LOCAL_RANK",                 /* torchrun */
+    "OMPI_COMM_WORLD_LOCAL_RANK", /* Open MPI */
+    "MV2_COMM_WORLD_LOCAL_RANK",  /* MVAPICH */
+    "MPI_LOCALRANKID",            /* MPICH */
+    "PALS_LOCAL_RANKID",          /* HPE's mpiexec */
+    "FLUX_TASK_LOCAL_ID",
+    "JSM_NAMESPACE_LOCAL_RANK", /* IBM's jsrun */
+    "SLURM_LOCALID",
+};
+
+/* This process's number among those that a launcher started on this node, or 0 if none announces one. */
+static gantry_status find_local_rank(uint32_t *rank) {
+    *rank = 0;
+    for (size_t i = 0; i < GANTRY_COUNT_OF(rank_variables); i++) {
+        const char *text = getenv(rank_variables[i]);
+        if (!text || !*text || strcmp(text, "-1") == 0) continue; /* PyTorch's scripts write -1 for "none" */
+        size_t digits = strspn(text, "0123456789");
+        if (text[digits] || digits > MAX_DIGITS)
+            return GANTRY_FAIL(DEVICE_NOT_FOUND, "%s is '%s', which is not a local rank; unset it, or name a device",
+                               rank_variables[i], text);
+        *rank = (uint32_t)strtoul(text, NULL, 10);
+        break;
+    }
+    return GANTRY_OK;
+}
+
 /* Ranks share devices where there are too few, as when a launcher shows each process only its own. */
 static bool find_for_rank(const struct registered *registered, uint32_t rank, gantry_device_address *address) {
     uint32_t found = count_candidates(registered, rank, address);
@@ -119,7 +151,7 @@ gantry_status gantry_registry_find(const char *name, gantry_device_address *addr
 gantry_status gantry_registry_find_default(const char *preferred, gantry_device_address *address) {
     if (preferred && strchr(preferred, ':')) return gantry_registry_find(preferred, address);
     uint32_t rank;
-    GANTRY_TRY(gantry_local_rank_find(&rank));
+    GANTRY_TRY(find_local_rank(&rank));
     for (size_t i = 0; i < GANTRY_COUNT_OF(backends); i++)
         if ((!preferred || strcmp(preferred, backends[i].name) == 0) && find_for_rank(&backends[i], rank, address))
             return GANTRY_OK;

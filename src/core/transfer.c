@@ -1,5 +1,4 @@
-#include "core/transfer.h"
-
+/* Copies, fills, and queueing a command. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -55,11 +54,26 @@ gantry_status gantry_transfer_make_fill(gantry_device *device, void *destination
                        bytes, destination, pattern_bytes);
 }
 
+gantry_status gantry_command_queue(const gantry_queue *on, const gantry_command *command) {
+    const gantry_backend *backend = on->device->backend;
+    void *queue = on->backend_queue;
+    switch (command->kind) {
+    case GANTRY_COMMAND_LAUNCH:
+        return backend->queue_launch(queue, command->launch.function, command->launch.plan, command->launch.args);
+    case GANTRY_COMMAND_COPY:
+        return backend->queue_copy(queue, command->copy.destination, command->copy.source, command->copy.bytes);
+    case GANTRY_COMMAND_FILL:
+        return backend->queue_fill(queue, command->fill.destination, command->fill.pattern, command->fill.pattern_bytes,
+                                   command->fill.bytes);
+    default: return GANTRY_OK;
+    }
+}
+
 gantry_status gantry_queue_copy(gantry_queue *queue, void *destination, const void *source, uint64_t bytes) {
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_command command;
     GANTRY_TRY(gantry_transfer_make_copy(queue->device, destination, source, bytes, &command));
-    return gantry_command_queue(queue->device->backend, queue->backend_queue, &command);
+    return gantry_command_queue(queue, &command);
 }
 
 gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
@@ -67,5 +81,5 @@ gantry_status gantry_queue_fill(gantry_queue *queue, void *destination, const vo
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_command command;
     GANTRY_TRY(gantry_transfer_make_fill(queue->device, destination, pattern, pattern_bytes, bytes, &command));
-    return gantry_command_queue(queue->device->backend, queue->backend_queue, &command);
+    return gantry_command_queue(queue, &command);
 }
