@@ -45,7 +45,8 @@ void gantry_cpu_event_retain(gantry_cpu_event *event) {
     atomic_fetch_add(&event->references, 1);
 }
 
-void gantry_cpu_event_release(gantry_cpu_event *event) {
+void gantry_cpu_event_destroy(void *handle) {
+    gantry_cpu_event *event = handle;
     if (atomic_fetch_sub(&event->references, 1) != 1) return;
     gantry_cpu_counter_destroy(&event->completed);
     gantry_cpu_reports_release(event->reports);
@@ -86,8 +87,4 @@ gantry_status gantry_cpu_event_elapsed(void *start, void *end, int64_t *nanoseco
     const gantry_cpu_event *from = start, *to = end;
     *nanoseconds = (int64_t)to->time - (int64_t)from->time;
     return GANTRY_OK;
-}
-
-void gantry_cpu_event_destroy(void *event) {
-    gantry_cpu_event_release(event);
 }

@@ -1,4 +1,5 @@
-/* A moment in a queue's work. The core holds one reference, and each queued command that names it holds another.
+/* A moment in a queue's work. The core holds one reference, and each queued command that names it holds another;
+ * event_destroy lets go of one.
  *
  * An event carries the failure of a kernel before it, unless a wait had already reported that when it was recorded. */
 #ifndef GANTRY_BACKEND_CPU_EVENT_H
@@ -20,7 +21,6 @@ gantry_cpu_event *gantry_cpu_event_create(gantry_cpu_reports *reports);
 
 void gantry_cpu_reports_release(gantry_cpu_reports *reports);
 void gantry_cpu_event_retain(gantry_cpu_event *event);
-void gantry_cpu_event_release(gantry_cpu_event *event);
 
 /* Fails as `failure` says, which stands for the queue's first `count`. */
 gantry_status gantry_cpu_report(gantry_cpu_reports *reports, uint64_t count, const gantry_cpu_failure *failure);

@@ -1,6 +1,5 @@
 #include "backend/cpu/group.h"
 
-#include "backend/cpu/warp.h"
 #include "base/numbers.h"
 
 enum {

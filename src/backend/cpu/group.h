@@ -73,6 +73,10 @@ void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault);
 /* Readies a group that is at a grid barrier or reduction, whose result is `value`. */
 void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value);
 
+/* Readies the lanes of a warp that can go on, each with its result, and gives their number. The value of a lane that
+ * waits for its sub-group is the address of its call. */
+uint32_t gantry_cpu_warp_settle(gantry_cpu_fiber *lanes, uint32_t lane_count);
+
 /* What kernels call. */
 extern const gantry_cpu_services gantry_cpu_group_services;
 

@@ -5,12 +5,55 @@
 #include "backend/cpu/device.h"
 #include "backend/cpu/event.h"
 #include "backend/cpu/launch.h"
-#include "backend/cpu/transfer.h"
+#include "backend/cpu/pool.h"
 #include "backend/cpu/trap.h"
 #include "backend/cpu/watcher.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "base/pages.h"
+
+/* ---- Copies and fills, spread over a team when they are large ---------------------------------------------------- */
+
+typedef struct cpu_transfer {
+    char *destination;
+    const char *source; /* NULL for a fill */
+    uint64_t bytes;
+    char pattern[16]; /* a fill's, repeated to this length */
+} cpu_transfer;
+
+enum { BLOCK_BYTES = 256 << 10 };
+
+static void fill(char *destination, uint64_t bytes, const cpu_transfer *transfer) {
+    char pattern[sizeof transfer->pattern];
+    memcpy(pattern, transfer->pattern, sizeof pattern);
+    if (memcmp(pattern, pattern + 1, sizeof pattern - 1) == 0) {
+        memset(destination, pattern[0], bytes);
+        return;
+    }
+    for (; bytes >= sizeof pattern; bytes -= sizeof pattern, destination += sizeof pattern)
+        memcpy(destination, pattern, sizeof pattern);
+    memcpy(destination, pattern, bytes);
+}
+
+static void run_blocks(void *context, uint32_t thread, uint64_t first, uint64_t count) {
+    (void)thread;
+    const cpu_transfer *transfer = context;
+    uint64_t start = first * BLOCK_BYTES, bytes = gantry_min(count * BLOCK_BYTES, transfer->bytes - start);
+    if (transfer->source)
+        memcpy(transfer->destination + start, transfer->source + start, bytes);
+    else
+        fill(transfer->destination + start, bytes, transfer);
+}
+
+static void run_transfer(cpu_transfer *transfer, gantry_cpu_team *team) {
+    gantry_cpu_loop loop = {.run = run_blocks,
+                            .context = transfer,
+                            .units = gantry_divide_up(transfer->bytes, BLOCK_BYTES),
+                            .kind = (uintptr_t)run_blocks};
+    gantry_cpu_team_split(team, &loop);
+}
+
+/* ---- Commands ---------------------------------------------------------------------------------------------------- */
 
 typedef enum command_kind {
     LAUNCH,
@@ -28,7 +71,7 @@ typedef struct queue_command {
     uint32_t bytes; /* of the record in the ring */
     union {
         gantry_cpu_launch launch;
-        gantry_cpu_transfer transfer;
+        cpu_transfer transfer;
         gantry_cpu_event *event; /* a reference of the command's own */
         gantry_pages workspace;
         void *memory;
@@ -83,16 +126,16 @@ static void run_launch(cpu_queue *queue, const queue_command *command) {
 static void run_command(cpu_queue *queue, queue_command *command) {
     switch (command->kind) {
     case LAUNCH: run_launch(queue, command); break;
-    case TRANSFER: gantry_cpu_transfer_run(&command->transfer, queue->team); break;
+    case TRANSFER: run_transfer(&command->transfer, queue->team); break;
     case COMPLETE_EVENT:
         gantry_cpu_event_complete(command->event, queue->failure_count, &queue->event_failure);
-        gantry_cpu_event_release(command->event);
+        gantry_cpu_event_destroy(command->event);
         break;
     case FOLLOW_EVENT:
     case FOLLOW_EVENT_AND_FAULT: {
         const gantry_cpu_failure *failure = gantry_cpu_event_await(command->event);
         if (command->kind == FOLLOW_EVENT_AND_FAULT) note_failure(queue, failure);
-        gantry_cpu_event_release(command->event);
+        gantry_cpu_event_destroy(command->event);
         break;
     }
     case REPLACE_WORKSPACE:
@@ -147,7 +190,7 @@ static void publish(cpu_queue *queue, const queue_command *command) {
     gantry_cpu_ring_publish(&queue->commands, command->bytes);
 }
 
-static gantry_status submit_transfer(cpu_queue *queue, const gantry_cpu_transfer *transfer) {
+static gantry_status submit_transfer(cpu_queue *queue, const cpu_transfer *transfer) {
     GANTRY_TRY(begin_submitting(queue));
     queue_command *command = reserve(queue, TRANSFER, 0);
     command->transfer = *transfer;
@@ -209,12 +252,12 @@ gantry_status gantry_cpu_queue_launch(void *queue, void *function, const gantry_
 }
 
 gantry_status gantry_cpu_queue_copy(void *queue, void *destination, const void *source, uint64_t bytes) {
-    return submit_transfer(queue, &(gantry_cpu_transfer){.destination = destination, .source = source, .bytes = bytes});
+    return submit_transfer(queue, &(cpu_transfer){.destination = destination, .source = source, .bytes = bytes});
 }
 
 gantry_status gantry_cpu_queue_fill(void *queue, void *destination, const void *pattern, uint32_t pattern_bytes,
                                     uint64_t bytes) {
-    gantry_cpu_transfer fill = {.destination = destination, .bytes = bytes};
+    cpu_transfer fill = {.destination = destination, .bytes = bytes};
     for (size_t at = 0; at < sizeof fill.pattern; at += pattern_bytes)
         memcpy(fill.pattern + at, pattern, pattern_bytes);
     return submit_transfer(queue, &fill);
@@ -237,7 +280,7 @@ gantry_status gantry_cpu_event_record(void *queue, void **event) {
     if (status == GANTRY_OK)
         *event = recorded;
     else
-        gantry_cpu_event_release(recorded);
+        gantry_cpu_event_destroy(recorded);
     return status;
 }
 

@@ -1,5 +1,5 @@
-#include "backend/cpu/warp.h"
-
+/* CUDA's operations on a warp. Each names the lanes that take part, so a warp can be at several at once. */
+#include "backend/cpu/group.h"
 #include "toolchain/host/cuda/device/abi.h"
 
 /* How long __activemask waits for lanes that have yielded, which may be spinning on something that it holds up. */

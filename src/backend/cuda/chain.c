@@ -1,6 +1,6 @@
 #include "backend/cuda/chain.h"
 
-#include "backend/cuda/memory.h"
+#include "backend/cuda/objects.h"
 #include "base/numbers.h"
 
 /* A node copies or sets rows, whose pitch the driver limits to 31 bits. */

@@ -1,5 +1,5 @@
 /* States are cleared on no queue, because the queue's stream may be capturing. */
-#include "backend/cuda/grid_state.h"
+#include "backend/cuda/objects.h"
 
 static CUresult hand_over(gantry_grid_state *state, CUgraph graph) {
     CUuserObject owner;

@@ -1,9 +1,8 @@
-#include "backend/cuda/launch.h"
-
+/* Turning a plan into the driver's launches, for queues and graphs alike. */
 #include <alloca.h>
 
 #include "backend/common/passes.h"
-#include "backend/cuda/grid_state.h"
+#include "backend/cuda/objects.h"
 #include "backend/cuda/variant.h"
 #include "ptx/variant.h"
 

@@ -1,7 +1,6 @@
-#include "backend/cuda/memory.h"
-
 #include <string.h>
 
+#include "backend/cuda/objects.h"
 #include "base/numbers.h"
 
 static CUresult allocate(gantry_memory_kind kind, uint64_t bytes, void **pointer) {

@@ -36,8 +36,8 @@ gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gan
     return result == CUDA_SUCCESS ? GANTRY_OK : fail_to_load(device, artifact, result, log);
 }
 
-static gantry_status load(gantry_cuda_device *device, const gantry_artifact *artifact, const gantry_source *checked,
-                          void **module) {
+gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_artifact *artifact,
+                                              const gantry_source *checked, void **module) {
     gantry_cuda_module *loaded = gantry_heap_allocate(1, sizeof *loaded);
     if (!loaded) return GANTRY_FAIL_MEMORY();
     *loaded = (gantry_cuda_module){device, NULL, artifact, checked ? *checked : gantry_artifact_ptx(artifact),
@@ -54,12 +54,7 @@ gantry_status gantry_cuda_module_load(void *device, const gantry_artifact *artif
     if (artifact->facts.is_unlinked)
         return GANTRY_FAIL(UNSUPPORTED, "%s is relocatable code; link it first, with nvcc -dlink -cubin",
                            artifact->path);
-    return load(device, artifact, NULL, module);
-}
-
-gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_artifact *artifact,
-                                              const gantry_source *checked, void **module) {
-    return load(device, artifact, checked, module);
+    return gantry_cuda_module_load_checked(device, artifact, NULL, module);
 }
 
 /* The driver waits for running kernels by itself. cuCtxSynchronize would ruin a caller's capture. */

@@ -55,11 +55,12 @@ typedef struct gantry_cuda_function {
     uint32_t variant_group_items;
 } gantry_cuda_function;
 
+/* ---- module.c ---- */
 /* `max_registers` applies to PTX, and is 0 for no limit. */
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
                                      const char *data, unsigned max_registers, CUmodule *module);
 
-/* For the sanitizer: loads PTX to which it has added checks. The text lasts until the module is unloaded. */
+/* `checked` is PTX to which the sanitizer has added checks, or NULL. It lasts until the module is unloaded. */
 gantry_status gantry_cuda_module_load_checked(gantry_cuda_device *device, const gantry_artifact *artifact,
                                               const gantry_source *checked, void **module);
 
@@ -76,5 +77,33 @@ typedef struct gantry_cuda_config {
 /* `cluster_size` is NULL without clusters. The grid is one cluster. */
 void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],
                            uint64_t scratch_bytes, const uint32_t *cluster_size, bool cooperative);
+
+/* ---- launch.c ---- */
+typedef CUresult gantry_cuda_pass_taker(void *taker, const CUlaunchConfig *config, CUfunction entry, void **arguments);
+
+/* Gives each pass of the launch to `take`, until one fails. */
+CUresult gantry_cuda_each_pass(const gantry_cuda_function *function, const gantry_launch_plan *plan,
+                               const gantry_arg *args, CUstream stream, uint64_t grid_state,
+                               gantry_cuda_pass_taker *take, void *taker);
+
+/* ---- memory.c ---- */
+/* A fill is made of these, in order. A set is of one row, or else of a column of words. */
+typedef struct gantry_cuda_fill_steps {
+    CUresult (*set)(void *taker, const CUDA_MEMSET_NODE_PARAMS *set);
+    CUresult (*copy)(void *taker, CUdeviceptr destination, CUdeviceptr source, uint64_t bytes);
+} gantry_cuda_fill_steps;
+
+/* Gives each step of the fill to `take`, until one fails. */
+CUresult gantry_cuda_each_fill_step(CUdeviceptr destination, const void *pattern, uint32_t pattern_bytes,
+                                    uint64_t bytes, const gantry_cuda_fill_steps *take, void *taker);
+
+/* ---- grid_state.c ---- */
+/* A graph may run on any stream, so each, Gantry's or a caller's capture, owns a grid state of its own. */
+
+/* The state for the queue's next launch. */
+gantry_status gantry_cuda_grid_state_find(gantry_cuda_queue *queue, uint64_t *address);
+
+/* A state that `graph` owns, and with it every executable made from it. */
+gantry_status gantry_cuda_grid_state_take(gantry_cuda_device *device, CUgraph graph, uint64_t *address);
 
 #endif

@@ -1,13 +1,14 @@
 #include <inttypes.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/hip/objects.h"
-#include "backend/hip/units.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "model/amd.h"
+#include "model/limits.h"
 
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,
@@ -43,6 +44,52 @@ static gantry_status read_properties(uint32_t index, properties *read) {
     return gantry_hip_check(result, "read the GPU's limits");
 }
 
+/* ---- Compute units ----------------------------------------------------------------------------------------------- */
+
+/* What one compute unit of each AMD GPU holds. The runtime reports little of it, and some of that wrongly.
+ *
+ * The figures are those of LLVM's AMDGPU target. Where hardware has more slots for wavefronts than the runtime lets a
+ * cooperative launch use, they are the runtime's. A unit has a barrier for every two wavefronts, and a group of one
+ * wavefront takes none, so barriers never run out. */
+
+enum { KIB = 1024 };
+
+#define GCN(file, step, local, local_step_bytes)                                                   \
+    {                                                                                              \
+        .threads = 32, .register_files = 4, .registers_per_file = (file), .register_step = (step), \
+        .max_registers = (file), .scalar_registers_per_file = 800, .scalar_register_step = 16,     \
+        .scalar_register_reserve = 16, .local_bytes = (local), .local_step = (local_step_bytes)    \
+    }
+#define RDNA(file, step)                                                                                       \
+    {                                                                                                          \
+        .threads = 64, .parts = 2, .register_files = 4, .registers_per_file = (file), .register_step = (step), \
+        .max_registers = 256, .local_bytes = 128 * KIB, .local_step = KIB                                      \
+    }
+
+static const struct {
+    const char *processors;
+    gantry_unit_limits unit;
+} known[] = {
+    {"gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90c", GCN(256, 4, 64 * KIB, 512)},
+    {"gfx90a gfx940 gfx941 gfx942", GCN(512, 8, 64 * KIB, 512)},
+    {"gfx950", GCN(512, 8, 160 * KIB, 1280)},
+    {"gfx1010 gfx1011 gfx1012 gfx1013", RDNA(1024, 8)},
+    {"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1102 gfx1103 gfx1150 gfx1152 gfx1153", RDNA(1024, 16)},
+    {"gfx1100 gfx1101 gfx1151 gfx1200 gfx1201", RDNA(1536, 24)},
+};
+
+/* False for a processor whose figures aren't known. On RDNA, the unit is a work-group processor. */
+static bool find_unit(const char *target, gantry_unit_limits *unit) {
+    for (size_t i = 0; i < GANTRY_COUNT_OF(known); i++) {
+        if (!gantry_amd_target_is_among(target, known[i].processors)) continue;
+        *unit = known[i].unit;
+        return true;
+    }
+    return false;
+}
+
+/* ---- Devices ----------------------------------------------------------------------------------------------------- */
+
 /* The mask takes units from every queue, the cooperative one too, and no call tells how many are left. */
 static bool units_are_masked(void) {
     const char *mask = getenv("HSA_CU_MASK");
@@ -64,7 +111,7 @@ static gantry_limits limits_of(const properties *given, const char *target) {
     }
     uint32_t threads = (uint32_t)(given->maxThreadsPerMultiProcessor / given->warpSize);
     limits.unit.threads = threads;
-    bool is_known = gantry_hip_find_unit(target, &limits.unit);
+    bool is_known = find_unit(target, &limits.unit);
     limits.cooperative =
         is_known && !units_are_masked() && given->cooperativeLaunch && gantry_hip.hipModuleLaunchCooperativeKernel;
 

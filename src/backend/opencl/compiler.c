@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "backend/opencl/objects.h"
-#include "backend/opencl/signatures.h"
+#include "backend/opencl/program.h"
 #include "toolchain/headers/copies.h"
 
 /* With no device, any driver that has a compiler serves, even one that Gantry can't run kernels on. */

@@ -18,4 +18,8 @@ typedef struct gantry_opencl_input {
 /* Fails with "invalid_program" and the log as its message. `log`, unless it is NULL, gets the log either way. */
 gantry_status gantry_opencl_program_build(const gantry_opencl_input *input, gantry_buffer *log, cl_program *program);
 
+/* Reads the facts of OpenCL C's kernels. `program` was built from `source` with -cl-kernel-arg-info. */
+gantry_status gantry_opencl_signatures_read(const gantry_opencl_input *source, cl_program program,
+                                            gantry_artifact *artifact);
+
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/cuda/grid_state.h"
+#include "backend/cuda/objects.h"
 #include "base/numbers.h"
 #include "check/ptx/checks.h"
 #include "check/ptx/sites.h"
