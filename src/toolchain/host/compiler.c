@@ -17,9 +17,10 @@
 #include "toolchain/binary.h"
 #include "toolchain/cache/dependencies.h"
 #include "toolchain/headers/copies.h"
-#include "toolchain/host/check_options.h"
 #include "toolchain/host/cuda/rewrite.h"
 #include "toolchain/host/cuda/unit.h"
+
+extern const char gantry_embedded_cpu_callbacks[];
 
 /* The options for this very processor, and for the first of its machine. */
 #if defined(__x86_64__)
@@ -50,6 +51,28 @@ static const char *const cuda_options[] = {
     "-g1", "-fstack-usage", "-fno-exceptions", "-fno-rtti", "-Werror=vla", "-U_FORTIFY_SOURCE",
     "-fno-strict-aliasing", "-fwrapv", /* CUDA code takes both for granted */
     "-ffunction-sections", "-fdata-sections", "-fno-jump-tables", /* so that relocations show what a kernel reaches */
+    NULL};
+
+/* For a program that shows every access. They follow the usual options, and override them. */
+static const char *const check_options[] = {
+    "-fsanitize=thread", /* unlike the address sanitizer, it shows a write that follows a read, and atomics */
+    "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-U_FORTIFY_SOURCE",
+    "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", /* findings name a line by the chain of calls */
+    "-gdwarf-4", "-g1", "-ffunction-sections", /* which ends a run of lines with each function */
+    NULL};
+
+/* Items are at the same barrier if the same calls led there, so none may be copied or merged. */
+static const char *const check_gcc_options[] = {
+    "-Og", "-fno-thread-jumps", "-fno-reorder-blocks", "-gstatement-frontiers", "-Wno-tsan", NULL};
+
+static const char *const check_clang_options[] = {
+    "-O0", "-mllvm", "-tsan-instrument-read-before-write", "-Qunused-arguments", NULL};
+
+/* The path of a file with the callbacks' text follows these. */
+static const char *const check_link_options[] = {
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=malloc,--wrap=free",
+    "-Wl,--sort-section=name", /* puts each __shared__ variable's red zone beside it */
+    "-O1", "-fPIC", "-fvisibility=hidden", "-fno-omit-frame-pointer", "-w", "-include", "stdint.h", "-x", "c",
     NULL};
 /* clang-format on */
 
@@ -203,8 +226,8 @@ static void start_compiling(build_state *build, const char *input, const char *o
     if (flags & GANTRY_PROGRAM_FAST_MATH) add_word(build, "-ffast-math");
     add_word(build, flags & GANTRY_PROGRAM_NO_FMA ? "-ffp-contract=off" : "-ffp-contract=fast");
     if (build->request->check != GANTRY_CHECK_FULL) return;
-    add_words(build, gantry_cpu_check_options);
-    add_words(build, build->is_clang ? gantry_cpu_check_clang_options : gantry_cpu_check_gcc_options);
+    add_words(build, check_options);
+    add_words(build, build->is_clang ? check_clang_options : check_gcc_options);
 }
 
 /* A compiler's name doesn't tell which it is. */
@@ -323,7 +346,7 @@ static gantry_status link_library(build_state *build) {
     if (build->request->check == GANTRY_CHECK_FULL) {
         const char *callbacks = gantry_embedded_cpu_callbacks;
         GANTRY_TRY(write_file(build, "callbacks.c", callbacks, strlen(callbacks), build->callbacks));
-        add_words(build, gantry_cpu_check_link_options);
+        add_words(build, check_link_options);
         add_word(build, build->callbacks);
     }
     return run_command(build, build->library);

@@ -12,7 +12,7 @@ extern const char gantry_embedded_cpu_cuda_prelude[], gantry_embedded_cpu_cuda_g
 
 static const char groups_part[] = "#include <cooperative_groups.h>\n";
 
-/* Including a header of something that isn't covered is harmless. Its use is refused, by the names in uncovered.c. */
+/* Including a header of something that isn't covered is harmless. Its use is refused, by the names in rewrite.c. */
 const gantry_cpu_cuda_header gantry_cpu_cuda_headers[] = {
     {"gantry_cuda_prelude.h", gantry_embedded_cpu_cuda_prelude},
     {"assert.h", gantry_embedded_cpu_cuda_assert},

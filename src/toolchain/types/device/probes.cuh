@@ -1,4 +1,4 @@
-/* What toolchain/types/probes.c asks a GPU's compiler with, after the user's text.
+/* What toolchain/types/signatures.c asks a GPU's compiler with, after the user's text.
  *
  * A name that is qualified by a namespace is looked for in what that namespace uses only if it has none of its own. So
  * a stand-in lets this text name what the user may not have declared. */
