@@ -3,6 +3,7 @@
  */
 #include "trace/trace.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
@@ -10,10 +11,84 @@
 #include "backend/common/layer.h"
 #include "base/clock.h"
 #include "base/heap.h"
+#include "plan/plan.h"
 #include "trace/clock.h"
-#include "trace/events.h"
+#include "trace/file.h"
 
 enum { WORK_BETWEEN_DRAINS = 64 };
+
+/* ---- The text of events ------------------------------------------------------------------------------------------ */
+
+/* The format knows only processes and their threads, so a device is shown as the one, and a queue as the other. */
+typedef struct trace_track {
+    gantry_trace_file *file;
+    uint64_t device_id, queue_id;
+} trace_track;
+
+static gantry_buffer *begin_event(const trace_track *track, char phase) {
+    gantry_buffer *json = gantry_trace_file_begin_event(track->file);
+    gantry_buffer_format(json, "\"ph\":\"%c\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",", phase, track->device_id,
+                         track->queue_id);
+    return json;
+}
+
+static void name_device(const trace_track *track, const char *name) {
+    gantry_buffer *json = begin_event(track, 'M');
+    gantry_buffer_append_text(json, "\"name\":\"process_name\",\"args\":{\"name\":");
+    gantry_trace_append_string(json, name);
+    gantry_buffer_append_text(json, "}}");
+}
+
+static void name_queue(const trace_track *track, uint64_t number) {
+    gantry_buffer_format(begin_event(track, 'M'), "\"name\":\"thread_name\",\"args\":{\"name\":\"queue %" PRIu64 "\"}}",
+                         number);
+}
+
+static void append_sizes(gantry_buffer *json, const char *key, uint64_t x, uint64_t y, uint64_t z) {
+    gantry_buffer_format(json, "\"%s\":[%" PRIu64 ",%" PRIu64 ",%" PRIu64 "],", key, x, y, z);
+}
+
+#define APPEND_SIZES(json, shape, field) \
+    append_sizes(json, #field, (shape)->field[0], (shape)->field[1], (shape)->field[2])
+
+/* A description holds all of an event that is known when its work is queued.
+ * A description ends inside "args", so that an instant can add to them. */
+static void describe_launch(gantry_buffer *description, const char *kernel, const gantry_launch_plan *plan) {
+    const gantry_plan *shape = &plan->shape;
+    gantry_buffer_append_text(description, "\"cat\":\"launch\",\"name\":");
+    gantry_trace_append_string(description, kernel);
+    gantry_buffer_append_text(description, ",\"args\":{");
+    APPEND_SIZES(description, shape, range);
+    APPEND_SIZES(description, shape, groups);
+    APPEND_SIZES(description, shape, group_size);
+    APPEND_SIZES(description, shape, items_per_thread);
+    APPEND_SIZES(description, shape, cluster_size);
+    gantry_buffer_format(
+        description, "\"scratch_bytes\":%" PRIu64 ",\"cooperative\":%s,\"folded\":%s,\"passes\":%" PRIu64,
+        shape->scratch_bytes, plan->cooperative ? "true" : "false", shape->folded ? "true" : "false", shape->passes);
+}
+
+/* The format counts microseconds. Printing a double would follow the program's locale. */
+static void append_time(gantry_buffer *json, const char *key, int64_t nanoseconds) {
+    gantry_buffer_format(json, "\"%s\":%" PRId64 ".%03" PRId64 ",", key, nanoseconds / 1000, nanoseconds % 1000);
+}
+
+/* Times are the host's, in nanoseconds. An instant is work that has no device time, for the reason given. */
+static void add_span(const trace_track *track, const gantry_buffer *description, int64_t start, int64_t duration) {
+    gantry_buffer *json = begin_event(track, 'X');
+    append_time(json, "ts", start);
+    append_time(json, "dur", duration);
+    gantry_buffer_format(json, "%s}}", gantry_buffer_text(description));
+}
+
+static void add_instant(const trace_track *track, const gantry_buffer *description, int64_t queued,
+                        const char *reason) {
+    gantry_buffer *json = begin_event(track, 'i');
+    append_time(json, "ts", queued);
+    gantry_buffer_format(json, "%s,\"untimed\":\"%s\"}}", gantry_buffer_text(description), reason);
+}
+
+/* ---- The layer --------------------------------------------------------------------------------------------------- */
 
 typedef struct traced_work {
     struct traced_work *next;
@@ -25,7 +100,7 @@ typedef struct traced_work {
 
 typedef struct traced_device {
     gantry_layer layer;
-    gantry_trace_track track;
+    trace_track track;
     gantry_trace_clock clock;
     uint64_t queues_made;
 } traced_device;
@@ -34,7 +109,7 @@ typedef struct traced_queue {
     gantry_layer_handle handle;
     pthread_mutex_t submitting; /* keeps another thread's work from between two events; taken before `lock` */
     struct traced_queue *next;
-    gantry_trace_track track;
+    trace_track track;
     traced_work *oldest, *newest;
     uint64_t work_count;
     int64_t busy_until;
@@ -69,15 +144,14 @@ static bool write_work(traced_queue *queue, const traced_work *work) {
     int64_t start = 0, duration = 0;
     if (!answered || gantry_trace_clock_read(&device->clock, work->start, &start) != GANTRY_OK ||
         below->event_elapsed(work->start, work->end, &duration) != GANTRY_OK) {
-        gantry_trace_add_instant(&queue->track, &work->description, work->queued,
-                                 work->captured ? "captured" : "device_error");
+        add_instant(&queue->track, &work->description, work->queued, work->captured ? "captured" : "device_error");
         return true;
     }
     /* Rounding, or a correction of the clock, could make two spans overlap, which a viewer takes for an error. */
     if (start < queue->busy_until) start = queue->busy_until;
     if (duration < 0) duration = 0;
     queue->busy_until = start + duration;
-    gantry_trace_add_span(&queue->track, &work->description, start, duration);
+    add_span(&queue->track, &work->description, start, duration);
     return true;
 }
 
@@ -170,14 +244,15 @@ static gantry_status finish_work(traced_queue *queue, traced_work *work, gantry_
 static gantry_status trace_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
                                         const gantry_arg *args) {
     gantry_buffer description = {0};
-    gantry_trace_describe_launch(&description, ((gantry_layer_handle *)function)->facts->name, plan);
+    describe_launch(&description, ((gantry_layer_handle *)function)->facts->name, plan);
     traced_work *work = begin_work(queue, &description);
     return finish_work(queue, work, gantry_layer_forward.queue_launch(queue, function, plan, args));
 }
 
 static traced_work *begin_transfer(traced_queue *queue, const char *kind, uint64_t bytes) {
     gantry_buffer description = {0};
-    gantry_trace_describe_transfer(&description, kind, bytes);
+    gantry_buffer_format(&description, "\"cat\":\"%s\",\"name\":\"%s\",\"args\":{\"bytes\":%" PRIu64, kind, kind,
+                         bytes);
     return begin_work(queue, &description);
 }
 
@@ -214,7 +289,7 @@ static void list_queue(traced_queue *queue) {
     pthread_mutex_lock(&lock);
     queue->track = device->track;
     queue->track.queue_id = ++last_id;
-    gantry_trace_name_queue(&queue->track, device->queues_made++);
+    name_queue(&queue->track, device->queues_made++);
     queue->next = queues;
     queues = queue;
     pthread_mutex_unlock(&lock);
@@ -280,8 +355,8 @@ gantry_status gantry_trace_insert(const char *device_name, const gantry_backend 
         return status;
     }
     pthread_mutex_lock(&lock);
-    traced->track = (gantry_trace_track){.file = file, .device_id = ++last_id};
-    gantry_trace_name_device(&traced->track, device_name);
+    traced->track = (trace_track){.file = file, .device_id = ++last_id};
+    name_device(&traced->track, device_name);
     pthread_mutex_unlock(&lock);
 
     gantry_layer_insert(&traced->layer, sizeof(traced_queue), backend, device);

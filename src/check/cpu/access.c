@@ -1,5 +1,8 @@
 /* Judging one access. */
-#include "check/cpu/blocks.h"
+#include <pthread.h>
+
+#include "base/address_map.h"
+#include "base/heap.h"
 #include "check/cpu/watch.h"
 
 enum {
@@ -79,6 +82,37 @@ static bool is_meant_for_scratch(const gantry_cpu_watch *watch, const access *us
     return offset >> 32 <= MAX_WRAPS && (uint32_t)offset < 2 * NEAR_SCRATCH_BYTES;
 }
 
+/* ---- Blocks from malloc and new, which outlive their launch and serve any program -------------------------------- */
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static gantry_address_map blocks;
+
+void gantry_cpu_blocks_add(const void *start, uint64_t bytes) {
+    gantry_address_range *block = start && bytes ? gantry_heap_allocate(1, sizeof *block) : NULL;
+    if (!block) return;
+    *block = (gantry_address_range){.start = (void *)start, .bytes = bytes};
+    pthread_mutex_lock(&mutex);
+    gantry_address_map_insert(&blocks, block);
+    pthread_mutex_unlock(&mutex);
+}
+
+void gantry_cpu_blocks_remove(const void *start) {
+    pthread_mutex_lock(&mutex);
+    gantry_address_range *block = gantry_address_map_find(&blocks, start);
+    if (block) gantry_address_map_remove(&blocks, block);
+    pthread_mutex_unlock(&mutex);
+    gantry_heap_free(block);
+}
+
+/* Whether one block holds all these bytes. */
+static bool blocks_hold(uint64_t address, uint64_t bytes) {
+    pthread_mutex_lock(&mutex);
+    const gantry_address_range *block = gantry_address_map_find(&blocks, (const void *)address);
+    bool holds = block && bytes <= block->bytes - (address - (uintptr_t)block->start);
+    pthread_mutex_unlock(&mutex);
+    return holds;
+}
+
 /* ---- Other memory ------------------------------------------------------------------------------------------------ */
 
 static bool is_private(const gantry_cpu_watch *watch, const access *use) {
@@ -134,7 +168,7 @@ static bool check_memory(gantry_cpu_watch *watch, const access *use) {
         finding.flags = GANTRY_FINDING_STATIC;
         finding.other_item = gantry_saturate_32(global->bytes);
     } else if (!span) {
-        if (gantry_cpu_blocks_hold(use->address, use->bytes)) return true;
+        if (blocks_hold(use->address, use->bytes)) return true;
         if (is_meant_for_scratch(watch, use)) return check_scratch(watch, use);
         if (check->unbounded && use->address >= FIRST_ADDRESS && use->address >> ADDRESS_BITS == 0) return true;
     }

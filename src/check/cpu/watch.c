@@ -1,7 +1,9 @@
 /* Running checked items, and their barriers. */
 #include "check/cpu/watch.h"
 
-#include "check/cpu/blocks.h"
+#include <stdlib.h>
+#include <string.h>
+
 #include "toolchain/host/cuda/device/abi.h"
 
 /* Few kernels poll so often unless they wait, perhaps for an item that was ended. */
@@ -9,6 +11,59 @@ enum { MAX_HOPELESS_POLLS = 1 << 16 };
 
 /* NULL while the thread runs no kernel, as in a program's destructors. */
 static _Thread_local gantry_cpu_watch *running_watch;
+
+/* ---- Findings ---------------------------------------------------------------------------------------------------- */
+
+/* Counts a fault. Of those of one kind at one site it keeps the earliest item's, however the threads took turns. */
+
+static int compare(uint64_t left, uint64_t right) {
+    return (left > right) - (left < right);
+}
+
+static int compare_items(const gantry_finding *left, const gantry_finding *right) {
+    int order = 0;
+    for (int d = 2; d >= 0 && !order; d--) order = compare(left->group[d], right->group[d]);
+    for (int d = 2; d >= 0 && !order; d--) order = compare(left->item[d], right->item[d]);
+    return order;
+}
+
+static void add_finding(gantry_cpu_tally *tally, const gantry_finding *finding) {
+    pthread_mutex_lock(&tally->mutex);
+    gantry_finding *kept = tally->findings, *end = kept + tally->count;
+    while (kept < end && (kept->kind != finding->kind || kept->site != finding->site)) kept++;
+    if (kept < tally->findings + GANTRY_CPU_TALLY_FINDINGS) {
+        uint64_t count = kept->count + 1;
+        if (kept == end || compare_items(finding, kept) < 0) *kept = *finding;
+        kept->count = count;
+        tally->count += kept == end;
+    }
+    pthread_mutex_unlock(&tally->mutex);
+}
+
+/* The first gives the error its reason, so causes come before their effects: a barrier that was missed makes races. */
+static int rank(const gantry_finding *finding) {
+    return finding->kind == GANTRY_FINDING_UNWRITTEN ? 2 : finding->kind == GANTRY_FINDING_RACE;
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const gantry_finding *first = left, *second = right;
+    return rank(first) != rank(second) ? rank(first) - rank(second) : compare(first->site, second->site);
+}
+
+/* Writes the findings to the queue's log, once the launch has ended.
+ * Items run in order, so one side of a race often reads what the other has yet to write. That is not a second fault. */
+static void publish_findings(gantry_cpu_tally *tally, const gantry_launch_check *check) {
+    qsort(tally->findings, tally->count, sizeof *tally->findings, compare_findings);
+    gantry_finding *slot = check->log, *end = slot + GANTRY_LOG_FINDINGS;
+    bool raced = false;
+    for (const gantry_finding *finding = tally->findings; finding < tally->findings + tally->count; finding++) {
+        raced |= finding->kind == GANTRY_FINDING_RACE;
+        while (slot < end && __atomic_load_n(&slot->launch, __ATOMIC_ACQUIRE)) slot++;
+        if (slot == end || (raced && finding->kind == GANTRY_FINDING_UNWRITTEN)) return;
+        memcpy(&slot->address, &finding->address, sizeof *slot - offsetof(gantry_finding, address));
+        __atomic_store_n(&slot->launch, check->launch, __ATOMIC_RELEASE);
+    }
+}
 
 static void split_index(uint64_t index, const uint64_t size[3], uint64_t id[3]) {
     id[0] = index % size[0];
@@ -28,7 +83,7 @@ void gantry_cpu_watch_report(const gantry_cpu_watch *watch, const void *frame, u
         split_index(watch->index, launch->grid.size, finding.item);
         for (int d = 0; d < 3; d++) finding.item[d] += launch->grid.offset[d];
     }
-    gantry_cpu_tally_add(&watch->checker->tally, &finding);
+    add_finding(&watch->checker->tally, &finding);
 }
 
 static bool launch_has_ended_items(const gantry_cpu_watch *watch) {
@@ -203,7 +258,7 @@ static void begin_launch(gantry_cpu_watcher *watcher, const gantry_cpu_launch *l
 
 static void end_launch(gantry_cpu_watcher *watcher) {
     gantry_cpu_checker *checker = (gantry_cpu_checker *)watcher;
-    gantry_cpu_tally_publish(&checker->tally, &checker->check);
+    publish_findings(&checker->tally, &checker->check);
     pthread_mutex_destroy(&checker->tally.mutex);
 }
 

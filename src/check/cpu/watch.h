@@ -6,12 +6,22 @@
 #ifndef GANTRY_CHECK_CPU_WATCH_H
 #define GANTRY_CHECK_CPU_WATCH_H
 
+#include <pthread.h>
 #include <setjmp.h>
 
 #include "backend/cpu/watcher.h"
 #include "check/cpu/program.h"
 #include "check/cpu/shadow.h"
-#include "check/cpu/tally.h"
+#include "check/full.h"
+
+enum { GANTRY_CPU_TALLY_FINDINGS = 32 };
+
+/* The findings of one running launch, which any of its threads adds to. It starts zeroed, but for the mutex. */
+typedef struct gantry_cpu_tally {
+    pthread_mutex_t mutex;
+    uint32_t count;
+    gantry_finding findings[GANTRY_CPU_TALLY_FINDINGS];
+} gantry_cpu_tally;
 
 /* What the watches of one launch share. */
 typedef struct gantry_cpu_checker {
@@ -67,5 +77,9 @@ void gantry_cpu_watch_report(const gantry_cpu_watch *watch, const void *frame, u
 /* False if the access must not be made. It reports what is wrong with it. */
 bool gantry_cpu_access_check(gantry_cpu_watch *watch, const void *frame, uint64_t address, uint64_t bytes,
                              uint32_t flags);
+
+/* For a kernel's malloc and free. */
+void gantry_cpu_blocks_add(const void *start, uint64_t bytes);
+void gantry_cpu_blocks_remove(const void *start);
 
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
+
 enum {
     FORMAT_VERSION = 1,
     MAX_FILE_BYTES = 16 << 20,
@@ -14,6 +16,46 @@ enum {
 };
 
 const gantry_folder_place gantry_tuning_place = {"GANTRY_TUNING_DIR", "XDG_DATA_HOME", ".local/share", "gantry/tuning"};
+
+/* ---- A kernel's tunings ------------------------------------------------------------------------------------------ */
+
+static bool is_for(const gantry_tuning *tuning, uint32_t units, gantry_size_class size_class) {
+    return tuning->units == units && memcmp(&tuning->tuned.size_class, &size_class, sizeof size_class) == 0;
+}
+
+static bool has_group_size(const gantry_tuning *tuning, const uint32_t size[3]) {
+    for (int d = 0; d < 3; d++)
+        if (tuning->tuned.shape.group_size[d] != (size[d] ? size[d] : 1)) return false;
+    return true;
+}
+
+static bool replaces(const gantry_tuning *added, const gantry_tuning *old) {
+    return is_for(old, added->units, added->tuned.size_class) && old->size_given == added->size_given &&
+           (!added->size_given || has_group_size(old, added->tuned.shape.group_size));
+}
+
+gantry_status gantry_tunings_add(gantry_tunings *tunings, const gantry_tuning *added) {
+    gantry_tuning *items = gantry_heap_resize(tunings->items, (size_t)tunings->count + 1, sizeof *items);
+    if (!items) return GANTRY_FAIL_MEMORY();
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tunings->count; i++)
+        if (!replaces(added, &items[i])) items[count++] = items[i];
+    items[count++] = *added;
+    *tunings = (gantry_tunings){items, count};
+    return GANTRY_OK;
+}
+
+const gantry_tuned_shape *gantry_tunings_find(const gantry_tunings *tunings, uint32_t units,
+                                              const gantry_launch_desc *launch) {
+    if (tunings->count == 0 || launch->extent.kind != GANTRY_EXTENT_RANGE) return NULL;
+    gantry_size_class size_class = gantry_size_class_of(launch->extent.size);
+    for (uint32_t i = tunings->count; i-- > 0;) {
+        const gantry_tuning *tuning = &tunings->items[i];
+        bool applies = launch->group_size[0] ? has_group_size(tuning, launch->group_size) : !tuning->size_given;
+        if (applies && is_for(tuning, units, size_class)) return &tuning->tuned;
+    }
+    return NULL;
+}
 
 /* ---- Identities -------------------------------------------------------------------------------------------------- */
 
@@ -190,12 +232,11 @@ gantry_status gantry_tuning_load(const gantry_tuning_key *key, gantry_tunings *t
 bool gantry_tuning_recall(const gantry_tuning_key *key, gantry_tuning_record *record) {
     gantry_buffer content = {0};
     if (!read_file(key, &content)) return false;
-    const gantry_size_class *size_class = &record->tuning.tuned.size_class;
     gantry_tuning_record read;
     bool found = false;
     for (size_t offset = 0; next_record(&content, &offset, &read);) {
-        if (read.search != record->search || read.tuning.units != record->tuning.units ||
-            memcmp(&read.tuning.tuned.size_class, size_class, sizeof *size_class) != 0)
+        if (read.search != record->search ||
+            !is_for(&read.tuning, record->tuning.units, record->tuning.tuned.size_class))
             continue;
         *record = read;
         found = true;
