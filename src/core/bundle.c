@@ -4,7 +4,7 @@
 #include "core/object.h"
 #include "core/program_source.h"
 #include "core/sized.h"
-#include "toolchain/bundle/make.h"
+#include "toolchain/bundle/bundle.h"
 
 static gantry_status build(gantry_program_source *program, const char *path, const gantry_program_options *options,
                            const gantry_bundle_desc *desc, gantry_buffer *file, gantry_buffer *log) {

@@ -5,7 +5,7 @@
 #include "core/registry.h"
 #include "plan/profiles.h"
 #include "toolchain/build.h"
-#include "toolchain/bundle/choose.h"
+#include "toolchain/bundle/bundle.h"
 
 /* For the device itself, or for the GPU that it stands for. */
 static gantry_status obtain(const gantry_device *device, const gantry_program_source *program, const char *instance,

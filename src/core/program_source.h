@@ -2,7 +2,7 @@
 #ifndef GANTRY_CORE_PROGRAM_SOURCE_H
 #define GANTRY_CORE_PROGRAM_SOURCE_H
 
-#include "toolchain/bundle/file.h"
+#include "toolchain/bundle/bundle.h"
 #include "toolchain/compiler.h"
 
 /* Starts zeroed, but for `content`. It points into itself. */

@@ -4,7 +4,6 @@
 #include "formats/cxx/demangle.h"
 #include "formats/marker.h"
 #include "ptx/traits.h"
-#include "ptx/uses.h"
 
 /* Compilers declare pointers as plain .u64, so a 64-bit integer's type says nothing. */
 static const struct {

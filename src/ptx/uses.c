@@ -9,10 +9,9 @@
  *
  * and only all of them together make a yes: is_valid() reads the same registers, as does thread_rank() under -G. A
  * kernel that only polls may have a barrier of its own making, so it is unknown. */
-#include "ptx/uses.h"
-
 #include "base/numbers.h"
 #include "base/reach.h"
+#include "ptx/facts.h"
 #include "ptx/instruction.h"
 
 /* What a function does, itself or through calls. */

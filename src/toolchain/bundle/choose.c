@@ -1,5 +1,4 @@
-#include "toolchain/bundle/choose.h"
-
+/* Choosing among a bundle's artifacts. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "language/guarded.h"
 #include "model/amd.h"
 #include "model/nvidia.h"
+#include "toolchain/bundle/bundle.h"
 
 /* Of artifacts that were for this kind of device and yet didn't suit. */
 typedef struct near_miss {

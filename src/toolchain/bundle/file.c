@@ -1,9 +1,8 @@
-#include "toolchain/bundle/file.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/hash.h"
+#include "toolchain/bundle/bundle.h"
 
 /* It also stands for all that a program's code and the library know of each other: the launch header, the entry
  * points, the grid state and the CPU's services. Changing one of those needs a new version, and a way to run the old.

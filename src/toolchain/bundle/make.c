@@ -1,11 +1,10 @@
-#include "toolchain/bundle/make.h"
-
+/* Compiling a program for a list of targets. */
 #include <string.h>
 
 #include "base/host.h"
 #include "base/numbers.h"
 #include "toolchain/build.h"
-#include "toolchain/bundle/file.h"
+#include "toolchain/bundle/bundle.h"
 
 /* One of a target's builds. */
 typedef struct recipe {

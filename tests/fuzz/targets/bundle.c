@@ -1,6 +1,6 @@
+#include "toolchain/bundle/bundle.h"
 #include "base/hash.h"
 #include "fuzz/harness.h"
-#include "toolchain/bundle/choose.h"
 
 static gantry_status read_sealed(const gantry_source *file, gantry_arena *arena, gantry_program_facts *facts) {
     static const gantry_bundle_device devices[] = {
