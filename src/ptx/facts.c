@@ -42,10 +42,8 @@ static gantry_status add_parameter(const gantry_source *source, const gantry_ptx
         parameter.type = declared->is_pointer ? GANTRY_TYPE_POINTER : parameter_types[type].type;
     /* A compiler's "saxpy_param_0" is no name that the user gave. */
     parameter.name = gantry_ptx_contains(name, "_param_") ? "" : gantry_arena_copy(arena, name.text, name.length);
-    kernel->parameters = gantry_arena_grow(arena, kernel->parameters, kernel->parameter_count, sizeof parameter);
-    if (!parameter.name || !kernel->parameters) return GANTRY_FAIL_MEMORY();
-    kernel->parameters[kernel->parameter_count++] = parameter;
-    return GANTRY_OK;
+    if (!parameter.name) return GANTRY_FAIL_MEMORY();
+    return GANTRY_ARENA_APPEND(arena, kernel->parameters, kernel->parameter_count, parameter);
 }
 
 static gantry_status add_kernel(const gantry_ptx_module *module, const gantry_ptx_function *function,

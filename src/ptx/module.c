@@ -56,10 +56,7 @@ static gantry_status take_function(gantry_ptx_parser *parser, gantry_ptx_module 
     uint32_t count = module->function_names.count, number;
     gantry_ptx_span name = function->name;
     GANTRY_TRY(gantry_name_index_add(&module->function_names, parser->arena, name.text, name.length, &number));
-    if (number == count)
-        module->functions = gantry_arena_grow(parser->arena, module->functions, count, sizeof(gantry_ptx_function *));
-    if (!module->functions) return GANTRY_FAIL_MEMORY();
-    if (number == count) module->functions[number] = function;
+    if (number == count) GANTRY_TRY(GANTRY_ARENA_APPEND(parser->arena, module->functions, count, function));
     if (gantry_ptx_accept(parser, ";")) return GANTRY_OK;
     if (module->functions[number]->body.text) return GANTRY_PTX_EXPECTED_NEXT(parser, "one body for each function");
     module->functions[number] = function;

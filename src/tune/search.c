@@ -95,11 +95,7 @@ static gantry_status report_failure(search *s, uint32_t index, gantry_status sta
 /* ---- The search -------------------------------------------------------------------------------------------------- */
 
 static gantry_status add_candidate(search *s, candidate added) {
-    candidate *grown = gantry_arena_grow(&s->arena, s->candidates, s->count, sizeof added);
-    if (!grown) return GANTRY_FAIL_MEMORY();
-    s->candidates = grown;
-    s->candidates[s->count++] = added;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(&s->arena, s->candidates, s->count, added);
 }
 
 /* Gives the last candidate, which is the first of its combination, its shape, and adds the others. */

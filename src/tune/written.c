@@ -23,10 +23,8 @@ typedef struct finder {
 } finder;
 
 static gantry_status add_interval(finder *f, gantry_memory_span span) {
-    f->intervals = gantry_arena_grow(f->arena, f->intervals, f->interval_count, sizeof *f->intervals);
-    if (!f->intervals) return GANTRY_FAIL_MEMORY();
-    f->intervals[f->interval_count++] = (interval){(uintptr_t)span.pointer, (uintptr_t)span.pointer + span.bytes};
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(f->arena, f->intervals, f->interval_count,
+                               (interval){(uintptr_t)span.pointer, (uintptr_t)span.pointer + span.bytes});
 }
 
 static uintptr_t word_of(const gantry_arg *arg, size_t offset) {
@@ -138,10 +136,9 @@ gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_laun
     for (size_t i = 0; i < f.interval_count; i++) {
         covered = gantry_max(covered, f.intervals[i].start);
         while (covered < f.intervals[i].end) {
-            regions->items = gantry_arena_grow(arena, regions->items, regions->count, sizeof *regions->items);
-            if (!regions->items) return GANTRY_FAIL_MEMORY();
-            regions->items[regions->count] = cut_region(&f, covered, f.intervals[i].end);
-            covered += regions->items[regions->count++].bytes;
+            gantry_region region = cut_region(&f, covered, f.intervals[i].end);
+            GANTRY_TRY(GANTRY_ARENA_APPEND(arena, regions->items, regions->count, region));
+            covered += region.bytes;
         }
     }
     return GANTRY_OK;

@@ -222,12 +222,10 @@ static gantry_status walk_kernel(walk *state, cl_kernel kernel, const char *name
     gantry_arena *arena = &state->artifact->arena;
     facts.name = facts.symbol = gantry_arena_copy(arena, name, strlen(name));
     facts.parameters = gantry_arena_allocate(arena, facts.parameter_count, sizeof *facts.parameters);
-    all->kernels = gantry_arena_grow(arena, all->kernels, all->kernel_count, sizeof facts);
-    if (!facts.name || !facts.parameters || !all->kernels) return GANTRY_FAIL_MEMORY();
+    if (!facts.name || !facts.parameters) return GANTRY_FAIL_MEMORY();
     for (cl_uint i = 0; i < facts.parameter_count; i++) GANTRY_TRY(walk_parameter(state, kernel, i, &facts));
     gantry_kernel_facts_find_scratch(&facts);
-    all->kernels[all->kernel_count++] = facts;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(arena, all->kernels, all->kernel_count, facts);
 }
 
 /* Each name in `names` ends with a NUL. */

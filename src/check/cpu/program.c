@@ -10,10 +10,7 @@
 /* ---- Variables --------------------------------------------------------------------------------------------------- */
 
 static gantry_status add_variable(gantry_arena *arena, gantry_cpu_variables *variables, gantry_cpu_variable variable) {
-    variables->all = gantry_arena_grow(arena, variables->all, variables->count, sizeof variable);
-    if (!variables->all) return GANTRY_FAIL_MEMORY();
-    variables->all[variables->count++] = variable;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(arena, variables->all, variables->count, variable);
 }
 
 /* Variables and rows both begin with their address. */

@@ -68,24 +68,20 @@ static argument take_argument(gantry_msgpack *note) {
 }
 
 static gantry_status add_parameter(object_reader *reader, const argument *given, gantry_kernel_facts *kernel) {
-    gantry_parameter_facts *parameters =
-        gantry_arena_grow(reader->arena, kernel->parameters, kernel->parameter_count, sizeof *parameters);
     const char *name = gantry_arena_copy(reader->arena, given->name.data, given->name.length);
-    if (!parameters || !name) return GANTRY_FAIL_MEMORY();
+    if (!name) return GANTRY_FAIL_MEMORY();
     gantry_type type = IS(given->kind, "global_buffer")            ? GANTRY_TYPE_POINTER
                        : IS(given->kind, "dynamic_shared_pointer") ? GANTRY_TYPE_LOCAL
                                                                    : GANTRY_TYPE_UNKNOWN;
-    kernel->parameters = parameters;
-    parameters[kernel->parameter_count++] =
-        (gantry_parameter_facts){.name = name,
-                                 .size = given->size,
-                                 .offset = given->offset,
-                                 .type = type,
-                                 .read_only = given->read_only ? GANTRY_FACT_YES : GANTRY_FACT_UNKNOWN,
-                                 .head = "",
-                                 .tail = ""};
+    gantry_parameter_facts parameter = {.name = name,
+                                        .size = given->size,
+                                        .offset = given->offset,
+                                        .type = type,
+                                        .read_only = given->read_only ? GANTRY_FACT_YES : GANTRY_FACT_UNKNOWN,
+                                        .head = "",
+                                        .tail = ""};
     if (type == GANTRY_TYPE_LOCAL) kernel->takes_local_pointers = true;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(reader->arena, kernel->parameters, kernel->parameter_count, parameter);
 }
 
 /* Only some compilers ask for the size of scratch where they use it, so its absence proves nothing. */
@@ -193,12 +189,9 @@ static gantry_status read_kernels(object_reader *reader) {
     gantry_program_facts *facts = reader->facts;
     gantry_msgpack *note = &reader->note;
     EACH(gantry_msgpack_take_array(note)) {
-        gantry_kernel_facts *kernels =
-            gantry_arena_grow(reader->arena, facts->kernels, facts->kernel_count, sizeof *kernels);
-        if (!kernels) return GANTRY_FAIL_MEMORY();
-        facts->kernels = kernels;
-        kernels[facts->kernel_count] = (gantry_kernel_facts){0};
-        GANTRY_TRY(read_kernel(reader, &kernels[facts->kernel_count++]));
+        gantry_kernel_facts kernel = {0};
+        GANTRY_TRY(read_kernel(reader, &kernel));
+        GANTRY_TRY(GANTRY_ARENA_APPEND(reader->arena, facts->kernels, facts->kernel_count, kernel));
     }
     return GANTRY_OK;
 }

@@ -60,11 +60,9 @@ static gantry_status add_file(const unit *state, const char *name, uint64_t fold
     size_t bytes = strlen(folder) + strlen(name) + sizeof "/";
     gantry_line_table *table = state->table;
     char *path = gantry_arena_allocate(state->arena, bytes, 1);
-    table->files = gantry_arena_grow(state->arena, table->files, table->file_count, sizeof *table->files);
-    if (!path || !table->files) return GANTRY_FAIL_MEMORY();
+    if (!path) return GANTRY_FAIL_MEMORY();
     snprintf(path, bytes, "%s%s%s", folder, *folder ? "/" : "", name);
-    table->files[table->file_count++] = path;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(state->arena, table->files, table->file_count, path);
 }
 
 static gantry_status read_header(cursor header, uint64_t version, unit *state) {
@@ -87,10 +85,7 @@ static gantry_status read_header(cursor header, uint64_t version, unit *state) {
 static gantry_status add_row(const unit *state, gantry_line_row row) {
     gantry_line_table *table = state->table;
     row.file = row.file && row.file <= table->file_count - state->first_file ? state->first_file + row.file : 0;
-    table->rows = gantry_arena_grow(state->arena, table->rows, table->row_count, sizeof *table->rows);
-    if (!table->rows) return GANTRY_FAIL_MEMORY();
-    table->rows[table->row_count++] = row;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(state->arena, table->rows, table->row_count, row);
 }
 
 static const gantry_line_row first_row = {.file = 1, .line = 1};

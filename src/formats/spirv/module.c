@@ -78,9 +78,9 @@ static gantry_status read_name(gantry_spirv_module *module, gantry_spirv_instruc
 }
 
 static gantry_status keep_string(gantry_spirv_module *module, gantry_spirv_instruction at) {
-    module->strings = gantry_arena_grow(module->arena, module->strings, module->string_count, sizeof(char *));
-    if (!module->strings) return GANTRY_FAIL_MEMORY();
-    return read_string(module, at, 2, &module->strings[module->string_count++]);
+    const char *string;
+    GANTRY_TRY(read_string(module, at, 2, &string));
+    return GANTRY_ARENA_APPEND(module->arena, module->strings, module->string_count, string);
 }
 
 static gantry_status read_import(gantry_spirv_module *module, gantry_spirv_instruction at) {

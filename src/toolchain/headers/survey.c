@@ -58,20 +58,17 @@ enum { NO_FILE = 0 }; /* nothing includes the source under that number */
 static gantry_status add_folder(walk *state, const char *path, size_t length, bool is_special) {
     gantry_arena *arena = &state->survey->arena;
     char *copy = gantry_arena_allocate(arena, length + 2, 1);
-    state->folders = gantry_arena_grow(arena, state->folders, state->folder_count, sizeof *state->folders);
-    if (!copy || !state->folders) return GANTRY_FAIL_MEMORY();
+    if (!copy) return GANTRY_FAIL_MEMORY();
     memcpy(copy, path, length);
     if (length && path[length - 1] != '/') copy[length] = '/';
-    state->folders[state->folder_count++] = (search_folder){copy, is_special};
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(arena, state->folders, state->folder_count, (search_folder){copy, is_special});
 }
 
 static gantry_status add_file(gantry_survey *survey, const char *path, const char *data, size_t size) {
     const char *copy = gantry_arena_copy(&survey->arena, path, strlen(path));
-    survey->files = gantry_arena_grow(&survey->arena, survey->files, survey->file_count, sizeof *survey->files);
-    if (!copy || !survey->files) return GANTRY_FAIL_MEMORY();
-    survey->files[survey->file_count++] = (gantry_surveyed_file){.path = copy, .data = data, .size = size};
-    return GANTRY_OK;
+    if (!copy) return GANTRY_FAIL_MEMORY();
+    return GANTRY_ARENA_APPEND(&survey->arena, survey->files, survey->file_count,
+                               (gantry_surveyed_file){copy, data, .size = size});
 }
 
 /* Paths can't tell files apart: with .. or links, a cycle of includes has endless ones. The folder counts too, because
@@ -153,10 +150,7 @@ static gantry_status follow_include(walk *state, uint32_t index, gantry_skimmer 
     survey->needs_originals |= !skimmer->includes_plainly;
     if (found.file == NO_FILE || !skimmer->includes_plainly) return GANTRY_OK;
     gantry_surveyed_file *file = &survey->files[index];
-    file->inclusions = gantry_arena_grow(&survey->arena, file->inclusions, file->inclusion_count, sizeof found);
-    if (!file->inclusions) return GANTRY_FAIL_MEMORY();
-    file->inclusions[file->inclusion_count++] = found;
-    return GANTRY_OK;
+    return GANTRY_ARENA_APPEND(&survey->arena, file->inclusions, file->inclusion_count, found);
 }
 
 static gantry_status follow_includes(walk *state, uint32_t index) {
