@@ -99,6 +99,11 @@ void gantry_hash_add_text(gantry_hash *hash, const char *text) {
     gantry_hash_add_field(hash, text, text ? strlen(text) + 1 : 0);
 }
 
+void gantry_hash_add_list(gantry_hash *hash, const char *const *list) {
+    for (; list && *list; list++) gantry_hash_add_text(hash, *list);
+    gantry_hash_add_text(hash, NULL);
+}
+
 gantry_digest gantry_hash_finish(gantry_hash *hash) {
     memset(hash->pending + hash->pending_bytes, 0, BLOCK_BYTES - hash->pending_bytes);
     compress(hash, hash->pending, hash->pending_bytes, true);

@@ -27,6 +27,7 @@ void gantry_hash_add(gantry_hash *hash, const void *data, size_t size);
 void gantry_hash_add_number(gantry_hash *hash, uint64_t number);
 void gantry_hash_add_field(gantry_hash *hash, const void *data, size_t size);
 void gantry_hash_add_text(gantry_hash *hash, const char *text);
+void gantry_hash_add_list(gantry_hash *hash, const char *const *list); /* it ends with NULL, or is NULL */
 
 /* The hash must be begun again before any further use. */
 gantry_digest gantry_hash_finish(gantry_hash *hash);

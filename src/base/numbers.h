@@ -14,6 +14,16 @@ static inline uint64_t gantry_max(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+/* -1, 0 or 1. */
+static inline int gantry_compare(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* For qsort: orders things by the uint64_t that each begins with. */
+static inline int gantry_by_first_word(const void *a, const void *b) {
+    return gantry_compare(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 static inline uint64_t gantry_saturating_add(uint64_t a, uint64_t b) {
     uint64_t sum;
     return __builtin_add_overflow(a, b, &sum) ? UINT64_MAX : sum;

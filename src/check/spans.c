@@ -25,11 +25,6 @@ static void add_ranges(const gantry_address_range *tree, gantry_span_table *tabl
     add_ranges(tree->children[1], table);
 }
 
-static int compare_spans(const void *left, const void *right) {
-    uint64_t first = ((const gantry_span *)left)->start, second = ((const gantry_span *)right)->start;
-    return (first > second) - (first < second);
-}
-
 static bool is_reached_whole(const gantry_checked_work *work, const char *allocation) {
     size_t count;
     const gantry_reach *reaches = gantry_check_reaches(work, &count);
@@ -67,7 +62,7 @@ static void add_views(const gantry_checked_work *work, gantry_span_table *table)
 
 /* Sorts the spans, joins those that touch, and shares out the zones of those that only lie in one allocation. */
 static void tidy(gantry_span_table *table) {
-    qsort(table->spans, table->count, sizeof *table->spans, compare_spans);
+    qsort(table->spans, table->count, sizeof *table->spans, gantry_by_first_word);
     gantry_span *last = NULL;
     for (const gantry_span *next = table->spans; next < table->spans + table->count; next++) {
         if (next->bytes == REPLACED) continue;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 static gantry_status add_if_prefixed(gantry_name_index *kernels, gantry_arena *arena, const char *prefix,
                                      const char *name, size_t length) {
     size_t skipped = strlen(prefix);
@@ -30,17 +32,13 @@ void gantry_markers_apply(const gantry_markers *markers, gantry_program_facts *f
     }
 }
 
-static bool starts_with(const char *name, const char *prefix) {
-    return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 gantry_status gantry_markers_apply_elf(const gantry_elf_file *file, gantry_arena *temporary,
                                        gantry_program_facts *facts) {
     gantry_markers markers = {0};
     size_t unread_bytes = file->source->size; /* symbols can share one long name, and must not cost more for it */
     for (uint32_t i = 0; i < file->symbol_count; i++) {
         const char *name = file->symbols[i].name;
-        if (!starts_with(name, GANTRY_MARKER_YES) && !starts_with(name, GANTRY_MARKER_NO)) continue;
+        if (!gantry_starts_with(name, GANTRY_MARKER_YES) && !gantry_starts_with(name, GANTRY_MARKER_NO)) continue;
         size_t length = strlen(name);
         if (length > unread_bytes) return GANTRY_ELF_DAMAGED(file, "its parts overlap");
         unread_bytes -= length;

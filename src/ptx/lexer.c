@@ -1,15 +1,8 @@
 #include "base/numbers.h"
+#include "base/text.h"
 #include "ptx/parser.h"
 
 enum { MAX_QUOTED_BYTES = 60 };
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_name_part(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
-}
 
 static const char *skip_block_comment(const char *at) {
     for (at += 2; *at; at++)
@@ -40,7 +33,7 @@ static const char *skip_string(const char *at) {
 /* A decimal number may have an exponent with a sign, where a hexadecimal one is followed by an operator. */
 static const char *skip_number(const char *start) {
     const char *end = start + 1;
-    while (is_name_part(*end) || (end[0] == '.' && is_digit(end[1]))) end++;
+    while (gantry_is_word_part(*end) || (end[0] == '.' && gantry_is_digit(end[1]))) end++;
     if ((*end != '-' && *end != '+') || (end[-1] | ' ') != 'e' || start + strspn(start, "0123456789.") != end - 1)
         return end;
     return end + 1 + strspn(end + 1, "0123456789");
@@ -56,15 +49,15 @@ void gantry_ptx_seek(gantry_ptx_parser *parser, const char *at) {
     } else if (*start == '"') {
         parser->kind = GANTRY_PTX_STRING;
         end = skip_string(start);
-    } else if (is_digit(*start)) {
+    } else if (gantry_is_digit(*start)) {
         parser->kind = GANTRY_PTX_NUMBER;
         end = skip_number(start);
-    } else if (*start == '.' && is_name_part(*end)) {
+    } else if (*start == '.' && gantry_is_word_part(*end)) {
         parser->kind = GANTRY_PTX_DOTTED;
-        while (is_name_part(*end) || (end[0] == ':' && end[1] == ':')) end += *end == ':' ? 2 : 1;
-    } else if (is_name_part(*start) || (*start == '%' && is_name_part(*end))) {
+        while (gantry_is_word_part(*end) || (end[0] == ':' && end[1] == ':')) end += *end == ':' ? 2 : 1;
+    } else if (gantry_is_word_part(*start) || (*start == '%' && gantry_is_word_part(*end))) {
         parser->kind = GANTRY_PTX_NAME;
-        while (is_name_part(*end)) end++;
+        while (gantry_is_word_part(*end)) end++;
     }
     parser->token = gantry_ptx_between(start, end);
 }
@@ -90,13 +83,13 @@ gantry_status gantry_ptx_take_block(gantry_ptx_parser *parser, gantry_ptx_span *
 }
 
 static uint64_t digit_value(char c) {
-    if (is_digit(c)) return (uint64_t)(c - '0');
+    if (gantry_is_digit(c)) return (uint64_t)(c - '0');
     int lower = c | ' ';
     return lower >= 'a' && lower <= 'f' ? (uint64_t)(lower - 'a') + 10 : UINT64_MAX;
 }
 
 bool gantry_ptx_integer(gantry_ptx_span token, uint64_t *value) {
-    if (!token.length || !is_digit(*token.text)) return false;
+    if (!token.length || !gantry_is_digit(*token.text)) return false;
     const char *at = token.text, *end = at + token.length;
     if (end[-1] == 'U') end--;
     uint64_t base = at[0] == '0' ? 8 : 10;

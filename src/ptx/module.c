@@ -1,9 +1,10 @@
 /* Parses all of a module but its functions' bodies. */
+#include "base/text.h"
 #include "ptx/parser.h"
 
 static gantry_ptx_parser begin(const gantry_source *source) {
     gantry_ptx_parser parser = {source, .limit = source->data + source->size};
-    gantry_ptx_seek(&parser, source->data + (strncmp(source->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+    gantry_ptx_seek(&parser, source->data + gantry_byte_order_mark(source->data));
     return parser;
 }
 

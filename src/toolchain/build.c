@@ -15,23 +15,18 @@ extern const char gantry_source_digest[];
 /* How long to wait for another's compile. Few take longer, and its process may be stopped in a debugger. */
 enum { PATIENCE_MS = 60000 };
 
-static void add_list(gantry_hash *hash, const char *const *list) {
-    for (; *list; list++) gantry_hash_add_text(hash, *list);
-    gantry_hash_add_text(hash, NULL);
-}
-
 static void add_request(gantry_hash *hash, const gantry_compile_request *request) {
     const gantry_source *source = request->source;
     gantry_hash_add_text(hash, source->path); /* it shows in __FILE__, the log and debug information */
     gantry_hash_add_field(hash, source->data, source->size);
-    add_list(hash, source->defines);
-    add_list(hash, source->include_directories);
+    gantry_hash_add_list(hash, source->defines);
+    gantry_hash_add_list(hash, source->include_directories);
     gantry_hash_add_number(hash, request->format);
     gantry_hash_add_text(hash, request->architecture);
     gantry_hash_add_number(hash, request->sub_group_size);
     gantry_hash_add_number(hash, request->flags);
     gantry_hash_add_number(hash, request->check);
-    add_list(hash, request->options);
+    gantry_hash_add_list(hash, request->options);
     gantry_hash_add_text(hash, request->instance);
 }
 

@@ -11,13 +11,8 @@ enum {
     MAX_BATCH = 64
 };
 
-static int by_value(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 uint64_t gantry_median(uint64_t *values, uint32_t count) {
-    qsort(values, count, sizeof *values, by_value);
+    qsort(values, count, sizeof *values, gantry_by_first_word);
     return values[(count - 1) / 2];
 }
 

@@ -10,7 +10,7 @@
 #include "plan/arguments.h"
 
 typedef struct interval {
-    uintptr_t start, end;
+    uint64_t start, end;
 } interval;
 
 typedef struct finder {
@@ -119,18 +119,13 @@ static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end)
     return region;
 }
 
-static int by_start(const void *a, const void *b) {
-    uintptr_t first = ((const interval *)a)->start, second = ((const interval *)b)->start;
-    return (first > second) - (first < second);
-}
-
 gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_launch_desc *launch,
                                   const gantry_tune_options *options, gantry_arena *arena, gantry_regions *regions) {
     finder f = {kernel, launch, options, arena, NULL, 0};
     *regions = (gantry_regions){0};
     for (uint32_t i = 0; i < options->written_count; i++) GANTRY_TRY(add_interval(&f, options->written[i]));
     for (uint32_t i = 0; i < launch->arg_count; i++) GANTRY_TRY(add_argument(&f, i));
-    if (f.interval_count) qsort(f.intervals, f.interval_count, sizeof *f.intervals, by_start);
+    if (f.interval_count) qsort(f.intervals, f.interval_count, sizeof *f.intervals, gantry_by_first_word);
 
     uintptr_t covered = 0;
     for (size_t i = 0; i < f.interval_count; i++) {

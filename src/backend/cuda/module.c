@@ -4,6 +4,7 @@
 #include "backend/common/entries.h"
 #include "backend/cuda/objects.h"
 #include "base/heap.h"
+#include "base/text.h"
 #include "plan/group_limits.h"
 
 static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry_artifact *artifact, CUresult result,
@@ -27,7 +28,7 @@ static gantry_status fail_to_load(const gantry_cuda_device *device, const gantry
 gantry_status gantry_cuda_image_load(const gantry_cuda_device *device, const gantry_artifact *artifact,
                                      const char *data, unsigned max_registers, CUmodule *module) {
     /* The driver's PTX compiler takes no byte-order mark. */
-    if (strncmp(data, "\xEF\xBB\xBF", 3) == 0) data += 3;
+    data += gantry_byte_order_mark(data);
     char log[4096] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS};
     void *values[] = {log, (void *)(sizeof log - 1), (void *)(uintptr_t)max_registers};

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/cpu/context.h"
+#include "base/numbers.h"
 #include "toolchain/host/cuda/object.h"
 
 /* ---- Variables --------------------------------------------------------------------------------------------------- */
@@ -13,22 +14,17 @@ static gantry_status add_variable(gantry_arena *arena, gantry_cpu_variables *var
     return GANTRY_ARENA_APPEND(arena, variables->all, variables->count, variable);
 }
 
-/* Variables and rows both begin with their address. */
-static int compare_addresses(const void *left, const void *right) {
-    uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
-    return (first > second) - (first < second);
-}
-
 static void sort_variables(gantry_cpu_variables *variables) {
-    if (variables->count) qsort(variables->all, variables->count, sizeof *variables->all, compare_addresses);
+    if (variables->count) qsort(variables->all, variables->count, sizeof *variables->all, gantry_by_first_word);
 }
 
+/* Variables and rows both begin with their address. */
 static const void *find_by_address(const void *elements, uint32_t count, size_t size, uint64_t address) {
     const char *found = NULL;
     for (uint32_t low = 0, high = count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         const char *element = (const char *)elements + middle * size;
-        if (compare_addresses(element, &address) > 0) {
+        if (gantry_by_first_word(element, &address) > 0) {
             high = middle;
         } else {
             found = element;
@@ -85,7 +81,7 @@ static bool is_users(const char *path) {
 
 /* Of several rows at one address, only the last covers any code. A function may start where another ends. */
 static int compare_rows(const void *left, const void *right) {
-    int order = compare_addresses(left, right);
+    int order = gantry_by_first_word(left, right);
     return order ? order : !!((const gantry_line_row *)left)->file - !!((const gantry_line_row *)right)->file;
 }
 

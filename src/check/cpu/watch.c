@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "toolchain/host/cuda/device/abi.h"
 
 /* Few kernels poll so often unless they wait, perhaps for an item that was ended. */
@@ -16,14 +17,10 @@ static _Thread_local gantry_cpu_watch *running_watch;
 
 /* Counts a fault. Of those of one kind at one site it keeps the earliest item's, however the threads took turns. */
 
-static int compare(uint64_t left, uint64_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_items(const gantry_finding *left, const gantry_finding *right) {
     int order = 0;
-    for (int d = 2; d >= 0 && !order; d--) order = compare(left->group[d], right->group[d]);
-    for (int d = 2; d >= 0 && !order; d--) order = compare(left->item[d], right->item[d]);
+    for (int d = 2; d >= 0 && !order; d--) order = gantry_compare(left->group[d], right->group[d]);
+    for (int d = 2; d >= 0 && !order; d--) order = gantry_compare(left->item[d], right->item[d]);
     return order;
 }
 
@@ -47,7 +44,7 @@ static int rank(const gantry_finding *finding) {
 
 static int compare_findings(const void *left, const void *right) {
     const gantry_finding *first = left, *second = right;
-    return rank(first) != rank(second) ? rank(first) - rank(second) : compare(first->site, second->site);
+    return rank(first) != rank(second) ? rank(first) - rank(second) : gantry_compare(first->site, second->site);
 }
 
 /* Writes the findings to the queue's log, once the launch has ended.

@@ -5,6 +5,7 @@
 
 #include "base/decompress.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "model/amd.h"
 
 static const char magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
@@ -32,10 +33,6 @@ static gantry_status take_entry(const gantry_source *source, size_t *offset, ent
     const char *triple = strstr(id, "-amdgcn-amd-amdhsa-"), *processor = triple ? strstr(triple, "-gfx") : NULL;
     snprintf(target, size, "%s", processor && taken->size ? processor + 1 : "");
     return GANTRY_OK;
-}
-
-static bool starts_with(const gantry_source *source, const char *bytes) {
-    return strncmp(source->data, bytes, strlen(bytes)) == 0;
 }
 
 static gantry_status extract(const gantry_source *source, const char *device, gantry_buffer *code_object) {
@@ -88,13 +85,13 @@ static gantry_status expand(const gantry_source *source, gantry_buffer *bundle) 
 
 gantry_status gantry_offload_bundle_extract(const gantry_source *source, const char *device,
                                             gantry_buffer *code_object) {
-    if (starts_with(source, magic)) return extract(source, device, code_object);
-    if (!starts_with(source, compressed_magic)) return GANTRY_OK;
+    if (gantry_starts_with(source->data, magic)) return extract(source, device, code_object);
+    if (!gantry_starts_with(source->data, compressed_magic)) return GANTRY_OK;
     gantry_buffer expanded = {0};
     gantry_status status = expand(source, &expanded);
     gantry_source bundle = {.path = source->path, .data = gantry_buffer_text(&expanded), .size = expanded.size};
     if (status == GANTRY_OK)
-        status = starts_with(&bundle, magic)
+        status = gantry_starts_with(bundle.data, magic)
                      ? extract(&bundle, device, code_object)
                      : GANTRY_FAIL(INVALID_PROGRAM, "%s is damaged: it doesn't expand to a bundle", source->path);
     gantry_buffer_free(&expanded);

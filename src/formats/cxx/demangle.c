@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "base/text.h"
 #include "formats/cxx/type.h"
 
 /* Back-references can double a name at each step, so a short symbol could stand for an enormous one. */
@@ -52,10 +53,6 @@ static const char *const builtin_types['z' + 1] = {['a'] = "signed char",
 static bool read_type(demangler *state);
 static bool read_arguments(demangler *state, size_t list_start);
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool accept(demangler *state, const char *code) {
     if (strncmp(state->at, code, strlen(code)) != 0) return false;
     state->at += strlen(code);
@@ -87,8 +84,8 @@ static bool read_substitution(demangler *state) {
     if (!accept(state, "_")) {
         for (; !accept(state, "_"); state->at++) {
             char c = *state->at;
-            if (index > MAX_SUBSTITUTIONS || !(is_digit(c) || (c >= 'A' && c <= 'Z'))) return false;
-            index = 36 * index + (size_t)(is_digit(c) ? c - '0' : c - 'A' + 10);
+            if (index > MAX_SUBSTITUTIONS || !(gantry_is_digit(c) || (c >= 'A' && c <= 'Z'))) return false;
+            index = 36 * index + (size_t)(gantry_is_digit(c) ? c - '0' : c - 'A' + 10);
         }
         index++;
     }
@@ -99,8 +96,9 @@ static bool read_substitution(demangler *state) {
 /* After the T: _ is the first, and then they count from 0_. */
 static bool read_template_parameter(demangler *state) {
     size_t index = 0;
-    for (; is_digit(*state->at) && index < MAX_ARGUMENTS; state->at++) index = 10 * index + (size_t)(*state->at - '0');
-    index += is_digit(state->at[-1]);
+    for (; gantry_is_digit(*state->at) && index < MAX_ARGUMENTS; state->at++)
+        index = 10 * index + (size_t)(*state->at - '0');
+    index += gantry_is_digit(state->at[-1]);
     if (!accept(state, "_") || index >= state->argument_count || index >= MAX_ARGUMENTS) return false;
     run argument = state->arguments[index];
     if (argument.length != 1) state->pack_size = argument.length;
@@ -112,7 +110,7 @@ static bool read_template_parameter(demangler *state) {
 
 static size_t read_length(demangler *state) {
     size_t length = 0;
-    while (is_digit(*state->at) && length <= MAX_NAME_BYTES) length = 10 * length + (size_t)(*state->at++ - '0');
+    while (gantry_is_digit(*state->at) && length <= MAX_NAME_BYTES) length = 10 * length + (size_t)(*state->at++ - '0');
     return length;
 }
 
@@ -226,13 +224,13 @@ static bool read_literal(demangler *state) {
     if (accept(state, "b1E")) return emit(state, "true");
     if (*state->at && strchr("achijlmstxy", *state->at))
         state->at++;
-    else if (!(is_digit(*state->at) || *state->at == 'N' || *state->at == 'S') ||
+    else if (!(gantry_is_digit(*state->at) || *state->at == 'N' || *state->at == 'S') ||
              !(emit(state, "(") && read_type(state) && emit(state, ")")))
         return false;
 
     if (accept(state, "n") && !emit(state, "-")) return false;
     const char *digits = state->at;
-    while (is_digit(*state->at)) state->at++;
+    while (gantry_is_digit(*state->at)) state->at++;
     return state->at > digits && emit_bytes(state, digits, (size_t)(state->at - digits)) && accept(state, "E");
 }
 

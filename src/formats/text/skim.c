@@ -1,6 +1,7 @@
 #include "formats/text/skim.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 enum { MAX_RAW_DELIMITER_BYTES = 16 };
 
@@ -9,16 +10,8 @@ typedef struct join {
     size_t place, dropped;
 } join;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
-}
-
-static bool is_word_part(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$';
 }
 
 /* The bytes of a backslash that continues its line, up to and with the line's end; else 0. */
@@ -123,7 +116,7 @@ static gantry_skim_token take_header(gantry_skimmer *skimmer) {
 
 static gantry_skim_token take_directive(gantry_skimmer *skimmer, const char *after_hash) {
     const char *start = skip_blanks(after_hash), *end = start;
-    while (is_word_part(*end)) end++;
+    while (gantry_is_word_part(*end)) end++;
     gantry_skim_token name = take(skimmer, GANTRY_SKIM_DIRECTIVE, start, end);
     skimmer->includes_plainly = gantry_skim_is(name, "include") || gantry_skim_is(name, "import");
     skimmer->expects_header =
@@ -138,7 +131,8 @@ static bool is_raw_prefix(gantry_skim_token word) {
 
 static gantry_skim_token take_word(gantry_skimmer *skimmer, const char *start) {
     const char *end = start;
-    while (is_word_part(*end) || (*end == '\'' && is_digit(*start) && is_word_part(end[1]))) end++; /* 1'000 */
+    while (gantry_is_word_part(*end) || (*end == '\'' && gantry_is_digit(*start) && gantry_is_word_part(end[1])))
+        end++; /* 1'000 */
     gantry_skim_token word = take(skimmer, GANTRY_SKIM_WORD, start, end);
     if (*end == '"' && is_raw_prefix(word)) return take(skimmer, GANTRY_SKIM_OTHER, start, skip_raw_literal(end));
 
@@ -161,14 +155,14 @@ gantry_skim_token gantry_skimmer_next(gantry_skimmer *skimmer) {
     if (!*at) return take(skimmer, GANTRY_SKIM_END, at, at);
     if (at_line_start && at[0] == '#') return take_directive(skimmer, at + 1);
     if (at_line_start && at[0] == '%' && at[1] == ':') return take_directive(skimmer, at + 2);
-    if (is_word_part(*at)) return take_word(skimmer, at);
+    if (gantry_is_word_part(*at)) return take_word(skimmer, at);
     return take(skimmer, GANTRY_SKIM_OTHER, at, *at == '"' || *at == '\'' ? skip_literal(at) : at + 1);
 }
 
 /* Moves to the next token that could be a directive, a comment, a literal or __has_include. */
 static void skip_plain_code(gantry_skimmer *skimmer) {
     const char *from = skimmer->cursor, *to = from + strcspn(from, "#%/\"'_");
-    while (to > from && is_word_part(to[-1])) to--;
+    while (to > from && gantry_is_word_part(to[-1])) to--;
     const char *before_blanks = to;
     while (before_blanks > from && is_blank(before_blanks[-1])) before_blanks--;
     if (before_blanks > from) skimmer->at_line_start = before_blanks[-1] == '\n';

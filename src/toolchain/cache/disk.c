@@ -23,7 +23,7 @@ const gantry_folder_place gantry_cache_place = {"GANTRY_CACHE_DIR", "XDG_CACHE_H
 enum { MAX_ENTRIES = 10000, DEFAULT_MIB = 1024 };
 
 typedef struct listed_entry {
-    struct timespec used;
+    uint64_t used; /* in nanoseconds */
     uint64_t bytes;
     char name[GANTRY_DIGEST_TEXT_BYTES];
 } listed_entry;
@@ -51,26 +51,21 @@ static void list_entries(DIR *listing, gantry_buffer *entries) {
             remove_if_abandoned(dirfd(listing), name);
         } else if (gantry_private_folder_is_named(name, "") &&
                    fstatat(dirfd(listing), name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
-            listed_entry found = {status.st_mtim, (uint64_t)status.st_size, ""};
+            uint64_t used = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+            listed_entry found = {used, (uint64_t)status.st_size, ""};
             memcpy(found.name, name, sizeof found.name);
             gantry_buffer_append(entries, &found, sizeof found);
         }
     }
 }
 
-static int compare_newest_first(const void *first, const void *second) {
-    const struct timespec *a = &((const listed_entry *)first)->used, *b = &((const listed_entry *)second)->used;
-    if (a->tv_sec != b->tv_sec) return a->tv_sec > b->tv_sec ? -1 : 1;
-    return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
-}
-
 static void remove_oldest(int folder, listed_entry *entries, size_t count) {
-    qsort(entries, count, sizeof *entries, compare_newest_first);
+    qsort(entries, count, sizeof *entries, gantry_by_first_word);
     uint64_t bytes = 0, max_bytes = read_max_bytes();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = count; i-- > 0;) {
         struct stat status;
         bytes = gantry_saturating_add(bytes, entries[i].bytes);
-        if ((bytes > max_bytes || i >= MAX_ENTRIES) &&
+        if ((bytes > max_bytes || count - i > MAX_ENTRIES) &&
             gantry_private_folder_begins_with(folder, entries[i].name, GANTRY_CACHE_MAGIC, &status))
             unlinkat(folder, entries[i].name, 0);
     }

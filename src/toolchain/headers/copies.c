@@ -5,11 +5,8 @@
 #include <unistd.h>
 
 #include "base/heap.h"
+#include "base/text.h"
 #include "language/lexer.h"
-
-static size_t measure_mark(const gantry_surveyed_file *file) {
-    return strncmp(file->data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
 
 static bool includes_a_copy(const gantry_surveyed_file *file, const bool *is_copied) {
     for (uint32_t i = 0; i < file->inclusion_count; i++)
@@ -22,7 +19,8 @@ static void choose(const gantry_survey *survey, bool *is_copied) {
         grew = false;
         for (uint32_t i = survey->file_count - 1; i > 0; i--) {
             const gantry_surveyed_file *file = &survey->files[i];
-            if (is_copied[i] || (survey->needs_originals && !measure_mark(file) && !includes_a_copy(file, is_copied)))
+            if (is_copied[i] ||
+                (survey->needs_originals && !gantry_byte_order_mark(file->data) && !includes_a_copy(file, is_copied)))
                 continue;
             is_copied[i] = strlen(file->data) == file->size;
             grew |= is_copied[i];
@@ -48,7 +46,7 @@ static bool append_whole_path(const char *path, gantry_buffer *text) {
 
 static void append_text(const gantry_survey *survey, uint32_t index, const bool *is_copied, gantry_buffer *text) {
     const gantry_surveyed_file *file = &survey->files[index];
-    size_t done = measure_mark(file);
+    size_t done = gantry_byte_order_mark(file->data);
     for (const gantry_inclusion *at = file->inclusions; at && at < file->inclusions + file->inclusion_count; at++) {
         gantry_buffer_append(text, file->data + done, at->start - done);
         done = at->start;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/name_index.h"
+#include "base/text.h"
 #include "formats/cxx/type.h"
 #include "language/lexer.h"
 #include "toolchain/compiler.h"
@@ -28,7 +29,6 @@ typedef struct type_probes {
 extern const char gantry_embedded_type_probes[];
 
 #define PROBES_FILE "<gantry types>"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* An answer's symbol is the first, its number and the second, and then "Ly", a code and "E" for each parameter
  * and field. */
@@ -91,7 +91,7 @@ static void write_text(const type_probes *probes, const gantry_compile_request *
         gantry_buffer_format(text, "%s#line 1 ", without_kernels);
         gantry_literal_append(text, source->path);
         gantry_buffer_append_text(text, "\n");
-        skipped = strncmp(source->data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+        skipped = gantry_byte_order_mark(source->data);
     }
     gantry_buffer_append(text, source->data + skipped, source->size - skipped);
     gantry_buffer_format(text, "\n\n#line 1 \"" PROBES_FILE "\"\n%s", gantry_embedded_type_probes);

@@ -59,11 +59,6 @@ const gantry_tuned_shape *gantry_tunings_find(const gantry_tunings *tunings, uin
 
 /* ---- Identities -------------------------------------------------------------------------------------------------- */
 
-static void add_list(gantry_hash *hash, const char *const *list) {
-    for (; list && *list; list++) gantry_hash_add_text(hash, *list);
-    gantry_hash_add_text(hash, NULL);
-}
-
 /* In sorted order, so that whoever writes the winning defines among their own finds the winning shape. */
 static void add_set(gantry_hash *hash, const char *const *list) {
     const char *last = NULL;
@@ -81,7 +76,7 @@ gantry_digest gantry_tuning_identify_program(const gantry_compile_request *reque
     gantry_hash_add_field(&hash, request->source->data, request->source->size);
     add_set(&hash, request->source->defines);
     gantry_hash_add_number(&hash, request->flags & ~(uint32_t)GANTRY_PROGRAM_NO_CACHE);
-    add_list(&hash, request->options);
+    gantry_hash_add_list(&hash, request->options);
     if (request->check) gantry_hash_add_number(&hash, request->check); /* checked code has a speed of its own */
     gantry_snapshot_hash_record(&artifact->parts[GANTRY_PART_INPUTS], &hash);
     gantry_source code = gantry_artifact_ptx(artifact);
@@ -101,7 +96,7 @@ uint64_t gantry_tuning_identify_search(const gantry_launch_desc *launch, const g
     }
     gantry_hash_add_number(&hash, launch->scratch_bytes);
     gantry_hash_add_number(&hash, launch->scratch_bytes_per_item);
-    add_list(&hash, options->define_choices);
+    gantry_hash_add_list(&hash, options->define_choices);
     uint64_t tolerance;
     memcpy(&tolerance, &options->tolerance, sizeof tolerance);
     gantry_hash_add_number(&hash, tolerance);

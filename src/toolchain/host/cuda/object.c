@@ -5,10 +5,10 @@
 
 #include "base/numbers.h"
 #include "base/reach.h"
+#include "base/text.h"
 #include "formats/cxx/demangle.h"
 #include "formats/cxx/type.h"
 #include "language/dialects/cpu/abi.h"
-
 #include "toolchain/host/cuda/device/abi.h"
 
 enum { MAX_STATIC_SHARED_BYTES = 48 << 10 };
@@ -28,10 +28,6 @@ typedef struct graph {
     const gantry_elf_file *file;
     node *nodes;
 } graph;
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool has_flag(const graph *program, uint32_t section, uint64_t flag) {
     return program->file->sections[section].header.sh_flags & flag;
@@ -63,7 +59,7 @@ static const gantry_elf_symbol *get_target(const graph *program, uint32_t sectio
 }
 
 static bool is_signature(const gantry_elf_symbol *symbol) {
-    return symbol && starts_with(symbol->name, signature_prefix);
+    return symbol && gantry_starts_with(symbol->name, signature_prefix);
 }
 
 /* NULL unless the section is a kernel. */
