@@ -128,12 +128,8 @@ static gantry_status check_event_record(void *queue, void **event) {
     checked_event *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
     *made = (checked_event){{.layer = self->handle.layer}, self->id, last_number_of(self)};
-    gantry_status status = self->handle.layer->below->event_record(self->handle.inner, &made->handle.inner);
-    if (status == GANTRY_OK)
-        *event = made;
-    else
-        gantry_heap_free(made);
-    return status;
+    return gantry_keep_or_free(self->handle.layer->below->event_record(self->handle.inner, &made->handle.inner), made,
+                               event);
 }
 
 static gantry_status check_event_wait(void *event) {

@@ -13,7 +13,7 @@ gantry_status gantry_level_zero_event_record(void *queue, void **event) {
     timed_event *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
     *made = (timed_event){.properties = &on->device->properties, .host_time = gantry_clock_now()};
-    ze_result_t result = gantry_level_zero_order_stamp(on, &made->event);
+    ze_result_t result = gantry_level_zero_order_mark(on, true, &made->event);
     return gantry_keep_or_free(gantry_level_zero_check(result, "record an event"), made, event);
 }
 

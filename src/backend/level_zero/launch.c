@@ -74,7 +74,7 @@ static ze_result_t launch(gantry_level_zero_queue *queue, gantry_level_zero_func
 static ze_result_t take_turn(gantry_level_zero_queue *queue) {
     gantry_level_zero_queue *previous = queue->device->last_cooperative;
     gantry_level_zero_event *event = NULL;
-    if (previous && previous != queue) GANTRY_ZE_TRY(gantry_level_zero_order_mark(previous, &event));
+    if (previous && previous != queue) GANTRY_ZE_TRY(gantry_level_zero_order_mark(previous, false, &event));
     ze_result_t result = event ? gantry_level_zero_order_follow(queue, event) : ZE_RESULT_SUCCESS;
     gantry_level_zero_event_release(event);
     if (!result) queue->device->last_cooperative = queue;

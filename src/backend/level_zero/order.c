@@ -39,20 +39,12 @@ ze_result_t gantry_level_zero_order_after(gantry_level_zero_queue *queue, ze_res
     return queue->shared ? renew_mark(queue, false, NULL) : ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_mark(gantry_level_zero_queue *queue, bool timed, gantry_level_zero_event **event) {
+ze_result_t gantry_level_zero_order_mark(gantry_level_zero_queue *queue, bool timed, gantry_level_zero_event **event) {
     pthread_mutex_lock(&queue->lock);
     ze_result_t result = timed || queue->has_unmarked_work ? renew_mark(queue, timed, NULL) : ZE_RESULT_SUCCESS;
     *event = result ? NULL : gantry_level_zero_event_retain(queue->mark);
     pthread_mutex_unlock(&queue->lock);
     return result;
-}
-
-ze_result_t gantry_level_zero_order_mark(gantry_level_zero_queue *queue, gantry_level_zero_event **event) {
-    return get_mark(queue, false, event);
-}
-
-ze_result_t gantry_level_zero_order_stamp(gantry_level_zero_queue *queue, gantry_level_zero_event **event) {
-    return get_mark(queue, true, event);
 }
 
 ze_result_t gantry_level_zero_order_follow(gantry_level_zero_queue *queue, gantry_level_zero_event *event) {
@@ -73,7 +65,7 @@ ze_result_t gantry_level_zero_order_wait(gantry_level_zero_queue *queue) {
     pthread_mutex_lock(&queue->lock);
     ze_result_t result = queue->shared ? renew_mark(queue, false, NULL) : ZE_RESULT_SUCCESS;
     pthread_mutex_unlock(&queue->lock);
-    GANTRY_ZE_TRY(result ? result : gantry_level_zero_order_mark(queue, &event));
+    GANTRY_ZE_TRY(result ? result : gantry_level_zero_order_mark(queue, false, &event));
     return wait_and_release(event);
 }
 
@@ -85,7 +77,7 @@ ze_result_t gantry_level_zero_order_wait_for_device(gantry_level_zero_device *de
         gantry_level_zero_queue *queue = device->queues;
         while (queue && queue->number >= below) queue = queue->next;
         below = queue ? queue->number : 0;
-        ze_result_t result = queue ? gantry_level_zero_order_mark(queue, &event) : ZE_RESULT_SUCCESS;
+        ze_result_t result = queue ? gantry_level_zero_order_mark(queue, false, &event) : ZE_RESULT_SUCCESS;
         pthread_mutex_unlock(&device->lock);
         GANTRY_ZE_TRY(result ? result : wait_and_release(event));
     }

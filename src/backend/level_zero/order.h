@@ -19,11 +19,9 @@ ze_result_t gantry_level_zero_order_hold_pattern(gantry_level_zero_queue *queue)
 
 /* The rest lock the queue themselves. An event that they give is the caller's to release. */
 
-/* An event that completes after all that Gantry queued, or NULL if it never did. */
-ze_result_t gantry_level_zero_order_mark(gantry_level_zero_queue *queue, gantry_level_zero_event **event);
-
-/* The same, but always a new one, whose timestamp is written. */
-ze_result_t gantry_level_zero_order_stamp(gantry_level_zero_queue *queue, gantry_level_zero_event **event);
+/* An event that completes after all that Gantry queued, or NULL if it never did. A timed one is always new, and its
+ * timestamp is written. */
+ze_result_t gantry_level_zero_order_mark(gantry_level_zero_queue *queue, bool timed, gantry_level_zero_event **event);
 
 ze_result_t gantry_level_zero_order_follow(gantry_level_zero_queue *queue, gantry_level_zero_event *event);
 

@@ -27,7 +27,7 @@ static void *allocate(const gantry_opencl_device *device, gantry_memory_kind kin
 }
 
 static void give_back(const gantry_opencl_device *device, void *start) {
-    if (gantry_opencl_has_exited()) return;
+    if (gantry_opencl_has_exited) return;
     if (device->entry->uses_usm)
         device->entry->extensions.clMemFreeINTEL(device->context, start);
     else

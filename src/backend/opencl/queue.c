@@ -85,7 +85,7 @@ static cl_command_queue take_older(gantry_opencl_device *device, uint64_t *numbe
 }
 
 gantry_status gantry_opencl_wait_for_device(gantry_opencl_device *device) {
-    if (gantry_opencl_has_exited()) return GANTRY_OK;
+    if (gantry_opencl_has_exited) return GANTRY_OK;
     cl_int first_failure = CL_SUCCESS;
     uint64_t number = UINT64_MAX;
     for (cl_command_queue handle; (handle = take_older(device, &number));) {
