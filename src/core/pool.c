@@ -2,7 +2,34 @@
 
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "core/size_classes.h"
+
+/* ---- Size classes ------------------------------------------------------------------------------------------------ */
+
+/* The sizes of the pool's blocks. They are whole units, and each doubling has CLASS_STEPS of them, so rounding
+ * up adds at most a unit or an eighth. */
+enum {
+    CLASS_UNIT_BITS = 8,
+    CLASS_STEP_BITS = 3,
+    CLASS_STEPS = 1 << CLASS_STEP_BITS,
+    CLASS_COUNT = (64 - CLASS_UNIT_BITS - CLASS_STEP_BITS + 1) * CLASS_STEPS
+};
+
+/* The largest class that fits in `bytes`. */
+static uint32_t class_within(uint64_t bytes) {
+    uint64_t units = bytes >> CLASS_UNIT_BITS;
+    uint32_t shift = (uint32_t)(63 - __builtin_clzll(units | CLASS_STEPS) - CLASS_STEP_BITS);
+    return shift * CLASS_STEPS + (uint32_t)(units >> shift);
+}
+
+/* The smallest class that holds `bytes`. */
+static uint32_t class_for(uint64_t bytes) {
+    return class_within(bytes - 1) + 1;
+}
+
+static uint64_t class_bytes(uint32_t size_class) {
+    uint32_t shift = size_class < CLASS_STEPS ? 0 : size_class / CLASS_STEPS - 1;
+    return (uint64_t)(size_class - shift * CLASS_STEPS) << (shift + CLASS_UNIT_BITS);
+}
 
 /* ---- Lists of freed blocks --------------------------------------------------------------------------------------- */
 
@@ -13,7 +40,7 @@ typedef struct block_link {
 } block_link;
 
 typedef struct gantry_pool_lists {
-    block_link by_class[GANTRY_CLASS_COUNT];
+    block_link by_class[CLASS_COUNT];
 } gantry_pool_lists;
 
 typedef struct pool_block {
@@ -39,7 +66,7 @@ typedef struct gantry_pool {
 } gantry_pool;
 
 static void start_lists(gantry_pool_lists *lists) {
-    for (block_link *list = lists->by_class; list < lists->by_class + GANTRY_CLASS_COUNT; list++)
+    for (block_link *list = lists->by_class; list < lists->by_class + CLASS_COUNT; list++)
         *list = (block_link){list, list, NULL};
 }
 
@@ -122,7 +149,7 @@ static gantry_status free_block(gantry_device *device, pool_block *block) {
 /* Whether a new block for `bytes` would take the pool past its limit. The caller holds the lock. */
 static bool is_too_full(const gantry_pool *pool, uint64_t bytes) {
     uint64_t peak = gantry_max(pool->peak_bytes, pool->used_bytes + bytes);
-    return pool->lent_bytes + pool->freed_bytes + gantry_class_bytes(gantry_class_for(bytes)) >
+    return pool->lent_bytes + pool->freed_bytes + class_bytes(class_for(bytes)) >
            gantry_max(2 * peak, GANTRY_POOL_FREE_REIN_BYTES);
 }
 
@@ -165,11 +192,11 @@ static gantry_status reuse_block(gantry_pool *pool, gantry_queue *queue, uint64_
     const gantry_backend *backend = queue->device->backend;
     bool must_follow = false;
     pthread_mutex_lock(&pool->lock);
-    uint32_t least = gantry_class_for(bytes);
+    uint32_t least = class_for(bytes);
     gantry_status status = choose_block(pool, queue, least, block, &must_follow);
     /* Where a new block would push an old one out, one of up to twice the size is better. */
     for (uint32_t larger = least + 1; status == GANTRY_OK && !*block && is_too_full(pool, bytes) &&
-                                      larger < gantry_min(least + GANTRY_CLASS_STEPS, GANTRY_CLASS_COUNT);
+                                      larger < gantry_min(least + CLASS_STEPS, CLASS_COUNT);
          larger++)
         status = choose_block(pool, queue, larger, block, &must_follow);
     if (*block) detach_block(pool, *block);
@@ -185,7 +212,7 @@ static gantry_status reuse_block(gantry_pool *pool, gantry_queue *queue, uint64_
 }
 
 static gantry_status provide_memory(gantry_device *device, uint64_t bytes, pool_block *block) {
-    block->size_class = gantry_class_within(bytes);
+    block->size_class = class_within(bytes);
     block->bytes = bytes;
     return device->backend->memory_allocate(device->backend_device, GANTRY_MEMORY_DEVICE, bytes,
                                             &block->allocation.range.start);
@@ -202,7 +229,7 @@ static gantry_status make_block(gantry_pool *pool, gantry_queue *queue, uint64_t
         status = device->backend->pool->allocate(pool->driver_pool, queue->backend_queue, bytes,
                                                  &made->allocation.range.start);
     } else {
-        status = provide_memory(device, gantry_class_bytes(gantry_class_for(bytes)), made);
+        status = provide_memory(device, class_bytes(class_for(bytes)), made);
         /* Rounding up must not be why an allocation fails. */
         if (status == GANTRY_ERROR_MEMORY) status = provide_memory(device, bytes, made);
     }

@@ -5,7 +5,7 @@
 #include "core/planning.h"
 #include "core/sized.h"
 #include "plan/arguments.h"
-#include "plan/extents.h"
+#include "plan/plan.h"
 
 /* A macro, so that a refusal names the public function. */
 #define BEGIN_QUERY(planning)                                               \

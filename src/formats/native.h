@@ -2,6 +2,7 @@
 #ifndef GANTRY_FORMATS_NATIVE_H
 #define GANTRY_FORMATS_NATIVE_H
 
+#include "base/buffer.h"
 #include "model/facts.h"
 
 /* Parameters, bounds and resources are known. Scratch and grid barriers are not. */
@@ -13,5 +14,17 @@ gantry_status gantry_spirv_read(const gantry_source *source, gantry_arena *arena
 
 /* The facts of the SPIR-V that it holds. Fails with "unsupported" if it holds none. */
 gantry_status gantry_zebin_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
+
+/* Takes a fatbin's code that the driver would run on `architecture` (90 for sm_90), or the newest if that is 0. That
+ * code is `cubin` unless this stays empty. `ptx` is then the PTX that the cubin was assembled from, if the file has it.
+ *
+ * Both buffers start empty, and the caller frees them either way. Fails with "unsupported" if no code suits. */
+gantry_status gantry_fatbin_extract(const gantry_source *source, uint32_t architecture, gantry_buffer *cubin,
+                                    gantry_buffer *ptx);
+
+/* For AMD's code objects, of versions 3 to 6. Parameters, bounds and resources are known. Scratch is known only where
+ * it is used, and not always then. Grid barriers are not. Checks every offset and length; fails with "invalid_program",
+ * or "unsupported" for a version. */
+gantry_status gantry_code_object_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 
 #endif

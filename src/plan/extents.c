@@ -1,8 +1,8 @@
-#include "plan/extents.h"
-
+/* The largest extents that the planner accepts. */
 #include "base/numbers.h"
 #include "plan/group_limits.h"
 #include "plan/layout.h"
+#include "plan/plan.h"
 
 static gantry_extent_limit smallest_limit(uint32_t dimensions) {
     return (gantry_extent_limit){sizeof(gantry_extent_limit), dimensions, {1, 1, 1}, 1};

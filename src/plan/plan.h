@@ -6,10 +6,9 @@
 #include "base/numbers.h"
 #include "model/entry.h"
 #include "model/facts.h"
+#include "model/launch_header.h"
 #include "model/limits.h"
 #include "plan/tuned.h"
-
-#include "model/launch_header.h"
 
 /* Marks what a repeated launch runs, so that the linker keeps it on one page. */
 #define GANTRY_LAUNCH_PATH __attribute__((hot))
@@ -73,5 +72,10 @@ static inline void gantry_plan_get_pass(const gantry_launch_plan *plan, uint64_t
     *first_group = pass * groups[0];
     if (pass > 0) groups[0] = gantry_min(groups[0], gantry_volume(plan->header.group_count) - *first_group);
 }
+
+/* The largest extents that the planner accepts. `dimensions` is 1, 2 or 3. */
+gantry_extent_limit gantry_extents_of_device(const gantry_limits *limits, uint32_t dimensions);
+gantry_status gantry_extents_of_kernel(const gantry_plan_context *context, const gantry_launch_desc *launch,
+                                       uint32_t dimensions, gantry_extent_limit *groups, gantry_extent_limit *range);
 
 #endif

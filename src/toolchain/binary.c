@@ -1,9 +1,7 @@
 #include "toolchain/binary.h"
 
-#include "formats/amd/code_object.h"
 #include "formats/amd/offload_bundle.h"
 #include "formats/cxx/demangle.h"
-#include "formats/fatbin/fatbin.h"
 #include "formats/native.h"
 #include "model/nvidia.h"
 #include "ptx/facts.h"

@@ -1,9 +1,8 @@
-#include "tune/choices.h"
-
 #include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
+#include "tune/search.h"
 
 enum { MAX_COMBINATIONS = 4096 };
 

@@ -10,7 +10,6 @@
 #include "core/planning.h"
 #include "plan/arguments.h"
 #include "plan/candidates.h"
-#include "tune/choices.h"
 #include "tune/rig.h"
 
 enum {

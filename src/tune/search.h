@@ -4,6 +4,7 @@
 
 #include "core/kernel.h"
 #include "core/queue.h"
+#include "tune/store/store.h"
 
 typedef struct gantry_search_result {
     gantry_kernel *kernel; /* the one that was given, or it with other defines; the caller releases it */
@@ -20,5 +21,14 @@ gantry_status gantry_search_run(gantry_queue *queue, gantry_kernel *kernel, cons
 
 /* The tuning that gives this launch this shape on this queue. */
 gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_desc *launch, gantry_launch_shape shape);
+
+/* ---- choices.c ---- */
+/* The combinations of a list of "NAME=A,B,C", which ends with NULL and may be NULL itself. */
+
+/* Checks the list. An empty one has no combinations. */
+gantry_status gantry_choices_count(const char *const *choices, uint32_t *count);
+
+/* One combination of a list that was checked, as in "TILE=16 UNROLL=4". */
+void gantry_choices_get(const char *const *choices, uint32_t index, char defines[GANTRY_TUNING_DEFINES_BYTES]);
 
 #endif

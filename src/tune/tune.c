@@ -9,7 +9,6 @@
 #include "model/format.h"
 #include "plan/arguments.h"
 #include "plan/candidates.h"
-#include "tune/choices.h"
 #include "tune/search.h"
 
 enum { DEFAULT_BUDGET_NANOSECONDS = 1000000000 };

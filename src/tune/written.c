@@ -1,5 +1,4 @@
-#include "tune/written.h"
-
+/* Finding the memory that a launch may write. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "base/numbers.h"
 #include "core/memory.h"
 #include "plan/arguments.h"
+#include "tune/backup.h"
 
 typedef struct interval {
     uint64_t start, end;

@@ -1,8 +1,7 @@
 /* A code object made by hand. tests/drivers/hip reads those of real compilers. */
-#include "formats/amd/code_object.h"
-
 #include <elf.h>
 
+#include "formats/native.h"
 #include "support/damage.h"
 
 /* MessagePack, with lengths in octal so that letters may follow. */

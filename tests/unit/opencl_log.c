@@ -1,4 +1,4 @@
-#include "backend/opencl/log.h"
+#include "backend/opencl/program.h"
 #include "support/test.h"
 
 TEST(places_follow_line_directives) {

@@ -1,5 +1,4 @@
-#include "plan/extents.h"
-
+#include "plan/plan.h"
 #include "plan_fixture.h"
 
 static void expect_limit(gantry_extent_limit limit, uint64_t x, uint64_t y, uint64_t z, uint64_t total) {

@@ -1,7 +1,7 @@
 /* What holds for every plan, whichever shapes the planner prefers. */
 #include <inttypes.h>
 
-#include "plan/extents.h"
+#include "plan/plan.h"
 #include "plan/safe_sizes.h"
 #include "plan_random.h"
 

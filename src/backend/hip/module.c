@@ -5,7 +5,7 @@
 #include "backend/hip/objects.h"
 #include "base/heap.h"
 #include "base/numbers.h"
-#include "formats/amd/code_object.h"
+#include "formats/native.h"
 #include "model/amd.h"
 #include "plan/group_limits.h"
 

@@ -7,10 +7,11 @@
 
 #include <pthread.h>
 
+#include "backend/backend.h"
 #include "backend/common/grid_state.h"
 #include "backend/level_zero/event_pool.h"
-#include "backend/level_zero/properties.h"
 #include "toolchain/opencl_c/opencl_c.h"
+#include "vendor/level_zero/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
 gantry_status gantry_level_zero_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
@@ -20,6 +21,20 @@ gantry_status gantry_level_zero_function_suggest(void *function, uint32_t dimens
 extern const gantry_compiler gantry_level_zero_compiler;
 
 typedef struct gantry_level_zero_queue gantry_level_zero_queue;
+
+typedef struct gantry_level_zero_properties {
+    gantry_device_facts facts;
+    uint32_t queue_group;
+    size_t max_pattern_bytes;
+    uint64_t max_allocation_bytes; /* unless the limit is relaxed */
+    double tick_nanoseconds;
+    uint32_t timestamp_bits;
+    bool in_order_lists, relaxes_limits, rounds_division;
+    uint8_t binary_kind[16]; /* changes with what native modules the device takes */
+} gantry_level_zero_properties;
+
+/* `properties` starts zeroed. The device's name is set even if this fails. */
+gantry_status gantry_level_zero_properties_read(uint32_t index, gantry_level_zero_properties *properties);
 
 /* Every handle of one GPU shares this, so that their memory, frees and cooperative launches know of each other. */
 typedef struct gantry_level_zero_device {

@@ -1,9 +1,9 @@
-#include "backend/level_zero/properties.h"
-
+/* What the driver says of a GPU. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/level_zero/objects.h"
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "model/intel.h"

@@ -1,7 +1,7 @@
-#include "backend/opencl/log.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "backend/opencl/program.h"
 
 static const char directive[] = "#line ";
 

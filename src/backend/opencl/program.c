@@ -1,6 +1,5 @@
 #include "backend/opencl/program.h"
 
-#include "backend/opencl/log.h"
 #include "toolchain/opencl_c/folders.h"
 
 static cl_program create(const gantry_opencl_input *input, cl_int *result) {

@@ -1,7 +1,5 @@
 /* The format is that of LLVM's "User Guide for AMDGPU Backend". A note describes each kernel in MessagePack, and names
  * its descriptor: the 64 bytes by which the hardware launches it. */
-#include "formats/amd/code_object.h"
-
 #include <string.h>
 
 #include "base/name_index.h"
@@ -10,6 +8,7 @@
 #include "formats/cxx/demangle.h"
 #include "formats/elf/file.h"
 #include "formats/marker.h"
+#include "formats/native.h"
 
 enum {
     OS_ABI_HSA = 64,

@@ -1,7 +1,5 @@
 /* NVIDIA doesn't document the layout: this is what CUDA 13.0's fatbinary writes. A header is followed by entries, each
  * a header of its own and then an image, which may be compressed. The driver reads nothing past the stated size. */
-#include "formats/fatbin/fatbin.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "formats/amd/code_object.h"
 #include "formats/elf/file.h"
+#include "formats/native.h"
 #include "plan/plan.h"
 #include "support/test.h"
 #include "toolchain/build.h"

@@ -1,4 +1,4 @@
-#include "formats/amd/code_object.h"
+#include "formats/native.h"
 #include "fuzz/harness.h"
 
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "formats/amd/code_object.h"
 #include "formats/elf/file.h"
+#include "formats/native.h"
 #include "state.h"
 
 /* Like the real one, it takes the image's size from its header, which the linker ends it with. */
