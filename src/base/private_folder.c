@@ -46,8 +46,7 @@ static void make_folders(char *path) {
     mkdir(path, FOLDER_MODE);
 }
 
-/* A descriptor, or -1. */
-static int open_folder(const gantry_folder_place *place, bool create) {
+int gantry_private_folder_open(const gantry_folder_place *place, bool create) {
     gantry_buffer path = {0};
     int folder = -1;
     if (gantry_private_folder_find(place, &path)) {
@@ -65,7 +64,7 @@ static int open_folder(const gantry_folder_place *place, bool create) {
 
 bool gantry_private_folder_read(const gantry_folder_place *place, const char *name, size_t max_bytes,
                                 gantry_buffer *content) {
-    int folder = open_folder(place, false);
+    int folder = gantry_private_folder_open(place, false);
     if (folder < 0) return false;
     int file = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC); /* a pipe would block here */
     close(folder);
@@ -102,7 +101,7 @@ static bool replace_file(int folder, const char *name, const void *data, size_t 
 
 bool gantry_private_folder_write(const gantry_folder_place *place, const char *name, const void *data, size_t size) {
     if (!gantry_file_may_reach(size)) return false;
-    int folder = open_folder(place, true);
+    int folder = gantry_private_folder_open(place, true);
     if (folder < 0) return false;
     bool done = replace_file(folder, name, data, size);
     close(folder);
@@ -110,7 +109,7 @@ bool gantry_private_folder_write(const gantry_folder_place *place, const char *n
 }
 
 bool gantry_private_folder_append(const gantry_folder_place *place, const char *name, const void *data, size_t size) {
-    int folder = open_folder(place, true);
+    int folder = gantry_private_folder_open(place, true);
     if (folder < 0) return false;
     int file = openat(folder, name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, FILE_MODE);
     close(folder);
@@ -123,12 +122,8 @@ bool gantry_private_folder_append(const gantry_folder_place *place, const char *
     return close(file) == 0 && written;
 }
 
-int gantry_private_folder_open(const gantry_folder_place *place) {
-    return open_folder(place, true);
-}
-
 DIR *gantry_private_folder_list(const gantry_folder_place *place) {
-    int folder = open_folder(place, false);
+    int folder = gantry_private_folder_open(place, false);
     DIR *listing = folder < 0 ? NULL : fdopendir(folder);
     if (folder >= 0 && !listing) close(folder);
     return listing;
@@ -158,7 +153,7 @@ bool gantry_private_folder_is_partial(const char *name) {
 }
 
 void gantry_private_folder_touch(const gantry_folder_place *place, const char *name) {
-    int folder = open_folder(place, false);
+    int folder = gantry_private_folder_open(place, false);
     if (folder < 0) return;
     /* The system's own stamps are too coarse to order quick uses. */
     struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};

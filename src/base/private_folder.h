@@ -31,8 +31,8 @@ bool gantry_private_folder_write(const gantry_folder_place *place, const char *n
 /* The same, but adds to a file's end in one write, so processes that do so at once keep each other's additions. */
 bool gantry_private_folder_append(const gantry_folder_place *place, const char *name, const void *data, size_t size);
 
-/* Makes the folder if need be, and gives a descriptor of it, or -1. */
-int gantry_private_folder_open(const gantry_folder_place *place);
+/* A descriptor of the folder, or -1. With `create`, it is made if need be. */
+int gantry_private_folder_open(const gantry_folder_place *place, bool create);
 
 /* Opens the folder to list it, or gives NULL with errno set: EPERM if another user owns it or can write to it. */
 DIR *gantry_private_folder_list(const gantry_folder_place *place);

@@ -1,6 +1,5 @@
 /* The spans that `full` checks against. Launches share a table until an allocation changes. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/heap.h"
 #include "base/numbers.h"

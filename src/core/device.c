@@ -1,6 +1,5 @@
 #include "core/device.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 

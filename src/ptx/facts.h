@@ -1,7 +1,6 @@
 #ifndef GANTRY_PTX_FACTS_H
 #define GANTRY_PTX_FACTS_H
 
-#include "model/facts.h"
 #include "ptx/module.h"
 
 /* The reader of PTX. Scratch and grid barriers are known for each kernel, through calls, and so are its traits.

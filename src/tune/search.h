@@ -4,7 +4,6 @@
 
 #include "core/kernel.h"
 #include "core/queue.h"
-#include "tune/store/store.h"
 
 typedef struct gantry_search_result {
     gantry_kernel *kernel; /* the one that was given, or it with other defines; the caller releases it */

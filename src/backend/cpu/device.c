@@ -8,7 +8,6 @@
 #include "base/host.h"
 #include "base/pages.h"
 #include "plan/profiles.h"
-#include "toolchain/host/compiler.h"
 
 enum { MEMORY_ALIGNMENT = 256 };
 

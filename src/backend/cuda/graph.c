@@ -1,7 +1,6 @@
 /* Gantry's graphs as the driver's. Launches and fills are taken apart by the same code as on a queue. */
 #include "backend/cuda/chain.h"
 #include "backend/cuda/objects.h"
-#include "backend/cuda/variant.h"
 #include "base/heap.h"
 
 typedef struct cuda_graph {

@@ -3,7 +3,6 @@
 
 #include "backend/common/passes.h"
 #include "backend/cuda/objects.h"
-#include "backend/cuda/variant.h"
 #include "ptx/variant.h"
 
 void gantry_cuda_configure(gantry_cuda_config *config, CUstream stream, const uint32_t group_size[3],

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <string.h>
 
 #include "backend/common/entries.h"
 #include "backend/cuda/objects.h"

@@ -106,4 +106,16 @@ gantry_status gantry_cuda_grid_state_find(gantry_cuda_queue *queue, uint64_t *ad
 /* A state that `graph` owns, and with it every executable made from it. */
 gantry_status gantry_cuda_grid_state_take(gantry_cuda_device *device, CUgraph graph, uint64_t *address);
 
+/* ---- variant.c ---- */
+gantry_status gantry_cuda_variant_prepare(gantry_cuda_function *function, const gantry_launch_plan *plan);
+
+static inline bool gantry_cuda_runs_variant(const gantry_cuda_function *function, const gantry_launch_plan *plan) {
+    return plan->entry == GANTRY_ENTRY_FOLDED && function->facts->kind == GANTRY_KERNEL_NATIVE;
+}
+
+/* Makes sure that the function has the plan's entry point. */
+static inline gantry_status gantry_cuda_entry_prepare(gantry_cuda_function *function, const gantry_launch_plan *plan) {
+    return gantry_cuda_runs_variant(function, plan) ? gantry_cuda_variant_prepare(function, plan) : GANTRY_OK;
+}
+
 #endif

@@ -1,9 +1,8 @@
 /* A native kernel's variant for large grids and offsets, which is made when a launch first needs it. The driver keeps
  * what it compiles in its own cache. */
-#include "backend/cuda/variant.h"
-
 #include <inttypes.h>
 
+#include "backend/cuda/objects.h"
 #include "plan/group_limits.h"
 #include "ptx/variant.h"
 

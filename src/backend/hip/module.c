@@ -97,13 +97,10 @@ static gantry_status open_entry(void *function, gantry_entry entry, const char *
 gantry_status gantry_hip_function_open(void *module, gantry_kernel_facts *facts, void **function) {
     if (facts->takes_local_pointers)
         return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' has a local-pointer parameter, which HIP can't fill", facts->name);
-    gantry_hip_function found = {((hip_module *)module)->device, module, facts, {0}};
-    GANTRY_TRY(gantry_entries_open(facts, open_entry, &found));
     gantry_hip_function *opened = gantry_heap_allocate(1, sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
-    *opened = found;
-    *function = opened;
-    return GANTRY_OK;
+    *opened = (gantry_hip_function){((hip_module *)module)->device, module, facts, {0}};
+    return gantry_keep_or_free(gantry_entries_open(facts, open_entry, opened), opened, function);
 }
 
 /* The runtime counts groups for as much of a unit as one of them can use. */

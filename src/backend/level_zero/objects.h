@@ -7,11 +7,9 @@
 
 #include <pthread.h>
 
-#include "backend/backend.h"
 #include "backend/common/grid_state.h"
 #include "backend/level_zero/event_pool.h"
 #include "toolchain/opencl_c/opencl_c.h"
-#include "vendor/level_zero/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
 gantry_status gantry_level_zero_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);

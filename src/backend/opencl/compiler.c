@@ -1,5 +1,4 @@
 /* The compiler, which is the device's driver. */
-#include <string.h>
 
 #include "backend/opencl/objects.h"
 #include "backend/opencl/program.h"

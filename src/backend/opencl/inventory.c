@@ -1,7 +1,6 @@
 #include "backend/opencl/inventory.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/numbers.h"
 

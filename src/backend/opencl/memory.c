@@ -3,7 +3,6 @@
 
 #include "backend/opencl/objects.h"
 #include "base/heap.h"
-#include "base/numbers.h"
 
 enum { ALIGNMENT = 256 };
 

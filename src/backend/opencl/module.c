@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "backend/common/entries.h"
 #include "backend/opencl/objects.h"
 #include "backend/opencl/program.h"

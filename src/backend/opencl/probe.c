@@ -1,6 +1,5 @@
 /* Questions for the driver about a kernel: how many groups are resident, and which group size it would choose. Both
  * calls want a queue, and every argument set. */
-#include <string.h>
 
 #include "backend/opencl/objects.h"
 #include "base/numbers.h"

@@ -3,7 +3,6 @@
 #define GANTRY_BACKEND_OPENCL_PROGRAM_H
 
 #include "backend/opencl/inventory.h"
-#include "base/buffer.h"
 
 typedef struct gantry_opencl_input {
     const gantry_opencl_entry *entry;

@@ -1,4 +1,4 @@
-/* Running checked items, and their barriers. */
+/* Running checked items, their barriers, and their findings. */
 #include "check/cpu/watch.h"
 
 #include <stdlib.h>
@@ -15,8 +15,6 @@ static _Thread_local gantry_cpu_watch *running_watch;
 
 /* ---- Findings ---------------------------------------------------------------------------------------------------- */
 
-/* Counts a fault. Of those of one kind at one site it keeps the earliest item's, however the threads took turns. */
-
 static int compare_items(const gantry_finding *left, const gantry_finding *right) {
     int order = 0;
     for (int d = 2; d >= 0 && !order; d--) order = gantry_compare(left->group[d], right->group[d]);
@@ -24,6 +22,7 @@ static int compare_items(const gantry_finding *left, const gantry_finding *right
     return order;
 }
 
+/* Counts a fault. Of those of one kind at one site it keeps the earliest item's, however the threads took turns. */
 static void add_finding(gantry_cpu_tally *tally, const gantry_finding *finding) {
     pthread_mutex_lock(&tally->mutex);
     gantry_finding *kept = tally->findings, *end = kept + tally->count;
@@ -47,8 +46,8 @@ static int compare_findings(const void *left, const void *right) {
     return rank(first) != rank(second) ? rank(first) - rank(second) : gantry_compare(first->site, second->site);
 }
 
-/* Writes the findings to the queue's log, once the launch has ended.
- * Items run in order, so one side of a race often reads what the other has yet to write. That is not a second fault. */
+/* Writes the findings to the queue's log, once the launch has ended. Items run in order, so one side of a race often
+ * reads what the other has yet to write. That is not a second fault. */
 static void publish_findings(gantry_cpu_tally *tally, const gantry_launch_check *check) {
     qsort(tally->findings, tally->count, sizeof *tally->findings, compare_findings);
     gantry_finding *slot = check->log, *end = slot + GANTRY_LOG_FINDINGS;

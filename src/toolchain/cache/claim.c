@@ -48,7 +48,7 @@ static bool await_lock(const gantry_claim *claim, uint32_t patience_ms) {
 }
 
 void gantry_claim_begin(const gantry_digest *key, uint32_t patience_ms, gantry_claim *claim) {
-    *claim = (gantry_claim){.folder = gantry_private_folder_open(&gantry_cache_place), .file = -1};
+    *claim = (gantry_claim){.folder = gantry_private_folder_open(&gantry_cache_place, true), .file = -1};
     if (claim->folder < 0) return;
     name_claim(key, claim);
     claim->file = openat(claim->folder, claim->name, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);

@@ -2,7 +2,6 @@
 #include "toolchain/cache/disk.h"
 
 #include <fcntl.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>

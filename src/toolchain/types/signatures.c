@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "formats/cxx/type.h"
 #include "language/lexer.h"
-#include "toolchain/compiler.h"
 #include "toolchain/types/kernel_guesses.h"
 
 /* ---- Probes ------------------------------------------------------------------------------------------------------ */

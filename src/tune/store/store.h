@@ -3,10 +3,7 @@
 #ifndef GANTRY_TUNE_STORE_STORE_H
 #define GANTRY_TUNE_STORE_STORE_H
 
-#include <stdbool.h>
-
 #include "backend/backend.h"
-#include "base/error.h"
 #include "base/hash.h"
 #include "base/private_folder.h"
 #include "plan/tuned.h"
