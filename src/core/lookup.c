@@ -140,7 +140,7 @@ static gantry_status open_kernel(gantry_program *program, const char *name, cons
     GANTRY_TRY(find_kernel(program, name, &module, &index));
     gantry_kernel_facts *found = &module->artifact.facts.kernels[index];
     if (program->device) GANTRY_TRY(check_parameters(found));
-    if (module->backend_module && !module->functions[index]) {
+    if (program->device && module->backend_module && !module->functions[index]) {
         void *opened;
         GANTRY_TRY(program->device->backend->function_open(module->backend_module, found, &opened));
         module->functions[index] = opened;

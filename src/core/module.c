@@ -20,7 +20,8 @@ static gantry_status obtain(const gantry_device *device, const gantry_program_so
     }
     const gantry_bundle *bundle = &program->bundle;
     if (bundle->targets && !device) return gantry_bundle_choose(bundle, NULL, artifact);
-    const gantry_compiler *compiler = request.device ? device->backend->compiler : gantry_registry_compiler(&request);
+    const gantry_compiler *compiler =
+        device && !is_planned ? device->backend->compiler : gantry_registry_compiler(&request);
     if (!bundle->targets) return gantry_build(compiler, &request, artifact);
     gantry_bundle_device taker = {
         device->facts.name,     compiler->dialect->target_macro,      request.architecture, device->facts.formats,

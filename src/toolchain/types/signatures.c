@@ -152,7 +152,7 @@ static bool blames_probes(const gantry_artifact *artifact) {
 /* The codes for a name, or NULL. Each name gives them once. */
 static const char *claim_codes(type_probes *probes, const char *name) {
     uint32_t number;
-    if (!gantry_name_index_find(&probes->names, name, strlen(name), &number)) return NULL;
+    if (!probes->all || !gantry_name_index_find(&probes->names, name, strlen(name), &number)) return NULL;
     const char *codes = probes->all[number].codes;
     probes->all[number].codes = NULL;
     return codes;
