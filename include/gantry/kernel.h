@@ -81,77 +81,74 @@ typedef struct gantry_group_item {
     uint32_t local_id[3];
     uint32_t group_size[3];
     GANTRY_LOCAL void *gantry_scratch_; /* this field and the rest are the device's own */
-    GANTRY_GLOBAL void *gantry_state_;
+    void *gantry_state_;
     uint32_t gantry_scratch_bytes_;
-#ifdef __OPENCL_C_VERSION__
-    GANTRY_LOCAL uint64_t *gantry_results_;
-#endif
 } gantry_group_item;
 
-/* Gantry's own names, which the lists below declare for each type. */
-#define GANTRY_INTEGER_TYPES_(X) X(i32, int32_t) X(u32, uint32_t) X(i64, int64_t) X(u64, uint64_t)
-#if defined(__OPENCL_C_VERSION__) && !defined(cl_khr_fp64)
-#define GANTRY_FLOAT_TYPES_(X) X(f32, float)
-#else
-#define GANTRY_FLOAT_TYPES_(X) X(f32, float) X(f64, double)
-#endif
-#define GANTRY_TYPES_(X) GANTRY_INTEGER_TYPES_(X) GANTRY_FLOAT_TYPES_(X)
+/* The types that functions come in, each with the suffix of their names. */
+/* clang-format off */
+#define GANTRY_TYPES_(INTEGER, REAL) \
+    INTEGER(i32, int32_t) INTEGER(u32, uint32_t) INTEGER(i64, int64_t) INTEGER(u64, uint64_t) \
+    REAL(f32, float) REAL(f64, double)
 
-/* The group's scratch, aligned for any type and not cleared, and its size in bytes. */
-GANTRY_FUNCTION GANTRY_LOCAL void *gantry_scratch(gantry_group_item item);
-GANTRY_FUNCTION uint64_t gantry_scratch_size(gantry_group_item item);
+/* The functions: each one's result, name, parameters and needs. There is ONE of a name, or one for EACH type T, with its
+ * suffix S, or one for each INTEGER type. */
+#define GANTRY_FUNCTIONS_(ONE, EACH, INTEGER, S, T) \
+    /* The group's scratch, aligned for any type and not cleared, and its size in bytes. */ \
+    ONE(GANTRY_LOCAL void *, gantry_scratch, (gantry_group_item item), SCRATCH) \
+    ONE(uint64_t, gantry_scratch_size, (gantry_group_item item), NOTHING) \
+    /* Each waits for every item of the sub-group, group or launch, all of which must call it, and makes their earlier \
+     * writes to scratch and global memory visible to each other. A grid barrier needs a cooperative launch. */ \
+    ONE(void, gantry_sub_group_barrier, (gantry_group_item item), SUB_GROUP) \
+    ONE(void, gantry_group_barrier, (gantry_group_item item), OWN_BARRIER) \
+    ONE(void, gantry_grid_barrier, (gantry_group_item item), GRID_BARRIER) \
+    /* A group's items, dimension 0 fastest, form sub-groups of gantry_sub_group_size; the last may be short. A lane \
+     * is an item's place in its sub-group. A shuffle gives the `value` of the item in `lane`, which must exist. */ \
+    ONE(uint32_t, gantry_sub_group_size, (gantry_group_item item), NOTHING) \
+    ONE(uint32_t, gantry_sub_group_count, (gantry_group_item item), NOTHING) \
+    ONE(uint32_t, gantry_sub_group_id, (gantry_group_item item), NOTHING) \
+    ONE(uint32_t, gantry_sub_group_lane, (gantry_group_item item), NOTHING) \
+    EACH(T, gantry_sub_group_shuffle_##S, (gantry_group_item item, T value, uint32_t lane), SUB_GROUP) \
+    /* Every item of the scope must call a shuffle or a reduction. Each gets the result, which is the same from run to \
+     * run for one device and one launch shape. Group and grid reductions are barriers too; none uses the scratch. */ \
+    EACH(T, gantry_sub_group_reduce_add_##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_reduce_min_##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_reduce_max_##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_group_reduce_add_##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_reduce_min_##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_reduce_max_##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_grid_reduce_add_##S, (gantry_group_item item, T value), GRID_REDUCTION) \
+    EACH(T, gantry_grid_reduce_min_##S, (gantry_group_item item, T value), GRID_REDUCTION) \
+    EACH(T, gantry_grid_reduce_max_##S, (gantry_group_item item, T value), GRID_REDUCTION) \
+    /* Replaces each of an item's `count` private values with its sum over the launch. On a GPU, up to four cost about \
+     * as much as one. `count` is positive and the same for every item. */ \
+    EACH(void, gantry_grid_reduce_add_each_##S, (gantry_group_item item, T *values, uint32_t count), GRID_REDUCTION) \
+    /* Atomics work on global memory and on scratch, in either kind of kernel, and return the old value. A load \
+     * acquires and a store releases; the others order nothing but their own location. */ \
+    EACH(T, gantry_atomic_load_##S, (const T *pointer), ATOMICS) \
+    EACH(void, gantry_atomic_store_##S, (T *pointer, T value), ATOMICS) \
+    EACH(T, gantry_atomic_add_##S, (T *pointer, T value), ATOMICS) \
+    EACH(T, gantry_atomic_sub_##S, (T *pointer, T value), ATOMICS) \
+    EACH(T, gantry_atomic_min_##S, (T *pointer, T value), ATOMICS) \
+    EACH(T, gantry_atomic_max_##S, (T *pointer, T value), ATOMICS) \
+    EACH(T, gantry_atomic_exchange_##S, (T *pointer, T value), ATOMICS) \
+    INTEGER(T, gantry_atomic_and_##S, (T *pointer, T value), ATOMICS) \
+    INTEGER(T, gantry_atomic_or_##S, (T *pointer, T value), ATOMICS) \
+    INTEGER(T, gantry_atomic_xor_##S, (T *pointer, T value), ATOMICS) \
+    INTEGER(T, gantry_atomic_compare_exchange_##S, (T *pointer, T expected, T value), ATOMICS)
+/* clang-format on */
 
-/* Each waits for every item of the sub-group, group or launch, all of which must call it, and makes their earlier
- * writes to scratch and global memory visible to each other. A grid barrier needs a cooperative launch. */
-GANTRY_FUNCTION void gantry_sub_group_barrier(gantry_group_item item);
-GANTRY_FUNCTION void gantry_group_barrier(gantry_group_item item);
-GANTRY_FUNCTION void gantry_grid_barrier(gantry_group_item item);
+/* GANTRY_ROW_ for each function of each type. */
+#define GANTRY_NO_ROW_(result, name, parameters, needs)
+#define GANTRY_INTEGER_ROWS_(S, T) GANTRY_FUNCTIONS_(GANTRY_NO_ROW_, GANTRY_ROW_, GANTRY_ROW_, S, T)
+#define GANTRY_REAL_ROWS_(S, T) GANTRY_FUNCTIONS_(GANTRY_NO_ROW_, GANTRY_ROW_, GANTRY_NO_ROW_, S, T)
+#define GANTRY_EVERY_FUNCTION_                                                 \
+    GANTRY_FUNCTIONS_(GANTRY_ROW_, GANTRY_NO_ROW_, GANTRY_NO_ROW_, none, void) \
+    GANTRY_TYPES_(GANTRY_INTEGER_ROWS_, GANTRY_REAL_ROWS_)
 
-/* A group's items, dimension 0 fastest, form sub-groups of gantry_sub_group_size; the last may be short. A lane is an
- * item's place in its sub-group. */
-GANTRY_FUNCTION uint32_t gantry_sub_group_size(gantry_group_item item);
-GANTRY_FUNCTION uint32_t gantry_sub_group_count(gantry_group_item item);
-GANTRY_FUNCTION uint32_t gantry_sub_group_id(gantry_group_item item);
-GANTRY_FUNCTION uint32_t gantry_sub_group_lane(gantry_group_item item);
-
-/* Every item of the sub-group, group or launch must call these, and every one gets the result, which is the same from
- * run to run for one device and one launch shape. Group and grid reductions are barriers of their scope too; none uses
- * the kernel's scratch. A shuffle gives the `value` of the item in `lane`, which must exist. */
-#define GANTRY_DECLARE_REDUCTIONS_(scope, suffix, T)                                         \
-    GANTRY_FUNCTION T gantry_##scope##_reduce_add_##suffix(gantry_group_item item, T value); \
-    GANTRY_FUNCTION T gantry_##scope##_reduce_min_##suffix(gantry_group_item item, T value); \
-    GANTRY_FUNCTION T gantry_##scope##_reduce_max_##suffix(gantry_group_item item, T value);
-#define GANTRY_DECLARE_COLLECTIVES_(suffix, T)                                                           \
-    GANTRY_FUNCTION T gantry_sub_group_shuffle_##suffix(gantry_group_item item, T value, uint32_t lane); \
-    GANTRY_DECLARE_REDUCTIONS_(sub_group, suffix, T)                                                     \
-    GANTRY_DECLARE_REDUCTIONS_(group, suffix, T)                                                         \
-    GANTRY_DECLARE_REDUCTIONS_(grid, suffix, T)
-GANTRY_TYPES_(GANTRY_DECLARE_COLLECTIVES_)
-
-/* Replaces each of an item's `count` private values with its sum over the launch. On a GPU, up to four cost about as
- * much as one. `count` is positive and the same for every item. */
-#define GANTRY_DECLARE_SUMS_(suffix, T) \
-    GANTRY_FUNCTION void gantry_grid_reduce_add_each_##suffix(gantry_group_item item, T *values, uint32_t count);
-GANTRY_TYPES_(GANTRY_DECLARE_SUMS_)
-
-/* Atomics work on global memory and on scratch, in either kind of kernel, and return the old value. A load acquires
- * and a store releases; the others order nothing but their own location. */
-#define GANTRY_DECLARE_ATOMICS_(suffix, T)                                  \
-    GANTRY_FUNCTION T gantry_atomic_load_##suffix(const T *pointer);        \
-    GANTRY_FUNCTION void gantry_atomic_store_##suffix(T *pointer, T value); \
-    GANTRY_FUNCTION T gantry_atomic_add_##suffix(T *pointer, T value);      \
-    GANTRY_FUNCTION T gantry_atomic_sub_##suffix(T *pointer, T value);      \
-    GANTRY_FUNCTION T gantry_atomic_min_##suffix(T *pointer, T value);      \
-    GANTRY_FUNCTION T gantry_atomic_max_##suffix(T *pointer, T value);      \
-    GANTRY_FUNCTION T gantry_atomic_exchange_##suffix(T *pointer, T value);
-#define GANTRY_DECLARE_INTEGER_ATOMICS_(suffix, T)                     \
-    GANTRY_FUNCTION T gantry_atomic_and_##suffix(T *pointer, T value); \
-    GANTRY_FUNCTION T gantry_atomic_or_##suffix(T *pointer, T value);  \
-    GANTRY_FUNCTION T gantry_atomic_xor_##suffix(T *pointer, T value); \
-    GANTRY_FUNCTION T gantry_atomic_compare_exchange_##suffix(T *pointer, T expected, T value);
-#ifndef __OPENCL_C_VERSION__ /* which has one of each for either kind of pointer */
-GANTRY_TYPES_(GANTRY_DECLARE_ATOMICS_)
-GANTRY_INTEGER_TYPES_(GANTRY_DECLARE_INTEGER_ATOMICS_)
+#ifndef GANTRY_OMITS_DECLARATIONS_ /* as for a device, which gets the definitions */
+#define GANTRY_ROW_(result, name, parameters, needs) GANTRY_FUNCTION result name parameters;
+GANTRY_EVERY_FUNCTION_
 #endif
 
 #endif

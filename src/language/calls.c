@@ -1,6 +1,7 @@
 #include "language/calls.h"
 
 #include "base/numbers.h"
+#include "language/functions.h"
 #include "model/facts.h"
 
 /* The edge leads to the caller. */
@@ -9,42 +10,6 @@ typedef struct mention {
     const gantry_token *at;
     uint32_t count;
 } mention;
-
-enum {
-    GROUP_REDUCTION = GANTRY_USES_GROUP_REDUCTION | GANTRY_USES_GROUP_BARRIER,
-    GRID_BARRIER = GANTRY_USES_GRID_BARRIER | GANTRY_USES_GROUP_BARRIER
-};
-
-/* The functions of <gantry/kernel.h>. A name that ends in an underscore stands for all that begin with it. */
-static const struct intrinsic {
-    const char *name;
-    uint32_t uses;
-} intrinsics[] = {
-    {"gantry_scratch", GANTRY_USES_SCRATCH},
-    {"gantry_scratch_size", 0},
-    {"gantry_sub_group_size", 0},
-    {"gantry_sub_group_count", 0},
-    {"gantry_sub_group_id", 0},
-    {"gantry_sub_group_lane", 0},
-    {"gantry_sub_group_barrier", GANTRY_USES_SUB_GROUP},
-    {"gantry_sub_group_shuffle_", GANTRY_USES_SUB_GROUP},
-    {"gantry_sub_group_reduce_", GANTRY_USES_SUB_GROUP},
-    {"gantry_group_barrier", GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER},
-    {"gantry_group_reduce_", GROUP_REDUCTION},
-    {"gantry_grid_barrier", GRID_BARRIER},
-    {"gantry_grid_reduce_", GANTRY_USES_GRID_REDUCTION | GRID_BARRIER | GROUP_REDUCTION},
-    {"gantry_atomic_", GANTRY_USES_ATOMICS},
-};
-
-static const struct intrinsic *find_intrinsic(const gantry_word *name) {
-    for (size_t i = 0; i < GANTRY_COUNT_OF(intrinsics); i++) {
-        size_t length = strlen(intrinsics[i].name);
-        if (strncmp(name->text, intrinsics[i].name, length) == 0 &&
-            (name->length == length || intrinsics[i].name[length - 1] == '_'))
-            return &intrinsics[i];
-    }
-    return NULL;
-}
 
 gantry_node *gantry_calls_node(gantry_calls *calls, gantry_word *name) {
     if (name->node) return name->node;
@@ -102,7 +67,8 @@ static void sum_private_bytes(gantry_calls *calls) {
 void gantry_calls_solve(gantry_calls *calls) {
     sum_private_bytes(calls);
     for (gantry_node *node = calls->nodes; node; node = node->next) {
-        const struct intrinsic *intrinsic = node->definition ? NULL : find_intrinsic(node->name);
+        const gantry_function_row *intrinsic =
+            node->definition ? NULL : gantry_functions_find(node->name->text, node->name->length);
         node->vertex.marks = intrinsic ? intrinsic->uses : uses_of_call(node);
         if (!intrinsic || intrinsic->uses == GANTRY_USES_ATOMICS) continue;
         for (const gantry_edge *call = node->vertex.edges; call; call = call->next)

@@ -5,6 +5,7 @@
 #include "base/heap.h"
 #include "base/numbers.h"
 #include "language/guarded.h"
+#include "language/library.h"
 #include "model/launch_header.h"
 
 extern const char gantry_embedded_kernel_h[], gantry_embedded_launch_header_h[], gantry_embedded_scratch_zones[];
@@ -14,14 +15,11 @@ static void append_part(gantry_buffer *unit, const char *name, const char *text)
     gantry_buffer_append_text(unit, text);
 }
 
-static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, gantry_check check, bool guarded,
-                                  const gantry_program_facts *facts) {
-    uint32_t uses = guarded ? GANTRY_USES_GROUP_BARRIER | GANTRY_USES_ATOMICS : 0;
-    for (uint32_t i = 0; i < facts->kernel_count; i++) uses |= facts->kernels[i].uses;
+static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, gantry_check check, bool guarded) {
+    gantry_buffer_append_text(unit, "#define GANTRY_OMITS_DECLARATIONS_\n");
     gantry_buffer_format(unit, "#define GANTRY_CHECKS_ACCESSES_ %d\n", check == GANTRY_CHECK_FULL);
     gantry_buffer_format(unit, "#define GANTRY_SCRATCH_OFFSET_ %d\n", guarded ? GANTRY_SCRATCH_ZONE_BYTES : 0);
     gantry_buffer_format(unit, "#define GANTRY_SUB_GROUP_SIZE_ %" PRIu32 "u\n", sub_group_size);
-    gantry_buffer_format(unit, "#define GANTRY_PROGRAM_USES_ %" PRIu32 "\n", uses);
 #define DEFINE_BIT(bit) gantry_buffer_format(unit, "#define " #bit "_ %d\n", bit)
     DEFINE_BIT(GANTRY_USES_SCRATCH);
     DEFINE_BIT(GANTRY_USES_SUB_GROUP);
@@ -135,11 +133,15 @@ gantry_status gantry_unit_generate(const gantry_dialect *dialect, uint32_t sub_g
                                    gantry_buffer *unit) {
     bool guarded = false;
     for (uint32_t i = 0; i < facts->kernel_count; i++) guarded |= gantry_is_guarded(check, &facts->kernels[i]);
-    define_program_macros(unit, sub_group_size, check, guarded, facts);
+    define_program_macros(unit, sub_group_size, check, guarded);
     append_part(unit, "kernel.h", gantry_embedded_kernel_h);
     append_part(unit, "launch header", gantry_embedded_launch_header_h);
     append_part(unit, "prelude", dialect->prelude);
-    if (guarded) append_part(unit, "scratch zones", gantry_embedded_scratch_zones);
+    const char *zones = guarded ? gantry_embedded_scratch_zones : "";
+    append_part(unit, "library", "");
+    GANTRY_TRY(gantry_library_write(dialect, sub_group_size, gantry_buffer_text(expanded), zones, unit));
+    dialect->open(unit);
+    append_part(unit, "scratch zones", zones);
     gantry_buffer_append(unit, expanded->data, expanded->size);
     for (uint32_t i = 0; i < facts->kernel_count; i++) {
         if (gantry_is_guarded(check, &facts->kernels[i]))

@@ -3,7 +3,7 @@
  * The whole unit is given
  *
  *     GANTRY_SUB_GROUP_SIZE_       the device's
- *     GANTRY_PROGRAM_USES_         the GANTRY_USES_* bits of all kernels together, and GANTRY_USES_*_ for each bit
+ *     GANTRY_USES_*_               each of those bits
  *     GANTRY_CHECKS_ACCESSES_      1 under GANTRY_CHECK_FULL, else 0
  *     GANTRY_SCRATCH_OFFSET_       the bytes of red zone before the scratch; see language/guarded.h
  *

@@ -5,7 +5,7 @@
  *
  *     the gantry_launch_header, by value; its `grid_state` isn't read
  *     the scratch, as a local pointer, if the kernel has GANTRY_USES_SCRATCH; give it a byte where a launch has none
- *     the grid state, as a global pointer, if it has GANTRY_USES_GRID_BARRIER; barriers always use the counter
+ *     the grid state, as a global pointer, if it has GANTRY_USES_GRID_BARRIER
  *     the user's arguments: each pointer as a global pointer, and anything else by value, with the host's size
  *
  * Reductions work in static local memory, which the driver reports. */

@@ -76,7 +76,7 @@ static void expect_compiles(const char *pattern, const char *target) {
     globfree(&found);
 }
 
-#define EVERY_KERNEL TEST_SOURCE_DIR "/{examples,bench,tests/*,tests/drivers/*}/kernels/*.c"
+#define EVERY_KERNEL TEST_SOURCE_DIR "/{examples,bench,selftest,tests/*,tests/drivers/*}/kernels/*.c"
 
 TEST(every_kernel_for_gfx90a) {
     expect_compiles(EVERY_KERNEL, "gfx90a");
@@ -91,8 +91,7 @@ TEST(every_kernel_for_gfx1100) {
 }
 
 TEST(rocm_5_compiles_each_part_of_the_language) {
-    expect_compiles(TEST_SOURCE_DIR "/tests/{conformance,drivers/*}/kernels/{atomics,cooperative,c_library}.c",
-                    "gfx90a");
+    expect_compiles(TEST_SOURCE_DIR "/{selftest,tests/drivers/*}/kernels/{atomics,cooperative,c_library}.c", "gfx90a");
 }
 
 static void expect_native_facts(int version, gantry_fact uses_scratch) {

@@ -18,6 +18,7 @@ typedef struct gantry_cpu_group_view {
     const char *arguments;
     void *scratch;
     uint64_t id[3];
+    uint64_t partials[32]; /* one for each sub-group, for the library's collectives */
 } gantry_cpu_group_view;
 
 /* A program exports one for each kernel, as gantry_entry_<kernel>. Indices count dimension 0 fastest. */

@@ -38,8 +38,8 @@
 
 #if !GANTRY_CPU_WAITS_
 /* The grid and the arguments come by value, so the compiler knows that the kernel's stores leave them alone. */
-GANTRY_CPU_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
-                                                void *gantry_memory GANTRY_ENTRY_PARAMETERS) {
+GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
+                                            void *gantry_memory GANTRY_ENTRY_PARAMETERS) {
     (void)gantry_memory;
     for (; gantry_row.left; GANTRY_CPU_ROW_(leave)) {
         GANTRY_CPU_ROW_(bound);

@@ -7,7 +7,7 @@ typedef struct gantry_cpu_row {
     uint32_t local_id[3];
 } gantry_cpu_row;
 
-GANTRY_CPU_INLINE_ gantry_cpu_row gantry_cpu_first_row_(const uint64_t size[3], uint64_t first, uint64_t count) {
+GANTRY_INLINE_ gantry_cpu_row gantry_cpu_first_row_(const uint64_t size[3], uint64_t first, uint64_t count) {
     gantry_cpu_row row = {.place = {first, 0, 0}, .left = count};
     if (first >= size[0]) {
         row.place[0] = first % size[0];
@@ -17,36 +17,35 @@ GANTRY_CPU_INLINE_ gantry_cpu_row gantry_cpu_first_row_(const uint64_t size[3], 
     return row;
 }
 
-GANTRY_CPU_INLINE_ void gantry_cpu_carry_(const uint64_t size[3], gantry_cpu_row *row) {
+GANTRY_INLINE_ void gantry_cpu_carry_(const uint64_t size[3], gantry_cpu_row *row) {
     row->place[0] = 0;
     if (++row->place[1] < size[1]) return;
     row->place[1] = 0;
     row->place[2]++;
 }
 
-GANTRY_CPU_INLINE_ void gantry_cpu_bound_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+GANTRY_INLINE_ void gantry_cpu_bound_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
     uint64_t room = grid->size[0] - row->place[0];
     row->begin = grid->offset[0] + row->place[0];
     row->end = row->begin + (row->left < room ? row->left : room);
 }
 
-GANTRY_CPU_INLINE_ void gantry_cpu_leave_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+GANTRY_INLINE_ void gantry_cpu_leave_range_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
     row->left -= row->end - row->begin;
     gantry_cpu_carry_(grid->size, row);
 }
 
-GANTRY_CPU_INLINE_ gantry_item gantry_cpu_range_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
-                                                      uint64_t id) {
+GANTRY_INLINE_ gantry_item gantry_cpu_range_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row, uint64_t id) {
     return (gantry_item){{id, grid->offset[1] + row->place[1], grid->offset[2] + row->place[2]},
                          {grid->size[0], grid->size[1], grid->size[2]}};
 }
 
-GANTRY_CPU_INLINE_ void gantry_cpu_bound_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+GANTRY_INLINE_ void gantry_cpu_bound_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
     row->begin = grid->offset[0] + row->place[0] * grid->group_size[0];
     row->end = row->begin + grid->group_size[0];
 }
 
-GANTRY_CPU_INLINE_ void gantry_cpu_leave_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
+GANTRY_INLINE_ void gantry_cpu_leave_group_row_(const gantry_cpu_grid *grid, gantry_cpu_row *row) {
     if (++row->local_id[1] < grid->group_size[1]) return;
     row->local_id[1] = 0;
     if (++row->local_id[2] < grid->group_size[2]) return;
@@ -55,8 +54,8 @@ GANTRY_CPU_INLINE_ void gantry_cpu_leave_group_row_(const gantry_cpu_grid *grid,
     if (++row->place[0] == grid->group_count[0]) gantry_cpu_carry_(grid->group_count, row);
 }
 
-GANTRY_CPU_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
-                                                            uint64_t id, uint32_t local_id, void *scratch) {
+GANTRY_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
+                                                        uint64_t id, uint32_t local_id, void *scratch) {
     return (gantry_group_item){
         .id = {id, grid->offset[1] + row->place[1] * grid->group_size[1] + row->local_id[1],
                grid->offset[2] + row->place[2] * grid->group_size[2] + row->local_id[2]},
@@ -70,7 +69,7 @@ GANTRY_CPU_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_gri
     };
 }
 
-GANTRY_CPU_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *group, uint32_t index) {
+GANTRY_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *group, uint32_t index) {
     const gantry_cpu_grid *grid = group->grid;
     gantry_cpu_row row = {.place = {group->id[0], group->id[1], group->id[2]}};
     if (index >= grid->group_size[0]) {

@@ -1,6 +1,4 @@
-/* What language/dialects/cuda_cxx/basics.cuh asks of a back end. */
-
-#define GANTRY_INLINE_ static __device__ __forceinline__
+/* What library/primitives.h and the entry points ask of CUDA. */
 
 GANTRY_INLINE_ void gantry_follow_predecessor() {
 #if __CUDA_ARCH__ >= 900
@@ -14,94 +12,71 @@ GANTRY_INLINE_ void gantry_admit_successor(const gantry_launch_header &launch) {
 #endif
 }
 
-#if GANTRY_CHECKS_ACCESSES_
-
 /* For findings. check/ptx/checks.c takes the declaration out, which leaves its own registers to be set. */
-GANTRY_INLINE_ void gantry_set_place(const uint64_t *id) {
+GANTRY_INLINE_ void gantry_announce(const uint64_t *id) {
+#if GANTRY_CHECKS_ACCESSES_
     asm volatile("{ .reg .b64 %%gantry_place<3>; mov.u64 %%gantry_place0, %0; mov.u64 %%gantry_place1, %1;"
                  "mov.u64 %%gantry_place2, %2; }" ::"l"(id[0]),
                  "l"(id[1]), "l"(id[2])
                  : "memory");
-}
-
-GANTRY_INLINE_ void gantry_announce(const gantry_item &item) {
-    gantry_set_place(item.id);
-}
-
-GANTRY_INLINE_ void gantry_announce(const gantry_group_item &item) {
-    gantry_set_place(item.group_id);
-}
-
 #endif
-#if GANTRY_PROGRAM_USES_ & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_REDUCTION_ | GANTRY_USES_GRID_BARRIER_)
+}
 
 GANTRY_INLINE_ uint32_t gantry_lane_mask(uint32_t lanes) {
     return ~0u >> (32 - lanes);
 }
 
-GANTRY_INLINE_ void gantry_join_lanes(uint32_t lanes) {
+GANTRY_INLINE_ void gantry_join_lanes(gantry_group_item, uint32_t lanes) {
     __syncwarp(gantry_lane_mask(lanes));
 }
 
-template <typename T> GANTRY_INLINE_ T gantry_shuffle(uint32_t lanes, T value, uint32_t lane) {
-    return __shfl_sync(gantry_lane_mask(lanes), value, lane);
+GANTRY_INLINE_ T gantry_sub_group_shuffle_T(gantry_group_item item, T value, uint32_t lane) {
+    return __shfl_sync(gantry_lane_mask(gantry_lanes(item)), value, lane);
 }
 
-template <typename T> GANTRY_INLINE_ T gantry_shuffle_down(uint32_t lanes, T value, uint32_t distance) {
-    return __shfl_down_sync(gantry_lane_mask(lanes), value, distance);
+GANTRY_INLINE_ T gantry_shuffle_down_T(gantry_group_item item, T value, uint32_t distance) {
+    return __shfl_down_sync(gantry_lane_mask(gantry_lanes(item)), value, distance);
 }
 
-template <typename T> GANTRY_INLINE_ T gantry_shuffle_xor(T value, int distance) {
+GANTRY_INLINE_ T gantry_shuffle_xor_T(gantry_group_item, T value, uint32_t distance) {
     return __shfl_xor_sync(~0u, value, distance);
 }
 
-#endif
-#if GANTRY_PROGRAM_USES_ & GANTRY_USES_ATOMICS_
-
-GANTRY_INLINE_ unsigned gantry_load_acquire(const unsigned *pointer) {
-    unsigned value;
-    asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(pointer) : "memory");
-    return value;
+GANTRY_INLINE_ T gantry_atomic_load_T(const T *pointer) {
+    uint32_t narrow;
+    uint64_t wide;
+    if (sizeof(T) == 4) asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(narrow) : "l"(pointer) : "memory");
+    if (sizeof(T) == 8) asm volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(wide) : "l"(pointer) : "memory");
+    return gantry_from_bits_T(sizeof(T) == 4 ? (W)narrow : (W)wide);
 }
 
-GANTRY_INLINE_ unsigned long long gantry_load_acquire(const unsigned long long *pointer) {
-    unsigned long long value;
-    asm volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(value) : "l"(pointer) : "memory");
-    return value;
+GANTRY_INLINE_ void gantry_atomic_store_T(T *pointer, T value) {
+    uint64_t bits = gantry_bits_T(value);
+    if (sizeof(T) == 4) asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(pointer), "r"((uint32_t)bits) : "memory");
+    if (sizeof(T) == 8) asm volatile("st.release.gpu.b64 [%0], %1;" ::"l"(pointer), "l"(bits) : "memory");
 }
 
-GANTRY_INLINE_ void gantry_store_release(unsigned *pointer, unsigned value) {
-    asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(pointer), "r"(value) : "memory");
-}
-
-GANTRY_INLINE_ void gantry_store_release(unsigned long long *pointer, unsigned long long value) {
-    asm volatile("st.release.gpu.b64 [%0], %1;" ::"l"(pointer), "l"(value) : "memory");
-}
-
-#endif
-#if GANTRY_PROGRAM_USES_ & GANTRY_USES_GRID_BARRIER_
-
-GANTRY_INLINE_ unsigned gantry_peek(const unsigned *word) {
-    unsigned value;
+GANTRY_INLINE_ uint32_t gantry_peek(uint32_t *word) {
+    uint32_t value;
     asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
     return value;
 }
 
-GANTRY_INLINE_ unsigned gantry_add_release(unsigned *word, unsigned value) {
-    unsigned old;
+GANTRY_INLINE_ uint32_t gantry_add_release(uint32_t *word, uint32_t value) {
+    uint32_t old;
     asm volatile("atom.add.release.gpu.global.u32 %0, [%1], %2;" : "=r"(old) : "l"(word), "r"(value) : "memory");
     return old;
 }
 
-GANTRY_INLINE_ void gantry_raise(unsigned *word, unsigned value) {
+GANTRY_INLINE_ void gantry_raise(uint32_t *word, uint32_t value) {
     asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
 }
 
-template <typename T> GANTRY_INLINE_ T gantry_load_coherent(const T *pointer) {
+GANTRY_INLINE_ T gantry_load_coherent_T(T *pointer) {
     return __ldcg(pointer);
 }
 
-template <typename T> GANTRY_INLINE_ void gantry_store_coherent(T *pointer, T value) {
+GANTRY_INLINE_ void gantry_store_coherent_T(T *pointer, T value) {
     __stcg(pointer, value);
 }
 
@@ -113,11 +88,6 @@ GANTRY_INLINE_ void gantry_acquire() {
 #endif
 }
 
-/* One item's release covers all that it has seen through a barrier. */
-GANTRY_INLINE_ void gantry_flush() {}
-
 GANTRY_INLINE_ void gantry_trap() {
     __trap();
 }
-
-#endif

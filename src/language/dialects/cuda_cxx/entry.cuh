@@ -1,4 +1,8 @@
-/* One kernel's entry points; language/unit.h describes the macros. */
+/* One kernel's entry points; language/unit.h describes the macros.
+ *
+ * A launch may start before the last one has ended, so it waits until that one's writes are visible. What is done
+ * before the wait costs nothing, so it comes last; but outside any loop, or the compiler could lift the kernel's loads
+ * over it. Every launch has an item that gets that far. */
 
 /* Given a bound alone, the assembler spills registers to fit several groups on a unit. A kernel with a grid barrier is
  * launched in however many fit, and is better off with its registers. */
@@ -10,26 +14,39 @@
 #define GANTRY_BOUNDS_ __launch_bounds__(GANTRY_ENTRY_MAX_ITEMS)
 #endif
 
-#define GANTRY_ENTRY_(kind, Item, each)                                     \
+#define GANTRY_ENTRY_(kind, run)                                            \
     extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(      \
         const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) { \
         gantry_assume_group_size(GANTRY_ENTRY_GROUP_SIZE);                  \
         gantry_admit_successor(gantry_launch);                              \
-        each(gantry_launch, [&](const Item &gantry_each) {                  \
-            gantry_announce(gantry_each);                                   \
-            GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);        \
-        });                                                                 \
+        run                                                                 \
     }
+#define GANTRY_RANGE_(kind, dimension, folded)                                     \
+    gantry_walk gantry_own;                                                        \
+    if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                   \
+    gantry_follow_predecessor();                                                   \
+    _Pragma("unroll 1") do {                                                       \
+        gantry_item gantry_each = gantry_walk_item(gantry_own, dimension, folded); \
+        gantry_announce(gantry_each.id);                                           \
+        GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);                   \
+    }                                                                              \
+    while ((gantry_own.index += gantry_own.stride) < gantry_own.end)               \
+        ;
+#define GANTRY_GROUP_(folded)                                                                      \
+    gantry_item_state gantry_own = {(char *)gantry_launch.grid_state};                             \
+    gantry_group_item gantry_each = gantry_make_group_item(gantry_launch, folded, 0, &gantry_own); \
+    gantry_follow_predecessor();                                                                   \
+    gantry_announce(gantry_each.group_id);                                                         \
+    GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);
 
 #if GANTRY_ENTRY_IS_RANGE
-GANTRY_ENTRY_(direct, gantry_item, gantry_range_direct)
-GANTRY_ENTRY_(folded, gantry_item, gantry_range_folded)
-GANTRY_ENTRY_(line, gantry_item, gantry_range_line)
-GANTRY_ENTRY_(rows, gantry_item, gantry_range_rows)
+GANTRY_ENTRY_(direct, GANTRY_RANGE_(direct, 0, false))
+GANTRY_ENTRY_(folded, GANTRY_RANGE_(folded, 0, true))
+GANTRY_ENTRY_(line, GANTRY_RANGE_(line, 0, false))
+GANTRY_ENTRY_(rows, GANTRY_RANGE_(rows, 1, false))
 #else
-GANTRY_ENTRY_(direct, gantry_group_item, gantry_group_direct)
-GANTRY_ENTRY_(folded, gantry_group_item, gantry_group_folded)
+GANTRY_ENTRY_(direct, GANTRY_GROUP_(false))
+GANTRY_ENTRY_(folded, GANTRY_GROUP_(true))
 #endif
 
-#undef GANTRY_ENTRY_
 #undef GANTRY_BOUNDS_

@@ -21,21 +21,22 @@ template <> struct gantry_real<unsigned long long> : gantry_real<double> {};
 #define GANTRY_MIXED_TWO_(name) \
     template <typename X, typename Y, GANTRY_REAL_(X() + Y())> \
     __device__ __forceinline__ R name(X x, Y y) { return ::name((R)x, (R)y); }
+#define GANTRY_MIXED_THREE_(name) \
+    template <typename X, typename Y, typename Z, GANTRY_REAL_(X() + Y() + Z())> \
+    __device__ __forceinline__ R name(X x, Y y, Z z) { return ::name((R)x, (R)y, (R)z); }
+#define GANTRY_MIXED_WITH_QUOTIENT_(name) \
+    template <typename X, typename Y, GANTRY_REAL_(X() + Y())> \
+    __device__ __forceinline__ R name(X x, Y y, int *quotient) { return ::name((R)x, (R)y, quotient); }
 #define GANTRY_MIXED_WITH_(name, Other) \
     template <typename X, GANTRY_REAL_(+X())> \
     __device__ __forceinline__ R name(X x, Other other) { return ::name((R)x, other); }
-
-GANTRY_MATHS_OF_ONE_(GANTRY_MIXED_ONE_)
-GANTRY_MATHS_OF_TWO_(GANTRY_MIXED_TWO_)
-GANTRY_MIXED_WITH_(frexp, int *)
-GANTRY_MIXED_WITH_(ldexp, int)
-GANTRY_MIXED_WITH_(scalbn, int)
-
-template <typename X, typename Y, typename Z, GANTRY_REAL_(X() + Y() + Z())>
-__device__ __forceinline__ R fma(X x, Y y, Z z) { return ::fma((R)x, (R)y, (R)z); }
-
-template <typename X, typename Y, GANTRY_REAL_(X() + Y())>
-__device__ __forceinline__ R remquo(X x, Y y, int *quotient) { return ::remquo((R)x, (R)y, quotient); }
+#define GANTRY_MIXED_TO_INT_ GANTRY_MIXED_ONE_
+#define GANTRY_MIXED_TO_LONG_ GANTRY_MIXED_ONE_
+#define GANTRY_MIXED_WITH_INT_(name) GANTRY_MIXED_WITH_(name, int)
+#define GANTRY_MIXED_WITH_EXPONENT_(name) GANTRY_MIXED_WITH_(name, int *)
+#define GANTRY_MIXED_WITH_WHOLE_(name)
+#define GANTRY_MIXED_(shape, name) GANTRY_MIXED_##shape##_(name)
+GANTRY_MATHS_(GANTRY_MIXED_)
 /* clang-format on */
 
 #endif

@@ -20,18 +20,17 @@ GANTRY_ENTRY_EACH(GANTRY_DECLARE_NOTHING_, GANTRY_DECLARE_CARRIER_)
 
 #if GANTRY_ENTRY_IS_RANGE
 
-#define GANTRY_ENTRY_(kind, repeat, dimension)                                                              \
+#define GANTRY_ENTRY_(kind, dimension, folded)                                                              \
     __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(kind)(gantry_launch_header gantry_launch GANTRY_TAKE_) { \
-        gantry_walk gantry_own = gantry_walk_##kind(gantry_launch);                                         \
-        repeat(gantry_own.index < gantry_own.end) {                                                         \
-            GANTRY_RUN_(gantry_walk_item(gantry_own, dimension));                                           \
-            gantry_own.index += gantry_own.stride;                                                          \
-        }                                                                                                   \
+        gantry_walk gantry_own;                                                                             \
+        if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                                        \
+        do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded));                                    \
+        while ((gantry_own.index += gantry_own.stride) < gantry_own.end);                                   \
     }
-GANTRY_ENTRY_(direct, if, 0)
-GANTRY_ENTRY_(folded, while, 0)
-GANTRY_ENTRY_(line, while, 0)
-GANTRY_ENTRY_(rows, while, 1)
+GANTRY_ENTRY_(direct, 0, false)
+GANTRY_ENTRY_(folded, 0, true)
+GANTRY_ENTRY_(line, 0, false)
+GANTRY_ENTRY_(rows, 1, false)
 
 #else
 
@@ -49,27 +48,29 @@ GANTRY_ENTRY_(rows, while, 1)
 #define gantry_grid_state 0
 #endif
 
-#if GANTRY_ENTRY_USES & GANTRY_USES_GROUP_REDUCTION_
-#define GANTRY_RESULTS_ \
-    __local uint64_t    \
-        gantry_results[GANTRY_REDUCTION_BATCH + (GANTRY_DEVICE_GROUP_ITEMS_ - 1) / GANTRY_SUB_GROUP_SIZE_ + 1]
+#if !(GANTRY_ENTRY_USES & GANTRY_USES_GROUP_REDUCTION_)
+#define GANTRY_MEMORY_ *gantry_memory = 0
+#elif GANTRY_LANES_ == 1
+#define GANTRY_MEMORY_ gantry_memory[GANTRY_REDUCTION_BATCH + GANTRY_MAX_SUB_GROUPS_]
+#elif GANTRY_ENTRY_USES & GANTRY_USES_GRID_REDUCTION_
+#define GANTRY_MEMORY_ gantry_memory[2 * (1 + GANTRY_REDUCTION_BATCH) * GANTRY_MAX_SUB_GROUPS_]
 #else
-#define GANTRY_RESULTS_ __local uint64_t *gantry_results = 0
+#define GANTRY_MEMORY_ gantry_memory[2 * GANTRY_MAX_SUB_GROUPS_]
 #endif
 
-#define GANTRY_ENTRY_(kind, folded)                                                                                   \
-    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                                          \
-        gantry_launch_header gantry_launch GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_ GANTRY_TAKE_) {                    \
-        GANTRY_RESULTS_;                                                                                              \
-        GANTRY_RUN_(                                                                                                  \
-            gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, gantry_grid_state, gantry_results)); \
+#define GANTRY_ENTRY_(kind, folded)                                                                     \
+    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                            \
+        gantry_launch_header gantry_launch GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_ GANTRY_TAKE_) {      \
+        __local uint64_t GANTRY_MEMORY_;                                                                \
+        gantry_item_state gantry_own = {(__global char *)gantry_grid_state, .memory = gantry_memory};   \
+        GANTRY_RUN_(gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, &gantry_own)); \
     }
 GANTRY_ENTRY_(direct, false)
 GANTRY_ENTRY_(folded, true)
 
 #undef GANTRY_TAKE_SCRATCH_
 #undef GANTRY_TAKE_STATE_
-#undef GANTRY_RESULTS_
+#undef GANTRY_MEMORY_
 #undef gantry_scratch_memory
 #undef gantry_grid_state
 

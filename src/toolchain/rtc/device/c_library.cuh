@@ -25,11 +25,9 @@ namespace std {
 GANTRY_FIXED_WIDTH_TYPES_
 using ::size_t;
 using ::ptrdiff_t;
-#define GANTRY_USING_(name) using ::name;
-GANTRY_MATHS_OF_ONE_(GANTRY_USING_) GANTRY_MATHS_OF_TWO_(GANTRY_USING_)
-GANTRY_USING_(abs) GANTRY_USING_(fma) GANTRY_USING_(frexp) GANTRY_USING_(ldexp) GANTRY_USING_(modf)
-GANTRY_USING_(remquo) GANTRY_USING_(scalbn) GANTRY_USING_(isfinite) GANTRY_USING_(isinf) GANTRY_USING_(isnan)
-GANTRY_USING_(signbit)
+#define GANTRY_USING_(shape, name) using ::name;
+GANTRY_MATHS_(GANTRY_USING_)
+using ::abs; using ::isfinite; using ::isinf; using ::isnan; using ::signbit;
 }
 /* clang-format on */
 

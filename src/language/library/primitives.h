@@ -1,0 +1,38 @@
+/* The library defines the functions of <gantry/kernel.h> for every device, in the common part of C, CUDA C++ and OpenCL
+ * C. language/library.h says how a definition is written. It rests on these, which each dialect supplies:
+ *
+ *     GANTRY_INLINE_                                       marks a function
+ *     gantry_group_barrier
+ *     gantry_join_lanes(item, lanes)                       a barrier of the sub-group, which has that many items
+ *     gantry_sub_group_shuffle_u32
+ *     gantry_group_memory(item)                            two rows in local memory
+ *     gantry_atomic_load_T, _store_T, _exchange_T, _compare_exchange_I
+ *
+ * A GPU's dialect also supplies these. All that orders memory has the device's scope.
+ *
+ *     GANTRY_LOCAL_ID_(d), GANTRY_GROUP_SIZE_(d),          the hardware's indices, for a literal dimension
+ *     GANTRY_GROUP_ID_(d), GANTRY_GROUP_COUNT_(d)
+ *     gantry_grid_memory(item)                             two batches of rows in local memory
+ *     gantry_peek, gantry_add_release, gantry_raise        a relaxed load, a releasing add and store, of a global word
+ *     gantry_acquire()                                     acquires what was released before the writes that it saw
+ *
+ * The CPU has no grid state, and replaces the grid's barrier and reductions. A dialect may replace any other function
+ * too, where its hardware does better. */
+
+#define GANTRY_LANES_ GANTRY_SUB_GROUP_SIZE_
+#ifndef GANTRY_MAX_SUB_GROUPS_
+#define GANTRY_MAX_SUB_GROUPS_ 32
+#endif
+
+/* A partial result for each sub-group. One type of word serves every type of value, so that a kernel's static local
+ * memory doesn't grow with its collectives. */
+typedef struct gantry_partial_row {
+    uint64_t of[GANTRY_MAX_SUB_GROUPS_];
+} gantry_partial_row;
+
+/* Several values are reduced side by side, so that their shuffles overlap. Unrolling keeps them in registers. */
+#define GANTRY_EACH_(j, count) _Pragma("unroll") for (uint32_t j = 0; j < GANTRY_REDUCTION_BATCH; j++) if (j < (count))
+#define GANTRY_FITS_LANES_(sub_groups) (GANTRY_MAX_SUB_GROUPS_ <= GANTRY_LANES_ || (sub_groups) <= GANTRY_LANES_)
+
+/* The grid state's words, each GANTRY_BARRIER_STRIDE bytes after the last. */
+enum { GANTRY_COUNTER_, GANTRY_SHARDS_, GANTRY_FLAGS_ = GANTRY_SHARDS_ + GANTRY_BARRIER_SHARDS };
