@@ -17,7 +17,7 @@ gantry_tests(cost 5 "^conformance\\.cpu:b60$" "^drivers\\.(hip\\.hiprtc_|opencl\
 gantry_tests(not_quick "^(bench|compilers|cuda|fuzz|install|lower|nvcc|sycl)(\\.|$)")
 
 # These run no code of Gantry's that is built with the sanitizers.
-gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manual\\.links$" "^lower\\.valid_spirv\\."
+gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manual\\.(includes|links)" "^lower\\.valid_spirv\\."
   "^drivers\\.hip\\.atomics$")
 # These ask whether a vendor's compiler takes every kernel. Gantry's part is as in the tests beside them.
 gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.(gfx|hiprtc_5$)"

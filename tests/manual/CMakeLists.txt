@@ -52,3 +52,5 @@ gantry_add_test(manual.readme sh -c "cp \"$1\" squares.c && [ \"$(ASAN_OPTIONS=d
   $<TARGET_FILE:manual_readme> "${blocks}/README-1.c")
 
 gantry_add_test(manual.links "${CMAKE_CURRENT_SOURCE_DIR}/links.sh" "${PROJECT_SOURCE_DIR}")
+gantry_add_test(manual.includes "${CMAKE_CURRENT_SOURCE_DIR}/includes.sh" "${PROJECT_SOURCE_DIR}")
+gantry_add_test(manual.includes.faults "${CMAKE_CURRENT_SOURCE_DIR}/includes_faults.sh")

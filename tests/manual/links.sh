@@ -10,7 +10,7 @@ anchors_of() {
 }
 
 find_faults() {
-    for page in README.md docs/*.md; do
+    for page in README.md CONTRIBUTING.md CHANGELOG.md docs/*.md; do
         grep -o ']([^):]*)' "$page" | sed 's/^](//; s/)$//' | while IFS='#' read -r file anchor; do
             target=${file:+$(dirname "$page")/$file}
             [ -e "${target:=$page}" ] && { [ -z "$anchor" ] || anchors_of "$target" | grep -qxF "$anchor"; } ||
