@@ -10,6 +10,12 @@
 #include "failure.h"
 #include "sizes.h"
 
+static double round_to_half(double value, kernel_argument *argument) {
+    bool is_bfloat = argument->type == GANTRY_TYPE_BFLOAT;
+    argument->value.u16 = is_bfloat ? gantry_bf16_from_double(value) : gantry_f16_from_double(value);
+    return is_bfloat ? gantry_bf16_to_double(argument->value.u16) : gantry_f16_to_double(argument->value.u16);
+}
+
 static bool parse_float(const char *word, const char *text, kernel_argument *argument) {
     char *end;
     double value;
@@ -20,7 +26,8 @@ static bool parse_float(const char *word, const char *text, kernel_argument *arg
     else
         value = argument->value.f64 = strtod(text, &end);
     if (end == text || *end) return FAIL_USAGE("%s: '%s' is not a number such as 2.5 or -1e-3", word, text);
-    if (errno == ERANGE && (isinf(value) || value == 0))
+    double rounded = argument->size == sizeof(uint16_t) ? round_to_half(value, argument) : value;
+    if ((errno == ERANGE || rounded != value) && (isinf(rounded) || rounded == 0))
         return FAIL_USAGE("%s: '%s' is outside the range of its type", word, text);
     return true;
 }
@@ -115,7 +122,8 @@ bool argument_parse(const char *word, kernel_argument *argument) {
                           word, SCALAR_TYPE_NAMES);
     argument->type = type->scalar_type;
     argument->size = type->size;
-    return (argument->type == GANTRY_TYPE_FLOAT ? parse_float : parse_integer)(word, equals + 1, argument);
+    bool is_float = argument->type == GANTRY_TYPE_FLOAT || argument->type == GANTRY_TYPE_BFLOAT;
+    return (is_float ? parse_float : parse_integer)(word, equals + 1, argument);
 }
 
 void argument_free(kernel_argument *argument) {

@@ -49,16 +49,18 @@ bool argument_list_load(argument_list *list) {
     return true;
 }
 
+static bool is_float(uint32_t type) {
+    return type == GANTRY_TYPE_FLOAT || type == GANTRY_TYPE_BFLOAT;
+}
+
 /* Signs don't count. Bytes and structs can stand for anything. A 16-bit float may come as its bits, and go to an
- * integer, since the language has no other type for it, nor a .npy file for bfloat16. */
+ * integer, but not to the other kind of float. */
 static bool elements_suit(const element_type *type, const gantry_parameter_info *parameter) {
-    bool wants_bfloat = parameter->element_type == GANTRY_TYPE_BFLOAT, is_float = type->numpy_kind == 'f';
-    bool wants_float = parameter->element_type == GANTRY_TYPE_FLOAT;
-    bool wants_integer =
-        parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
-    if (wants_bfloat) return type->size == 2 && !is_float;
-    if (parameter->element_size <= 1 || !(wants_float || wants_integer)) return true;
-    return type->size == parameter->element_size && (type->size == 2 || wants_float == is_float);
+    uint32_t wanted = parameter->element_type, given = type->scalar_type;
+    bool wants_integer = wanted == GANTRY_TYPE_SIGNED || wanted == GANTRY_TYPE_UNSIGNED;
+    if (parameter->element_size <= 1 || !(is_float(wanted) || wants_integer)) return true;
+    if (type->size != parameter->element_size) return false;
+    return is_float(wanted) == is_float(given) ? wants_integer || wanted == given : type->size == 2;
 }
 
 static bool check_elements(const kernel_argument *argument, const char *kernel, uint32_t place,
@@ -66,16 +68,15 @@ static bool check_elements(const kernel_argument *argument, const char *kernel, 
     static const char *const kinds[] = {[GANTRY_TYPE_SIGNED] = "i",
                                         [GANTRY_TYPE_UNSIGNED] = "u",
                                         [GANTRY_TYPE_FLOAT] = "f",
-                                        [GANTRY_TYPE_BFLOAT] = "bfloat"};
+                                        [GANTRY_TYPE_BFLOAT] = "bf"};
     if (elements_suit(argument->array.type, parameter)) return true;
     char name[128];
     if (*parameter->name)
         snprintf(name, sizeof name, "'%.100s'", parameter->name);
     else
         snprintf(name, sizeof name, "%" PRIu32, place);
-    const char *advice = parameter->element_type == GANTRY_TYPE_BFLOAT ? "give its bits, as u16"
-                         : argument->input_path ? "convert it with NumPy's astype, or keep its bits with view"
-                                                : "give that type";
+    const char *advice =
+        argument->input_path ? "convert it with NumPy's astype, or keep its bits with view" : "give that type";
     return FAIL("argument_mismatch", "'%s' holds %s, but parameter %s of kernel '%s' points to %s%" PRIu32 "; %s",
                 argument->input_path ? argument->input_path : argument->output_path, argument->array.type->name, name,
                 kernel, kinds[parameter->element_type], 8 * parameter->element_size, advice);

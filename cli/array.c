@@ -5,11 +5,13 @@
 
 #include "failure.h"
 
+/* NumPy saves the bfloat16 of ml_dtypes as two opaque bytes. */
 static const element_type types[] = {
     {"i8", 'i', 1, GANTRY_TYPE_SIGNED},    {"i16", 'i', 2, GANTRY_TYPE_SIGNED},   {"i32", 'i', 4, GANTRY_TYPE_SIGNED},
     {"i64", 'i', 8, GANTRY_TYPE_SIGNED},   {"u8", 'u', 1, GANTRY_TYPE_UNSIGNED},  {"u16", 'u', 2, GANTRY_TYPE_UNSIGNED},
     {"u32", 'u', 4, GANTRY_TYPE_UNSIGNED}, {"u64", 'u', 8, GANTRY_TYPE_UNSIGNED}, {"f32", 'f', 4, GANTRY_TYPE_FLOAT},
-    {"f64", 'f', 8, GANTRY_TYPE_FLOAT},    {"f16", 'f', 2, GANTRY_TYPE_UNKNOWN},  {"bool", 'b', 1, GANTRY_TYPE_UNKNOWN},
+    {"f64", 'f', 8, GANTRY_TYPE_FLOAT},    {"f16", 'f', 2, GANTRY_TYPE_FLOAT},    {"bf16", 'V', 2, GANTRY_TYPE_BFLOAT},
+    {"bool", 'b', 1, GANTRY_TYPE_UNKNOWN},
 };
 enum { TYPE_COUNT = sizeof types / sizeof *types };
 

@@ -13,8 +13,8 @@ typedef struct element_type {
     gantry_type scalar_type; /* GANTRY_TYPE_UNKNOWN for those that only arrays can hold */
 } element_type;
 
-#define SCALAR_TYPE_NAMES "i8, i16, i32, i64, u8, u16, u32, u64, f32, f64"
-#define ELEMENT_TYPE_NAMES SCALAR_TYPE_NAMES ", f16, bool"
+#define SCALAR_TYPE_NAMES "i8, i16, i32, i64, u8, u16, u32, u64, f16, bf16, f32, f64"
+#define ELEMENT_TYPE_NAMES SCALAR_TYPE_NAMES ", bool"
 
 /* NULL if there is none. */
 const element_type *element_type_named(const char *name, size_t length);

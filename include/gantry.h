@@ -584,6 +584,7 @@ GANTRY_API gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *
 #endif
 
 #include <gantry/cache.h>
+#include <gantry/half.h>
 #include <gantry/initializers.h>
 #include <gantry/tune.h>
 

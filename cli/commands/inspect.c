@@ -42,7 +42,7 @@ static void print_type(uint32_t type, uint32_t size) {
     if (type < sizeof letters && letters[type])
         printf("%c%" PRIu32, letters[type], 8 * size);
     else if (type == GANTRY_TYPE_BFLOAT)
-        fputs("bfloat16", stdout);
+        fputs("bf16", stdout);
     else
         printf("%s, %" PRIu32 " bytes", NAME_OF(type_names, type), size);
 }

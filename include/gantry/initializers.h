@@ -65,6 +65,10 @@ template <typename T> constexpr typename gantry_only_if_<__is_enum(T)>::type gan
 #define GANTRY_ARG(value) \
     {(__typeof__((void)0, (value))[1]){(value)}, sizeof(__typeof__((void)0, (value))), GANTRY_TYPE_OF_(value)}
 
+/* The same for a 16-bit float, which is rounded from a double. */
+#define GANTRY_ARG_F16(value) {(uint16_t[1]){gantry_f16_from_double(value)}, 2, GANTRY_TYPE_FLOAT}
+#define GANTRY_ARG_BF16(value) {(uint16_t[1]){gantry_bf16_from_double(value)}, 2, GANTRY_TYPE_BFLOAT}
+
 /* Up to 16 arguments, each as by GANTRY_ARG. For more, set `args` and `arg_count` yourself. */
 #define GANTRY_ARGS(...) GANTRY_ARGS_(GANTRY_COUNT_(__VA_ARGS__), __VA_ARGS__)
 

@@ -43,8 +43,8 @@ typedef struct gantry_tune_options {
     uint32_t struct_size;
     uint32_t flags;              /* GANTRY_TUNE_* */
     uint64_t budget_nanoseconds; /* for the search, once the memory is saved; 0 means one second */
-    /* How far floating-point results may differ, relative to the largest in their buffer. 0 means 1e-5 for floats and
-     * 1e-12 for doubles. All other results must be equal. */
+    /* How far floating-point results may differ, relative to the largest in their buffer. 0 means 1e-5 for floats,
+     * 1e-12 for doubles, 1e-3 for f16 and 8e-3 for bf16. All other results must be equal. */
     double tolerance;
     const char *const *define_choices; /* each "NAME=A,B,C"; ends with NULL, and may be NULL itself */
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 # DLPack's types of device.
-CUDA, ROCM, _CUDA_MANAGED = 2, 10, 13
+_CPU, CUDA, ROCM, _CUDA_MANAGED = 1, 2, 10, 13
 _HAVE_STREAMS = (CUDA, ROCM, _CUDA_MANAGED)
 _DEFAULT_STREAM = 0
 _NO_ORDERING = -1
@@ -23,7 +23,7 @@ class Memory(NamedTuple):
 
 
 class Export(NamedTuple):
-    memory: object  # a Memory or a DLPack capsule
+    memory: object  # a Memory, a memoryview or a DLPack capsule
     read_only: bool
     stream: int | None  # after whose work the array is ready
     stream_is_current: bool  # the library will order its later work on it too
@@ -40,7 +40,25 @@ def export(array: Any) -> Export:
         return _from_dlpack(array.detach(), read_only=False)
     if jax and isinstance(array, jax.Array):
         return _from_dlpack(array, read_only=True)  # immutable, which its capsule doesn't say
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(array, numpy.ndarray) and _holds_bfloat16(array.dtype):
+        return _from_numpy(array)
+    if numpy and isinstance(array, numpy.generic) and _holds_bfloat16(array.dtype):
+        return Export(memoryview(numpy.array(array).view(f"V{array.itemsize}")), True, None, False)
     return _from_either_protocol(array)
+
+
+def _holds_bfloat16(dtype: Any) -> bool:
+    item = dtype.base
+    return item.name == "bfloat16" or any(_holds_bfloat16(item[name]) for name in item.names or ())
+
+
+def _from_numpy(array: Any) -> Export:
+    """Neither the buffer protocol nor NumPy's DLPack has the bfloat16 of ml_dtypes."""
+    row_bytes = math.prod(array.shape[-1:]) * array.itemsize
+    element, flags = describe_dtype(array.dtype), array.flags
+    memory = Memory(array.ctypes.data, array.nbytes, row_bytes, element, (_CPU, 0), flags.c_contiguous)
+    return Export(memory, not flags.writeable, None, False)
 
 
 def _from_either_protocol(array: Any) -> Export:

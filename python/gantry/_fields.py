@@ -5,11 +5,13 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+_STEMS = {"f": "float", "E": "bfloat"}
+
 
 class Field(NamedTuple):
     name: str  # empty inside an inner struct
     offset: int
-    kind: str  # "i" for any integer, "f" for a float, or "V" for bytes that may hold anything
+    kind: str  # "i" for any integer, "f" for a float, "E" for bfloat16, or "V" for bytes that may hold anything
     size: int
     count_: int
 
@@ -18,7 +20,7 @@ class Field(NamedTuple):
         return self.offset + self.size * self.count_
 
     def __str__(self) -> str:
-        number = f"{'float' if self.kind == 'f' else 'int'}{8 * self.size}"
+        number = f"{_STEMS.get(self.kind, 'int')}{8 * self.size}"
         return f"{number}{f' {self.name!r}' if self.name else ''} at byte {self.offset}"
 
 
@@ -29,14 +31,14 @@ def _number(name: str, offset: int, kind: str, size: int, count: int) -> Field:
     """From NumPy's kind. An array of single bytes is most often padding."""
     if kind == "c":
         return Field(name, offset, "f", size // 2, 2 * count)
-    is_bytes = kind not in "iubfmM" or (size == 1 and count > 1)
-    return Field(name, offset, "V" if is_bytes else "f" if kind == "f" else "i", size, count)
+    is_bytes = kind not in "iubfEmM" or (size == 1 and count > 1)
+    return Field(name, offset, "V" if is_bytes else kind if kind in _STEMS else "i", size, count)
 
 
 def _of_dtype(dtype: Any, name: str = "", start: int = 0, is_outermost: bool = True) -> Iterator[Field]:
     item, count = dtype.base, math.prod(dtype.shape)
     if item.names is None:
-        yield _number(name, start, item.kind, item.itemsize, count)
+        yield _number(name, start, "E" if item.name == "bfloat16" else item.kind, item.itemsize, count)
         return
     for index in range(count):
         for inner in item.names:
@@ -98,7 +100,7 @@ def _fields_of(value: Any) -> list[Field]:
 
 
 def _clash(given: Field, wanted: Field) -> bool:
-    """Signs don't count, and a 16-bit float may go to an integer, as it must in a portable kernel."""
+    """Signs don't count, and a 16-bit float may be held as an integer."""
     if "V" in (given.kind, wanted.kind):
         return False
     if given.name == wanted.name != "" and given.offset != wanted.offset:
@@ -106,7 +108,7 @@ def _clash(given: Field, wanted: Field) -> bool:
     if given.end <= wanted.offset or wanted.end <= given.offset:
         return False
     in_step = given.size == wanted.size and (given.offset - wanted.offset) % given.size == 0
-    return not (in_step and (given.kind == wanted.kind or given.size == 2))
+    return not (in_step and (given.kind == wanted.kind or (given.size == 2 and "i" in (given.kind, wanted.kind))))
 
 
 def compare(value: object, struct: list[tuple[str, int, str, int, int]]) -> str | None:

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-#if PY_VERSION_HEX < 0x030B0000
-#define PyFloat_Pack2(value, bytes, little) _PyFloat_Pack2(value, (unsigned char *)(bytes), little)
-#endif
-
 _Static_assert(PY_LITTLE_ENDIAN, "a packed value's first bytes are its low ones");
 
 static const struct {
@@ -107,15 +103,12 @@ static bool pack_integer(element type, bool either_sign, PyObject *number, const
     return fits || refuse_value(type, number, what);
 }
 
-/* Rounds once, to nearest and ties to even: a tie that only the rounding to a float made is none. False on overflow. */
-static bool round_to_bfloat(double value, uint64_t *packed) {
-    enum { HALF_STEP = 0x8000, MAGNITUDE = 0x7fff, INFINITE = 0x7f80, QUIET = 0x40 };
-    float single = (float)value;
-    uint32_t bits;
-    memcpy(&bits, &single, sizeof bits);
-    bool tie_goes_up = (double)single == value ? bits >> 16 & 1 : fabs(value) > fabs((double)single);
-    *packed = isnan(value) ? bits >> 16 | QUIET : (bits + HALF_STEP - !tie_goes_up) >> 16;
-    return (*packed & MAGNITUDE) != INFINITE || isinf(value);
+/* False on overflow. */
+static bool round_to_half(element type, double value, uint64_t *packed) {
+    bool is_bfloat = type.code == DLPACK_BFLOAT;
+    uint16_t bits = is_bfloat ? gantry_bf16_from_double(value) : gantry_f16_from_double(value);
+    *packed = bits;
+    return isinf(value) || !isinf(is_bfloat ? gantry_bf16_to_double(bits) : gantry_f16_to_double(bits));
 }
 
 static bool pack_float(element type, PyObject *number, const subject *what, uint64_t *packed) {
@@ -123,8 +116,7 @@ static bool pack_float(element type, PyObject *number, const subject *what, uint
     if (value == -1 && PyErr_Occurred())
         return PyErr_ExceptionMatches(PyExc_OverflowError) ? refuse_value(type, number, what)
                                                            : refuse_type(type, number, what);
-    if (type.code == DLPACK_BFLOAT) return round_to_bfloat(value, packed) || refuse_value(type, number, what);
-    if (type.size == 2) return PyFloat_Pack2(value, (char *)packed, 1) == 0 || refuse_value(type, number, what);
+    if (type.size == 2) return round_to_half(type, value, packed) || refuse_value(type, number, what);
     float single = (float)value;
     if (type.size == sizeof single && isinf(single) && !isinf(value)) return refuse_value(type, number, what);
     memcpy(packed, type.size == sizeof single ? (void *)&single : (void *)&value, type.size);

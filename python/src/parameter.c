@@ -48,7 +48,10 @@ static PyObject *list_fields(const kernel_parameter *self) {
     for (uint32_t i = 0; list && i < self->info.field_count; i++) {
         const gantry_field_info *field = &self->fields[i];
         element type = element_of_field(field);
-        int kind = type.code == DLPACK_OPAQUE ? 'V' : element_is_integer(type) ? 'i' : 'f';
+        int kind = type.code == DLPACK_OPAQUE   ? 'V'
+                   : element_is_integer(type)   ? 'i'
+                   : type.code == DLPACK_BFLOAT ? 'E'
+                                                : 'f';
         PyObject *entry =
             Py_BuildValue("(NICII)", decode_text(field->name), field->offset, kind, field->size, field->count);
         if (entry)
@@ -113,13 +116,25 @@ bool parameter_check_fields(kernel_parameter *self, PyObject *value, const array
                   element_get_name(view->element).text, element_get_name(element_of_field(self->fields)).text);
 }
 
-/* A library without records holds a struct's fields in its last dimension; a native kernel's may be flat too. */
+/* As gantry_f32x4 is: it is aligned to its size, and its fields are of one type, and fill it. */
+static bool is_vector_of(const kernel_parameter *self, element given) {
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < self->info.field_count; i++) {
+        element lane = element_of_field(&self->fields[i]);
+        if (lane.code != given.code || lane.size != given.size) return false;
+        bytes += lane.size * self->fields[i].count;
+    }
+    return bytes == self->element.size && self->info.element_alignment == bytes;
+}
+
+/* A library without records holds a struct's fields in its last dimension. Vectors, and a native kernel's structs, may
+ * be flat too. */
 static bool holds_structs(const kernel_parameter *self, const array_view *view) {
     uint32_t size = self->element.size;
     element given = view->element;
     if (size == 0 || given.size == size) return true;
     if (given.code == DLPACK_OPAQUE) return self->is_native && given.size <= 2; /* a number that has no name here */
-    return self->is_native ? size % scalar_of(given).size == 0 : view->row_bytes == size;
+    return self->is_native ? size % scalar_of(given).size == 0 : view->row_bytes == size || is_vector_of(self, given);
 }
 
 /* ---- Arrays ------------------------------------------------------------------------------------------------------ */

@@ -93,15 +93,22 @@ typedef struct deviation {
     uint64_t element;
 } deviation;
 
-static double float_at(const char *data, uint32_t size, uint64_t index) {
-    return size == sizeof(float) ? (double)((const float *)(const void *)data)[index]
-                                 : ((const double *)(const void *)data)[index];
+static double float_at(const gantry_region *region, const void *data, uint64_t index) {
+    if (region->element_size == sizeof(double)) return ((const double *)data)[index];
+    if (region->element_size == sizeof(float)) return ((const float *)data)[index];
+    return (region->is_bfloat ? gantry_bf16_to_double : gantry_f16_to_double)(((const uint16_t *)data)[index]);
+}
+
+/* A 16-bit float is mostly rounded from a float, so its last place is all that may differ. */
+static double default_tolerance(const gantry_region *region) {
+    if (region->element_size == sizeof(uint16_t)) return region->is_bfloat ? 8e-3 : 1e-3;
+    return region->element_size == sizeof(float) ? 1e-5 : 1e-12;
 }
 
 static void measure_deviation(const piece *p, deviation *found) {
     uint32_t size = p->region->element_size;
     for (uint64_t i = 0, count = p->bytes / size; i < count; i++) {
-        double actual = float_at(p->actual, size, i), expected = float_at(p->expected, size, i);
+        double actual = float_at(p->region, p->actual, i), expected = float_at(p->region, p->expected, i);
         if (fabs(expected) > found->largest && isfinite(expected)) found->largest = fabs(expected);
         if (actual == expected || (isnan(actual) && isnan(expected))) continue;
         double gap = isfinite(actual) && isfinite(expected) ? fabs(actual - expected) : INFINITY;
@@ -118,11 +125,11 @@ static gantry_status compare_floats(const gantry_backup *backup, const gantry_re
         measure_deviation(&p, &found);
         compare_bytes(&p, p.bytes - p.bytes % region->element_size, difference);
     }
-    bool single = region->element_size == sizeof(float);
-    if (tolerance == 0) tolerance = single ? 1e-5 : 1e-12;
+    int digits = region->element_size == sizeof(double) ? 17 : region->element_size == sizeof(float) ? 9 : 5;
+    if (tolerance == 0) tolerance = default_tolerance(region);
     if (found.worst > tolerance * found.largest)
         snprintf(difference->text, sizeof difference->text, "%s has %.*g at element %" PRIu64 ", not %.*g",
-                 region->name, single ? 9 : 17, found.actual, found.element, single ? 9 : 17, found.expected);
+                 region->name, digits, found.actual, found.element, digits, found.expected);
     return GANTRY_OK;
 }
 

@@ -10,7 +10,7 @@ typedef struct gantry_region {
     char *start;
     uint64_t bytes;
     uint32_t element_size; /* 1 if unknown */
-    bool floating;
+    bool floating, is_bfloat;
     char name[96]; /* "argument 2 ('y')" */
 } gantry_region;
 

@@ -92,6 +92,28 @@ static gantry_status add_argument(finder *f, uint32_t index) {
     return GANTRY_OK;
 }
 
+/* Memory of an unknown type, or that holds structs, is compared as the options say. */
+static void set_type(const finder *f, gantry_type type, uint32_t size, gantry_region *region) {
+    bool is_known = type != GANTRY_TYPE_UNKNOWN && type != GANTRY_TYPE_STRUCT;
+    region->element_size = (uint32_t)gantry_max(is_known ? size : f->options->float_size, 1);
+    region->is_bfloat = type == GANTRY_TYPE_BFLOAT;
+    region->floating = is_known
+                           ? (type == GANTRY_TYPE_FLOAT || region->is_bfloat) && (size == 2 || size == 4 || size == 8)
+                           : f->options->float_size != 0;
+}
+
+/* A struct of nothing but floats of one type, as a vector is, counts as an array of them. */
+static const gantry_field_facts *find_lane(const gantry_parameter_facts *parameter) {
+    const gantry_field_facts *first = parameter->fields;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < parameter->field_count; i++) {
+        if (first[i].type != first->type || first[i].size != first->size) return NULL;
+        bytes += (uint64_t)first[i].size * first[i].count;
+    }
+    bool is_filled = bytes && bytes == parameter->element_size;
+    return is_filled && (first->type == GANTRY_TYPE_FLOAT || first->type == GANTRY_TYPE_BFLOAT) ? first : NULL;
+}
+
 /* The region that begins at `start`, which ends at `end` or where an argument points before that. */
 static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end) {
     gantry_region region = {.start = (char *)start, .element_size = 1};
@@ -107,15 +129,11 @@ static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end)
         name_argument(f, i, region.name, sizeof region.name);
     }
     region.bytes = end - start;
-    if (owner && owner->element_type != GANTRY_TYPE_UNKNOWN && owner->element_type != GANTRY_TYPE_STRUCT &&
-        !(owner->flags & GANTRY_PARAMETER_TO_BYTES)) {
-        region.element_size = (uint32_t)gantry_max(owner->element_size, 1);
-        region.floating = owner->element_type == GANTRY_TYPE_FLOAT &&
-                          (region.element_size == sizeof(float) || region.element_size == sizeof(double));
-    } else if (f->options->float_size) {
-        region.element_size = f->options->float_size;
-        region.floating = true;
-    }
+    const gantry_field_facts *lane = owner ? find_lane(owner) : NULL;
+    if (!owner || owner->flags & GANTRY_PARAMETER_TO_BYTES)
+        set_type(f, GANTRY_TYPE_UNKNOWN, 0, &region);
+    else
+        set_type(f, lane ? lane->type : owner->element_type, lane ? lane->size : owner->element_size, &region);
     return region;
 }
 

@@ -25,9 +25,9 @@ static int count_files(void) {
 }
 
 TEST(every_type_is_made_and_kept) {
-    static const char *const types[][2] = {{"i8", "|i1"},  {"i16", "<i2"}, {"i32", "<i4"}, {"i64", "<i8"},
-                                           {"u8", "|u1"},  {"u16", "<u2"}, {"u32", "<u4"}, {"u64", "<u8"},
-                                           {"f16", "<f2"}, {"f32", "<f4"}, {"f64", "<f8"}, {"bool", "|b1"}};
+    static const char *const types[][2] = {
+        {"i8", "|i1"},  {"i16", "<i2"}, {"i32", "<i4"},  {"i64", "<i8"}, {"u8", "|u1"},  {"u16", "<u2"}, {"u32", "<u4"},
+        {"u64", "<u8"}, {"f16", "<f2"}, {"bf16", "<V2"}, {"f32", "<f4"}, {"f64", "<f8"}, {"bool", "|b1"}};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         const char *descr = types[i][1];
         size_t bytes = 3 * (size_t)(descr[2] - '0');

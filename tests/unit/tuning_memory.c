@@ -137,7 +137,7 @@ TEST(floats_agree_within_a_share_of_the_largest) {
     stage_open(NULL);
     float *y = stage_memory(COUNT * sizeof *y);
     y[0] = NAN, y[1] = INFINITY, y[LAST] = -1000;
-    gantry_region region = {(char *)y, COUNT * sizeof *y, sizeof *y, true, "y"};
+    gantry_region region = {(char *)y, COUNT * sizeof *y, sizeof *y, true, .name = "y"};
     gantry_backup backup;
     EXPECT_OK(gantry_backup_take(stage.queue, (gantry_regions){&region, 1}, &backup));
     y[0] = -NAN, y[2] = -0.0f, y[3] = 0.0078125f;

@@ -34,7 +34,10 @@ static bool read_export(PyObject *export, PyObject *array, array_view *view) {
         view->stream_detail = PyLong_AsVoidPtr(stream);
         if (PyErr_Occurred()) return false;
     }
-    if (!(PyTuple_Check(memory) ? read_memory(memory, array, view) : view_from_capsule(memory, view))) return false;
+    bool is_read = PyTuple_Check(memory)        ? read_memory(memory, array, view)
+                   : PyMemoryView_Check(memory) ? view_from_memoryview(Py_NewRef(memory), view)
+                                                : view_from_capsule(memory, view);
+    if (!is_read) return false;
     view->read_only |= read_only != 0;
     return true;
 }
