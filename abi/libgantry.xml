@@ -1,5 +1,8 @@
 <abi-corpus version='2.1' soname='libgantry.so.0'>
   <elf-function-symbols>
+    <elf-symbol name='gantry_bf16_from_double' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_bf16_to_double' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_bundle_build' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_cache_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_cache_get_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_device_count_entries' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -18,6 +21,8 @@
     <elf-symbol name='gantry_event_retain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_event_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_event_wait_for' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_f16_from_double' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_f16_to_double' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_graph_add_copy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_graph_add_fill' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_graph_add_launch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -47,9 +52,11 @@
     <elf-symbol name='gantry_plan_launch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_copy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_program_find_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_get_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_get_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_get_kernel_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_program_get_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_program_retain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -61,12 +68,14 @@
     <elf-symbol name='gantry_queue_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_get_native' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_is_capturing' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_queue_read_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_record_event' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_retain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_wait_for' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_queue_wrap' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='gantry_queue_write_variable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_resource_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_tuning_get_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='gantry_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -102,7 +111,29 @@
       <return type-id='258912e8'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='device.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='half.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <typedef-decl name='__uint16_t' type-id='f0981eec' id='253c2d2a'/>
+    <typedef-decl name='uint16_t' type-id='253c2d2a' id='149c6638'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='f0981eec'/>
+    <function-decl name='gantry_f16_from_double' mangled-name='gantry_f16_from_double' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_f16_from_double'>
+      <parameter type-id='a0eb0f08' name='value'/>
+      <return type-id='149c6638'/>
+    </function-decl>
+    <function-decl name='gantry_bf16_from_double' mangled-name='gantry_bf16_from_double' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_bf16_from_double'>
+      <parameter type-id='a0eb0f08' name='value'/>
+      <return type-id='149c6638'/>
+    </function-decl>
+    <function-decl name='gantry_f16_to_double' mangled-name='gantry_f16_to_double' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_f16_to_double'>
+      <parameter type-id='149c6638' name='bits'/>
+      <return type-id='a0eb0f08'/>
+    </function-decl>
+    <function-decl name='gantry_bf16_to_double' mangled-name='gantry_bf16_to_double' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_bf16_to_double'>
+      <parameter type-id='149c6638' name='bits'/>
+      <return type-id='a0eb0f08'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='bundle.c' language='LANG_C11'>
     <enum-decl name='gantry_status' id='f644cc72'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='GANTRY_OK' value='0'/>
@@ -116,6 +147,78 @@
       <enumerator name='GANTRY_ERROR_CHECK' value='8'/>
       <enumerator name='GANTRY_ERROR_TIMEOUT' value='9'/>
     </enum-decl>
+    <class-decl name='gantry_bundle_desc' size-in-bits='384' is-struct='yes' visibility='default' id='d1d7a5b1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='check' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='path' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='targets' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='on_log' type-id='8102f025' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='on_file' type-id='8102f025' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='gantry_program_options' size-in-bits='320' is-struct='yes' visibility='default' id='b8ec8f1c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='format' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='defines' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='include_directories' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='compiler_options' type-id='13956559' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='gantry_bundle_desc' type-id='d1d7a5b1' id='97d56e8c'/>
+    <typedef-decl name='gantry_program_options' type-id='b8ec8f1c' id='1c589c3d'/>
+    <typedef-decl name='gantry_status' type-id='f644cc72' id='c746707e'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
+    <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
+    <qualified-type-def type-id='97d56e8c' const='yes' id='6704dfbc'/>
+    <pointer-type-def type-id='6704dfbc' size-in-bits='64' id='c2abf922'/>
+    <qualified-type-def type-id='1c589c3d' const='yes' id='d8814f2d'/>
+    <pointer-type-def type-id='d8814f2d' size-in-bits='64' id='da8f6805'/>
+    <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='gantry_bundle_build' mangled-name='gantry_bundle_build' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_bundle_build'>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='da8f6805' name='options'/>
+      <parameter type-id='c2abf922' name='desc'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='fda39aa9'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='device.c' language='LANG_C11'>
     <class-decl name='gantry_device_info' size-in-bits='896' is-struct='yes' visibility='default' id='1eafbab6'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
@@ -180,25 +283,21 @@
         <var-decl name='check' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eed' id='8910171f'/>
     <typedef-decl name='gantry_device' type-id='5eff21fd' id='ff65d8de'/>
     <typedef-decl name='gantry_device_info' type-id='1eafbab6' id='82d7ee67'/>
     <typedef-decl name='gantry_device_options' type-id='84e74de8' id='067f4fe7'/>
-    <typedef-decl name='gantry_status' type-id='f644cc72' id='c746707e'/>
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
-      <subrange length='3' type-id='f0981eec' id='56f209d2'/>
+      <subrange length='3' type-id='f0981eed' id='56f209d2'/>
     </array-type-def>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eed'/>
     <qualified-type-def type-id='067f4fe7' const='yes' id='ab0f9537'/>
     <pointer-type-def type-id='ab0f9537' size-in-bits='64' id='6687bca7'/>
     <pointer-type-def type-id='ff65d8de' size-in-bits='64' id='5f5b7c7d'/>
     <pointer-type-def type-id='5f5b7c7d' size-in-bits='64' id='7404bcf5'/>
     <pointer-type-def type-id='82d7ee67' size-in-bits='64' id='3366970c'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='gantry_device_open' mangled-name='gantry_device_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_device_open'>
       <parameter type-id='80f4b756' name='name'/>
       <parameter type-id='7404bcf5' name='device'/>
@@ -256,6 +355,16 @@
       <parameter type-id='3f0d5065' name='event'/>
       <return type-id='c746707e'/>
     </function-decl>
+    <function-decl name='gantry_event_wait_for' mangled-name='gantry_event_wait_for' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_event_wait_for'>
+      <parameter type-id='3f0d5065' name='event'/>
+      <parameter type-id='9c313c2d' name='nanoseconds'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-decl name='gantry_queue_wait_for' mangled-name='gantry_queue_wait_for' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_wait_for'>
+      <parameter type-id='8a8399c4' name='queue'/>
+      <parameter type-id='9c313c2d' name='nanoseconds'/>
+      <return type-id='c746707e'/>
+    </function-decl>
     <function-decl name='gantry_event_is_complete' mangled-name='gantry_event_is_complete' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_event_is_complete'>
       <parameter type-id='3f0d5065' name='event'/>
       <parameter type-id='90421557' name='complete'/>
@@ -284,7 +393,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='folders.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='16384' id='41bf80f3'>
-      <subrange length='2048' type-id='f0981eec' id='e5323efb'/>
+      <subrange length='2048' type-id='f0981eed' id='e5323efb'/>
     </array-type-def>
     <class-decl name='gantry_folder_info' size-in-bits='16576' is-struct='yes' visibility='default' id='75c339e8'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -382,7 +491,7 @@
     <typedef-decl name='gantry_kernel' type-id='acc89b2e' id='3009b339'/>
     <typedef-decl name='gantry_launch_desc' type-id='9cdadab0' id='268a1f51'/>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='192' id='c5bff621'>
-      <subrange length='3' type-id='f0981eec' id='56f209d2'/>
+      <subrange length='3' type-id='f0981eed' id='56f209d2'/>
     </array-type-def>
     <qualified-type-def type-id='a090e0c0' const='yes' id='c5678370'/>
     <pointer-type-def type-id='c5678370' size-in-bits='64' id='1bf3c6ae'/>
@@ -685,7 +794,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='program.c' language='LANG_C11'>
-    <class-decl name='gantry_program_info' size-in-bits='192' is-struct='yes' visibility='default' id='41522c8a'>
+    <class-decl name='gantry_program_info' size-in-bits='320' is-struct='yes' visibility='default' id='41522c8a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -701,36 +810,17 @@
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='log' type-id='80f4b756' visibility='default'/>
       </data-member>
-    </class-decl>
-    <class-decl name='gantry_program_options' size-in-bits='320' is-struct='yes' visibility='default' id='b8ec8f1c'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='format' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='defines' type-id='13956559' visibility='default'/>
-      </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='include_directories' type-id='13956559' visibility='default'/>
+        <var-decl name='targets' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='compiler_options' type-id='13956559' visibility='default'/>
+        <var-decl name='variable_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='gantry_program_info' type-id='41522c8a' id='fd135f1d'/>
-    <typedef-decl name='gantry_program_options' type-id='b8ec8f1c' id='1c589c3d'/>
-    <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
-    <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
-    <qualified-type-def type-id='1c589c3d' const='yes' id='d8814f2d'/>
-    <pointer-type-def type-id='d8814f2d' size-in-bits='64' id='da8f6805'/>
     <pointer-type-def type-id='3e85d7b1' size-in-bits='64' id='07b26901'/>
     <pointer-type-def type-id='fd135f1d' size-in-bits='64' id='0c7e1a78'/>
     <function-decl name='gantry_program_load' mangled-name='gantry_program_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_program_load'>
@@ -837,7 +927,7 @@
     <typedef-decl name='gantry_extent_limit' type-id='0103554b' id='43a9b958'/>
     <typedef-decl name='gantry_plan' type-id='263d36d0' id='9a81bfa7'/>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='256' id='2f8b211b'>
-      <subrange length='8' type-id='f0981eec' id='56e0c0b1'/>
+      <subrange length='8' type-id='f0981eed' id='56e0c0b1'/>
     </array-type-def>
     <pointer-type-def type-id='43a9b958' size-in-bits='64' id='0911e51b'/>
     <pointer-type-def type-id='9a81bfa7' size-in-bits='64' id='33821b86'/>
@@ -923,10 +1013,10 @@
   </abi-instr>
   <abi-instr address-size='64' path='registry.c' language='LANG_C11'>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='256' id='16dc656a'>
-      <subrange length='32' type-id='f0981eec' id='ae5bde82'/>
+      <subrange length='32' type-id='f0981eed' id='ae5bde82'/>
     </array-type-def>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='3776' id='7e72c5be'>
-      <subrange length='472' type-id='f0981eec' id='975115c6'/>
+      <subrange length='472' type-id='f0981eed' id='975115c6'/>
     </array-type-def>
     <class-decl name='gantry_device_entry' size-in-bits='4096' is-struct='yes' visibility='default' id='cee9619e'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -971,16 +1061,57 @@
       <return type-id='c746707e'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='wait.c' language='LANG_C11'>
-    <class-decl name='gantry_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='c36decf6'/>
-    <function-decl name='gantry_event_wait_for' mangled-name='gantry_event_wait_for' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_event_wait_for'>
-      <parameter type-id='3f0d5065' name='event'/>
-      <parameter type-id='9c313c2d' name='nanoseconds'/>
+  <abi-instr address-size='64' path='variable_access.c' language='LANG_C11'>
+    <class-decl name='gantry_variable_info' size-in-bits='256' is-struct='yes' visibility='default' id='e1c07ec0'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='element_type' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='element_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='gantry_variable_info' type-id='e1c07ec0' id='7a2e3731'/>
+    <pointer-type-def type-id='7a2e3731' size-in-bits='64' id='b937d966'/>
+    <function-decl name='gantry_program_get_variable' mangled-name='gantry_program_get_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_program_get_variable'>
+      <parameter type-id='3e85d7b1' name='program'/>
+      <parameter type-id='8f92235e' name='index'/>
+      <parameter type-id='b937d966' name='info'/>
       <return type-id='c746707e'/>
     </function-decl>
-    <function-decl name='gantry_queue_wait_for' mangled-name='gantry_queue_wait_for' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_wait_for'>
+    <function-decl name='gantry_program_find_variable' mangled-name='gantry_program_find_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_program_find_variable'>
+      <parameter type-id='3e85d7b1' name='program'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='b937d966' name='info'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-decl name='gantry_queue_write_variable' mangled-name='gantry_queue_write_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_write_variable'>
       <parameter type-id='8a8399c4' name='queue'/>
-      <parameter type-id='9c313c2d' name='nanoseconds'/>
+      <parameter type-id='3e85d7b1' name='program'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='eaa32e2f' name='source'/>
+      <parameter type-id='9c313c2d' name='bytes'/>
+      <return type-id='c746707e'/>
+    </function-decl>
+    <function-decl name='gantry_queue_read_variable' mangled-name='gantry_queue_read_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='gantry_queue_read_variable'>
+      <parameter type-id='8a8399c4' name='queue'/>
+      <parameter type-id='3e85d7b1' name='program'/>
+      <parameter type-id='80f4b756' name='name'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='eaa32e2f' name='destination'/>
+      <parameter type-id='9c313c2d' name='bytes'/>
       <return type-id='c746707e'/>
     </function-decl>
   </abi-instr>
@@ -991,7 +1122,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='tune.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <class-decl name='gantry_memory_span' size-in-bits='128' is-struct='yes' visibility='default' id='3776ddc9'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='pointer' type-id='eaa32e2f' visibility='default'/>

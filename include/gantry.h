@@ -51,7 +51,7 @@ typedef enum gantry_status {
     GANTRY_ERROR_USAGE = 1,       /* the call is malformed on any device */
     GANTRY_ERROR_REFUSED = 2,     /* the launch doesn't suit this kernel or this device; nothing ran */
     GANTRY_ERROR_UNSUPPORTED = 3, /* the device lacks the feature */
-    GANTRY_ERROR_NOT_FOUND = 4,   /* no such device, file, kernel or compiler */
+    GANTRY_ERROR_NOT_FOUND = 4,   /* no such device, file, kernel, variable or compiler */
     GANTRY_ERROR_PROGRAM = 5,     /* the program doesn't compile or is damaged */
     GANTRY_ERROR_MEMORY = 6,      /* the host or the device is out of memory */
     GANTRY_ERROR_DEVICE = 7,      /* a kernel, the driver or the system failed */
@@ -290,6 +290,8 @@ typedef struct gantry_program_info {
     uint32_t from_cache; /* 1 if the compile cache held it */
     const char *log;     /* the compiler's warnings */
     const char *targets; /* a bundle's, as "cpu,sm_90"; else empty */
+    uint32_t variable_count;
+    uint32_t reserved;
 } gantry_program_info;
 
 GANTRY_API gantry_status gantry_program_get_info(gantry_program *program, gantry_program_info *info);
@@ -421,6 +423,38 @@ GANTRY_API gantry_status gantry_kernel_get_field(gantry_kernel *kernel, uint32_t
 GANTRY_API gantry_status gantry_kernel_get_native(gantry_kernel *kernel, void **native);
 GANTRY_API void gantry_kernel_retain(gantry_kernel *kernel);
 GANTRY_API void gantry_kernel_release(gantry_kernel *kernel);
+
+/* ---- Variables --------------------------------------------------------------------------------------------------- */
+/* A program's variables at file scope, such as CUDA's __constant__ and __device__ ones. All its kernels share them,
+ * tuned ones too. Each load or copy of a program has its own. */
+
+enum {
+    GANTRY_VARIABLE_CONSTANT = 1 << 0, /* kernels only read it */
+    GANTRY_VARIABLE_FIXED = 1 << 1     /* its value is compiled in, so the host only reads it too */
+};
+
+typedef struct gantry_variable_info {
+    uint32_t struct_size;
+    uint32_t flags;   /* GANTRY_VARIABLE_* */
+    const char *name; /* qualified, as "filter::weights" */
+    uint64_t bytes;
+    uint32_t element_type; /* the gantry_type of it, or of its elements, as far as the program shows it */
+    uint32_t element_size; /* 0 if unknown */
+} gantry_variable_info;
+
+GANTRY_API gantry_status gantry_program_get_variable(gantry_program *program, uint32_t index,
+                                                     gantry_variable_info *info);
+
+/* By its name or its symbol, here and below. A miss is "variable_not_found", and lists the names that there are. */
+GANTRY_API gantry_status gantry_program_find_variable(gantry_program *program, const char *name,
+                                                      gantry_variable_info *info);
+
+/* Each queues a copy, as gantry_queue_copy does, to or from the bytes that start `offset` into a variable. One that
+ * passes the variable's end is refused, as "out_of_bounds". */
+GANTRY_API gantry_status gantry_queue_write_variable(gantry_queue *queue, gantry_program *program, const char *name,
+                                                     uint64_t offset, const void *source, uint64_t bytes);
+GANTRY_API gantry_status gantry_queue_read_variable(gantry_queue *queue, gantry_program *program, const char *name,
+                                                    uint64_t offset, void *destination, uint64_t bytes);
 
 /* ---- Launches ---------------------------------------------------------------------------------------------------- */
 

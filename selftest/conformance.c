@@ -9,7 +9,7 @@
     X(ids) X(limits) X(group_sizes) X(safe_sizes) X(scratch) X(maths) X(atomics) \
     X(cooperative) X(collectives) X(clusters) X(graphs) X(tuning) X(process) \
     X(language) X(opencl_kernels) \
-    X(cuda_programs) X(cuda_launches) X(cuda_grids) X(cuda_language) X(cuda_styles) \
+    X(cuda_programs) X(cuda_launches) X(cuda_grids) X(cuda_language) X(cuda_styles) X(cuda_variables) \
     X(host_faults) X(memory_faults) X(group_faults)
 /* clang-format on */
 

@@ -119,6 +119,43 @@ static bool show_kernel(gantry_program *program, uint32_t index, json_writer *js
     return ok;
 }
 
+static void write_variable(json_writer *json, const gantry_variable_info *variable) {
+    json_open_object(json, NULL);
+    json_string(json, "name", variable->name);
+    json_number(json, "bytes", variable->bytes);
+    json_string(json, "element_type", NAME_OF(type_names, variable->element_type));
+    json_number(json, "element_size", variable->element_size);
+    json_boolean(json, "constant", variable->flags & GANTRY_VARIABLE_CONSTANT);
+    json_boolean(json, "fixed", variable->flags & GANTRY_VARIABLE_FIXED);
+    json_close_object(json);
+}
+
+static void print_variable(const gantry_variable_info *variable) {
+    const char *kind = variable->flags & GANTRY_VARIABLE_CONSTANT ? "constant" : "variable";
+    report_label(variable->flags & GANTRY_VARIABLE_FIXED ? "fixed" : kind);
+    printf("%s: %" PRIu64 " bytes", variable->name, variable->bytes);
+    if (variable->element_size) {
+        fputs(" of ", stdout);
+        print_type(variable->element_type, variable->element_size);
+    }
+    putchar('\n');
+}
+
+static bool show_variables(gantry_program *program, uint32_t count, json_writer *json) {
+    if (json) json_open_array(json, "variables");
+    if (!json && count) puts("\nvariables");
+    for (uint32_t i = 0; i < count; i++) {
+        gantry_variable_info variable = GANTRY_INIT(gantry_variable_info);
+        if (!succeeded(gantry_program_get_variable(program, i, &variable))) return false;
+        if (json)
+            write_variable(json, &variable);
+        else
+            print_variable(&variable);
+    }
+    if (json) json_close_array(json);
+    return true;
+}
+
 static bool show_program(const char *path, gantry_program *program, json_writer *json) {
     gantry_program_info info = GANTRY_INIT(gantry_program_info);
     if (!succeeded(gantry_program_get_info(program, &info))) return false;
@@ -134,7 +171,7 @@ static bool show_program(const char *path, gantry_program *program, json_writer 
     for (uint32_t i = 0; i < info.kernel_count; i++)
         if (!show_kernel(program, i, json)) return false;
     if (json) json_close_array(json);
-    return true;
+    return show_variables(program, info.variable_count, json);
 }
 
 static bool inspect(const command_options *options, json_writer *json) {

@@ -46,6 +46,7 @@ from ._records import (
     ProgramInfo,
     Trial,
     Tuning,
+    Variable,
 )
 
 __version__ = _core.version
@@ -78,6 +79,7 @@ __all__ = [
     "Tuning",
     "UnsupportedError",
     "UsageError",
+    "Variable",
     "as_const",
     "as_untyped",
     "cache_info",

@@ -1,12 +1,13 @@
 """Programs, which are built once for each device that they are used on."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar, get_args, overload
 
 from . import _core
-from ._core import Device, Kernel
+from ._core import Device, Kernel, Queue
 from ._devices import as_device
 from ._errors import NotFoundError, index_of
 from ._records import ProgramInfo
@@ -18,6 +19,7 @@ Format = Literal[
     "portable", "cuda", "ptx", "cubin", "fatbin", "opencl", "spirv", "hip", "code_object", "zebin", "bundle"
 ]
 Path = str | os.PathLike[str]
+_Out = TypeVar("_Out")
 FindTwin = Callable[[Device | str], Kernel]
 
 
@@ -40,12 +42,32 @@ class _Builds:
     def __init__(self, device: Device, first: _core.Build) -> None:
         self._first = first
         self._by_device = {device: first}
+        self._written: dict[tuple[str, int, int], bytes] = {}  # by name, offset and size; the latest is last
+        self._lock = threading.RLock()
+
+    def on(self, device: Device) -> _core.Build:
+        """A new one starts with what has been written to all."""
+        with self._lock:
+            if device not in self._by_device:
+                build = self._first.copy(device)
+                for (name, offset, _), data in self._written.items():
+                    build.copy_variable(name, offset, data, None, True)
+                self._by_device[device] = build
+            return self._by_device[device]
 
     def find_twin(self, name: str, chosen: Device | str) -> Kernel:
-        device = as_device(chosen)
-        if device not in self._by_device:
-            self._by_device.setdefault(device, self._first.copy(device))
-        return self._by_device[device].get_kernel(name, None)
+        return self.on(as_device(chosen)).get_kernel(name, None)
+
+    def write_to_all(self, name: str, offset: int, value: object) -> None:
+        with self._lock:
+            data = self._first.copy_variable(name, offset, value, None, True)
+            if data is None:
+                return
+            self._written.pop((name, offset, len(data)), None)
+            self._written[name, offset, len(data)] = data
+            for build in self._by_device.values():
+                if build is not self._first:
+                    build.copy_variable(name, offset, data, None, True)
 
 
 class _NoSuchKernelError(NotFoundError, AttributeError):
@@ -73,7 +95,33 @@ class Program:
 
     @property
     def info(self) -> ProgramInfo:
-        return ProgramInfo(self._build.kernel_names, self._build.from_cache, self._build.log)
+        return ProgramInfo(self._build.kernel_names, self._build.from_cache, self._build.log, self._build.variables)
+
+    def _build_for(self, queue: object) -> _core.Build:
+        return self._builds.on(queue.device) if self._follows_arrays and isinstance(queue, Queue) else self._build
+
+    def write_variable(self, name: str, value: object, *, offset: int = 0, queue: object = None) -> None:
+        """Copies an array, a scalar or bytes to a variable at file scope, from `offset` bytes into it.
+
+        A program that runs where its arrays are has variables on each device. A value from the host, with no queue,
+        goes to all.
+        """
+        if self._follows_arrays and queue is None:
+            self._builds.write_to_all(name, offset, value)
+        else:
+            self._build_for(queue).copy_variable(name, offset, value, queue, True)
+
+    @overload
+    def read_variable(self, name: str, out: None = None, *, offset: int = 0, queue: object = None) -> bytearray: ...
+    @overload
+    def read_variable(self, name: str, out: _Out, *, offset: int = 0, queue: object = None) -> _Out: ...
+    def read_variable(self, name: str, out: object = None, *, offset: int = 0, queue: object = None) -> object:
+        """Fills and returns `out`, or a new bytearray, from a variable on the queue's device, or else the program's."""
+        build = self._build_for(queue)
+        if out is None:
+            out = bytearray(max(build.find_variable(name).bytes - offset, 0))
+        build.copy_variable(name, offset, out, queue, False)
+        return out
 
     def __getitem__(self, name: str) -> Kernel:
         if name not in self._kernels:

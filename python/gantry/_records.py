@@ -67,10 +67,22 @@ class DeviceInfo:
 
 
 @dataclass(frozen=True)
+class Variable:
+    """One at file scope. Kernels only read a constant one, and the host too only reads a fixed one."""
+
+    name: str
+    bytes: int
+    element_type: str | None
+    constant: bool
+    fixed: bool
+
+
+@dataclass(frozen=True)
 class ProgramInfo:
     kernel_names: tuple[str, ...]
     from_cache: bool
     log: str
+    variables: tuple[Variable, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 #include "build.h"
 
 #include "kernel.h"
+#include "records.h"
+#include "transfer.h"
 
 typedef struct build_object {
     PyObject_HEAD
@@ -85,6 +87,41 @@ static PyObject *build_get_kernel_names(build_object *self, void *Py_UNUSED(clos
     return names;
 }
 
+static PyObject *build_get_variables(build_object *self, void *Py_UNUSED(closure)) {
+    PyObject *variables = PyTuple_New(self->info.variable_count);
+    for (uint32_t i = 0; variables && i < self->info.variable_count; i++) {
+        gantry_variable_info info = GANTRY_INIT(gantry_variable_info);
+        PyObject *record =
+            succeeded(gantry_program_get_variable(self->handle, i, &info)) ? record_of_variable(&info) : NULL;
+        if (record)
+            PyTuple_SET_ITEM(variables, i, record);
+        else
+            Py_CLEAR(variables);
+    }
+    return variables;
+}
+
+static PyObject *build_find_variable(build_object *self, PyObject *args) {
+    const char *name;
+    gantry_variable_info info = GANTRY_INIT(gantry_variable_info);
+    if (!PyArg_ParseTuple(args, "s", &name) ||
+        !succeeded(WITHOUT_GIL(gantry_program_find_variable(self->handle, name, &info))))
+        return NULL;
+    return record_of_variable(&info);
+}
+
+static PyObject *build_copy_variable(build_object *self, PyObject *args) {
+    variable_transfer asked = {.program = self->handle, .device = self->device};
+    PyObject *offset;
+    int writes;
+    if (!PyArg_ParseTuple(args, "sOOOp", &asked.name, &offset, &asked.value, &asked.queue, &writes) ||
+        !element_pack((element){DLPACK_UINT, sizeof asked.offset}, false, offset, &(subject){.name = "the offset"},
+                      &asked.offset))
+        return NULL;
+    asked.writes = writes;
+    return transfer_variable(&asked);
+}
+
 static PyObject *build_get_log(build_object *self, void *Py_UNUSED(closure)) {
     return decode_text(self->info.log);
 }
@@ -96,9 +133,13 @@ static PyObject *build_get_from_cache(build_object *self, void *Py_UNUSED(closur
 static PyMethodDef methods[] = {
     METHOD("copy", build_copy, METH_VARARGS, "copy($self, device, /)\n--\n\n"),
     METHOD("get_kernel", build_get_kernel, METH_VARARGS, "get_kernel($self, name, find_twin, /)\n--\n\n"),
+    METHOD("find_variable", build_find_variable, METH_VARARGS, "find_variable($self, name, /)\n--\n\n"),
+    METHOD("copy_variable", build_copy_variable, METH_VARARGS,
+           "copy_variable($self, name, offset, array, queue, writes, /)\n--\n\n"),
     {0}};
 
 static PyGetSetDef attributes[] = {{"kernel_names", (getter)build_get_kernel_names, NULL, NULL, NULL},
+                                   {"variables", (getter)build_get_variables, NULL, NULL, NULL},
                                    {"log", (getter)build_get_log, NULL, NULL, NULL},
                                    {"from_cache", (getter)build_get_from_cache, NULL, NULL, NULL},
                                    {0}};

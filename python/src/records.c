@@ -55,6 +55,13 @@ static PyObject *name_type(uint32_t type, uint32_t size) {
     }
 }
 
+PyObject *record_of_variable(const gantry_variable_info *info) {
+    return RECORD("Variable", "{sN sK sN sO sO}", TEXT(info, name), COUNT(info, bytes), "element_type",
+                  name_type(info->element_type, info->element_size),
+                  TRUTH("constant", info->flags & GANTRY_VARIABLE_CONSTANT),
+                  TRUTH("fixed", info->flags & GANTRY_VARIABLE_FIXED));
+}
+
 static PyObject *record_of_parameter(const gantry_parameter_info *info) {
     return RECORD("Parameter", "{sN sK sN sN sK sO}", TEXT(info, name), COUNT(info, size), "type",
                   name_type(info->type, info->size), "element_type", name_type(info->element_type, info->element_size),

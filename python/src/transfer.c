@@ -86,3 +86,61 @@ PyObject *transfer_queue_copy(queue_object *queue, PyObject *args) {
 PyObject *transfer_queue_fill(queue_object *queue, PyObject *args) {
     return submit(queue, transfer_open_fill, args);
 }
+
+/* ---- Variables --------------------------------------------------------------------------------------------------- */
+
+/* Bytes may hold anything. */
+static bool check_elements(const gantry_variable_info *info, const array_view *view, const subject *what) {
+    element wanted = element_of_type(info->element_type, info->element_size), given = view->element;
+    return wanted.code == DLPACK_OPAQUE || given.size == 1 || parameter_takes_loosely(wanted, given) ||
+           REFUSE(what, "holds %s, but the variable '%s' holds %s", element_get_name(given).text, info->name,
+                  element_get_name(wanted).text);
+}
+
+/* A new reference to the value as it is, or to the bytes of one element if it is one of Python's numbers. */
+static PyObject *as_array(const gantry_variable_info *info, PyObject *value) {
+    element type = element_of_type(info->element_type, info->element_size);
+    bool is_typed = type.code != DLPACK_OPAQUE;
+    if (!PyLong_Check(value) && !(is_typed ? PyFloat_Check(value) : PyFloat_CheckExact(value))) return Py_NewRef(value);
+    uint64_t packed;
+    bool is_packed = is_typed ? element_pack(type, false, value, &source, &packed)
+                              : REFUSE(&source,
+                                       "is a number, but the program doesn't show the type of '%s'; give "
+                                       "one that has a type, such as numpy.int32(%R)",
+                                       info->name, value);
+    return is_packed ? PyBytes_FromStringAndSize((const char *)&packed, type.size) : NULL;
+}
+
+static gantry_status enqueue_variable(gantry_queue *queue, const variable_transfer *asked, const array_view *view) {
+    if (asked->writes)
+        return gantry_queue_write_variable(queue, asked->program, asked->name, asked->offset, view->address,
+                                           view->bytes);
+    return gantry_queue_read_variable(queue, asked->program, asked->name, asked->offset, view->address, view->bytes);
+}
+
+static bool submit_variable(const variable_transfer *asked, array_view *view) {
+    submission work;
+    if (!submission_open(&work, asked->device, asked->queue, view, 1)) return false;
+    bool queued = submission_start(&work) &&
+                  succeeded(WITHOUT_GIL(enqueue_variable(work.queue->handle, asked, view))) &&
+                  submission_finish(&work, NULL);
+    submission_close(&work);
+    return queued;
+}
+
+PyObject *transfer_variable(const variable_transfer *asked) {
+    const subject *what = asked->writes ? &source : &destination;
+    gantry_variable_info info = GANTRY_INIT(gantry_variable_info);
+    if (!succeeded(WITHOUT_GIL(gantry_program_find_variable(asked->program, asked->name, &info)))) return NULL;
+    PyObject *array = asked->writes ? as_array(&info, asked->value) : Py_NewRef(asked->value);
+    array_view view = {0};
+    bool queued = array && open_side(array, asked->device, true, what, &view) && check_elements(&info, &view, what) &&
+                  submit_variable(asked, &view);
+    bool is_known = asked->writes && view.place.type == DLPACK_CPU;
+    PyObject *written = !queued    ? NULL
+                        : is_known ? PyBytes_FromStringAndSize(view.address, (Py_ssize_t)view.bytes)
+                                   : Py_NewRef(Py_None);
+    view_close(&view);
+    Py_XDECREF(array);
+    return written;
+}

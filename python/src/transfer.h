@@ -19,4 +19,17 @@ void transfer_close(transfer *self);
 PyObject *transfer_queue_copy(queue_object *queue, PyObject *args);
 PyObject *transfer_queue_fill(queue_object *queue, PyObject *args);
 
+/* Copies between an array and the start of a variable, or `offset` bytes into it. `queue` may be None. */
+typedef struct variable_transfer {
+    gantry_program *program;
+    device_object *device;
+    const char *name;
+    uint64_t offset;
+    PyObject *value, *queue;
+    bool writes;
+} variable_transfer;
+
+/* Gives the bytes that were written if they came from the host, and else None. */
+PyObject *transfer_variable(const variable_transfer *asked);
+
 #endif

@@ -9,7 +9,7 @@
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
     X(faults, c) X(faults, cu) X(language, c) X(native, cl) \
     X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(language, cu) X(native, cu) X(styles, cu) \
-    X(handwritten, ptx)
+    X(variables, cu) X(handwritten, ptx)
 /* clang-format on */
 
 #define DECLARE_SOURCE(stem, extension) extern const char conformance_##stem##_##extension[];

@@ -186,6 +186,9 @@ typedef struct gantry_backend {
      * where it never has. */
     gantry_status (*function_suggest)(void *function, uint32_t dimensions, const uint64_t range[3],
                                       uint32_t group_size[3]);
+    /* Where one of the module's artifact's variables is, for copies. It leaves NULL if the driver has dropped it. NULL
+     * where the host can't reach variables. */
+    gantry_status (*module_find_variable)(void *module, const gantry_variable_facts *variable, void **address);
     GANTRY_BACKEND_FUNCTIONS(GANTRY_BACKEND_FIELD, )
 } gantry_backend;
 

@@ -27,6 +27,7 @@
     X(DEVICE_NOT_FOUND, "device_not_found", GANTRY_ERROR_NOT_FOUND)                     \
     X(FILE_NOT_FOUND, "file_not_found", GANTRY_ERROR_NOT_FOUND)                         \
     X(KERNEL_NOT_FOUND, "kernel_not_found", GANTRY_ERROR_NOT_FOUND)                     \
+    X(VARIABLE_NOT_FOUND, "variable_not_found", GANTRY_ERROR_NOT_FOUND)                 \
     X(COMPILER_NOT_FOUND, "compiler_not_found", GANTRY_ERROR_NOT_FOUND)                 \
     X(INVALID_PROGRAM, "invalid_program", GANTRY_ERROR_PROGRAM)                         \
     X(OUT_OF_MEMORY, "out_of_memory", GANTRY_ERROR_MEMORY)                              \

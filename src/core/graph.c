@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "core/pinned_atomics.h"
 #include "core/planning.h"
+#include "core/variables.h"
 #include "plan/arguments.h"
 
 /* A launch that was added. The arguments' values follow `args`. */
@@ -81,14 +82,28 @@ void gantry_graph_release(gantry_graph *graph) {
     gantry_heap_free(graph);
 }
 
+static void append_carries(gantry_graph *graph, const gantry_variable_copy *copies, bool back) {
+    for (const gantry_variable_copy *copy = copies; copy; copy = copy->next) {
+        gantry_command command = gantry_variable_carry(copy, back);
+        gantry_buffer_append(&graph->commands, &command, sizeof command);
+    }
+}
+
 /* `launch` is NULL for a copy or a fill. The caller holds the lock. */
 static gantry_status append(gantry_graph *graph, const gantry_command *command, graph_launch *launch, uint32_t *node) {
-    uint32_t index = count_commands(graph);
-    if (index == UINT32_MAX || !gantry_buffer_reserve(&graph->commands, sizeof *command) ||
+    const gantry_variable_copy *carried =
+        launch && command->kind == GANTRY_COMMAND_LAUNCH ? launch->kernel->carried : NULL;
+    size_t added = 1;
+    for (const gantry_variable_copy *copy = carried; copy; copy = copy->next) added += 2;
+    if (added > UINT32_MAX - count_commands(graph) ||
+        !gantry_buffer_reserve(&graph->commands, added * sizeof *command) ||
         !gantry_buffer_reserve(&graph->launches, sizeof(graph_launch *)))
         return GANTRY_FAIL_MEMORY();
     unprepare(graph);
+    append_carries(graph, carried, false);
+    uint32_t index = count_commands(graph);
     gantry_buffer_append(&graph->commands, command, sizeof *command);
+    append_carries(graph, carried, true);
     if (!launch) return GANTRY_OK;
     if (node) *node = count_launches(graph);
     launch->command = index;

@@ -40,8 +40,10 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
     GANTRY_REQUIRE(name);
     const gantry_kernel_facts *facts;
     void *function;
-    GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function));
+    const gantry_variable_copy *carried;
+    GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function, &carried));
     GANTRY_TRY(make_kernel(program->device, program, function, facts, kernel));
+    (*kernel)->carried = carried;
     if (!program->device) return GANTRY_OK;
     gantry_tuning_key key = gantry_program_tuning_key(program, facts->symbol);
     return keep_unless_failed(gantry_tuning_load(&key, &(*kernel)->tunings), kernel);
@@ -50,6 +52,7 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
 gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantry_tunings *kept,
                                         const gantry_tuning *added, gantry_kernel **made) {
     GANTRY_TRY(make_kernel(kernel->device, kernel->program, kernel->function, &kernel->facts, made));
+    (*made)->carried = kernel->carried;
     (*made)->declared = kernel->declared;
     gantry_status status = GANTRY_OK;
     for (uint32_t i = 0; kept && i < kept->count && status == GANTRY_OK; i++)

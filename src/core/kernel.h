@@ -14,10 +14,11 @@ typedef struct gantry_remembered_probe {
 
 struct gantry_kernel {
     gantry_object object;
-    uint64_t id;             /* unique, unlike its address */
-    gantry_device *device;   /* NULL if its program was only read */
-    gantry_program *program; /* NULL for a model */
-    void *function;          /* the back end's; NULL unless its program is runnable */
+    uint64_t id;                                /* unique, unlike its address */
+    gantry_device *device;                      /* NULL if its program was only read */
+    gantry_program *program;                    /* NULL for a model */
+    void *function;                             /* the back end's; NULL unless its program is runnable */
+    const struct gantry_variable_copy *carried; /* the variables that go to its module and back at each launch */
     gantry_kernel_facts facts;
     gantry_kernel_declaration declared;
     gantry_tunings tunings;

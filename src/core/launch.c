@@ -4,6 +4,7 @@
 
 #include "core/pinned_atomics.h"
 #include "core/planning.h"
+#include "core/program.h"
 #include "plan/arguments.h"
 
 /* All of a description that the planner reads lies before the arguments, but for their local memory. */
@@ -32,6 +33,13 @@ static wchar_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *lau
     return (wchar_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
 }
 
+static __attribute__((cold, noinline)) gantry_status launch_with_variables(gantry_queue *queue, gantry_kernel *kernel,
+                                                                           const gantry_launch_plan *plan,
+                                                                           const gantry_arg *args) {
+    gantry_command command = {GANTRY_COMMAND_LAUNCH, .launch = {kernel->function, plan, args}};
+    return gantry_variables_launch(kernel->program->variables, kernel->carried, queue, &command);
+}
+
 static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
                                const gantry_launch_plan *plan) {
     GANTRY_TRY(gantry_pinned_atomics_check(kernel, launch->args, launch->arg_count));
@@ -43,7 +51,9 @@ static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const
         gantry_arguments_bind(&kernel->facts, plan, args, launch->arg_count, bound);
         args = bound;
     }
-    gantry_status status = queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
+    gantry_status status =
+        kernel->carried ? launch_with_variables(queue, kernel, plan, args)
+                        : queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
     if (status == GANTRY_OK) gantry_suspects_add(&queue->suspects, kernel->id, kernel->facts.name);
     return gantry_queue_name_suspects(queue, status);
 }

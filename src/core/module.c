@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/registry.h"
+#include "core/variables.h"
 #include "plan/profiles.h"
 #include "toolchain/build.h"
 #include "toolchain/bundle/bundle.h"
@@ -48,7 +49,8 @@ static gantry_status obtain_both(const gantry_device *device, const gantry_progr
 }
 
 gantry_status gantry_module_load(const gantry_device *device, const gantry_program_source *program,
-                                 const gantry_module *first, const char *instance, gantry_module *module) {
+                                 const gantry_module *first, const char *instance, gantry_variables *variables,
+                                 bool lasts, gantry_module *module) {
     const gantry_device_facts *facts = device ? &device->facts : NULL;
     gantry_format format = program->request.format;
     gantry_artifact *artifact = &module->artifact;
@@ -65,19 +67,20 @@ gantry_status gantry_module_load(const gantry_device *device, const gantry_progr
     module->functions =
         gantry_arena_allocate(&artifact->arena, artifact->facts.kernel_count, sizeof *module->functions);
     if (!module->functions) return GANTRY_FAIL_MEMORY();
-    if (!runs || module->obstacle)
-        return facts ? gantry_profile_check_code(facts->name, facts->planned_architecture, artifact) : GANTRY_OK;
-    void *loaded;
-    GANTRY_TRY(device->backend->module_load(device->backend_device, artifact, &loaded));
-    module->backend_module = loaded;
-    return GANTRY_OK;
+    runs &= !module->obstacle;
+    if (facts && !runs) GANTRY_TRY(gantry_profile_check_code(facts->name, facts->planned_architecture, artifact));
+    module->variables = variables;
+    return gantry_variables_join(variables, module, runs, lasts);
 }
 
 void gantry_module_unload(const gantry_device *device, gantry_module *module) {
+    if (module->variables) gantry_variables_leave(module->variables, module);
     if (module->backend_module) {
         for (uint32_t i = 0; i < module->artifact.facts.kernel_count; i++)
             if (module->functions[i]) device->backend->function_close(module->functions[i]);
         device->backend->module_unload(module->backend_module);
     }
+    gantry_arena_free(&module->names);
+    gantry_artifact_free(&module->sharing);
     gantry_artifact_free(&module->artifact);
 }

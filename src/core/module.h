@@ -9,17 +9,26 @@
 typedef struct gantry_module {
     struct gantry_module *next;
     const char *instance; /* the template instance that it was built for, without its spaces, or NULL */
+    gantry_arena names;   /* holds that */
     gantry_artifact artifact;
     gantry_kernel_index index;
     void *backend_module; /* NULL without a device, and where a profile only plans it */
     const char *obstacle; /* why a profile only plans source of a format that it runs, or NULL */
     void **functions;     /* the back end's, one for each kernel, opened when first asked for */
+
+    /* These are core/variables.c's. */
+    struct gantry_variables *variables; /* that it has joined, or NULL */
+    struct gantry_variable_copy *constants, *carried;
+    struct gantry_module *next_joined;
+    gantry_artifact sharing; /* what the back end was given instead, if it has code; it borrows the facts */
 } gantry_module;
 
 /* `device` may be NULL. An instance follows `first`, the program as it stands; else both are NULL. The module starts
- * zeroed, and the caller unloads it either way. */
+ * zeroed, and the caller unloads it either way. Its variables join `variables`, as those of a module that `lasts` as
+ * long. */
 gantry_status gantry_module_load(const gantry_device *device, const gantry_program_source *program,
-                                 const gantry_module *first, const char *instance, gantry_module *module);
+                                 const gantry_module *first, const char *instance, struct gantry_variables *variables,
+                                 bool lasts, gantry_module *module);
 
 void gantry_module_unload(const gantry_device *device, gantry_module *module);
 

@@ -9,9 +9,11 @@
 gantry_status gantry_program_add_instance(gantry_program *program, const char *instance, gantry_module **module) {
     gantry_module *added = gantry_heap_allocate(1, sizeof *added);
     if (!added) return GANTRY_FAIL_MEMORY();
-    gantry_status status = gantry_module_load(program->device, &program->given, &program->first, instance, added);
-    if (status == GANTRY_OK && !(added->instance = gantry_kernel_name_squeeze(&added->artifact.arena, instance)))
-        status = GANTRY_FAIL_MEMORY();
+    /* Once it has joined the variables, nothing may fail. */
+    added->instance = gantry_kernel_name_squeeze(&added->names, instance);
+    gantry_status status = added->instance ? gantry_module_load(program->device, &program->given, &program->first,
+                                                                instance, program->variables, !program->origin, added)
+                                           : GANTRY_FAIL_MEMORY();
     if (status != GANTRY_OK) {
         gantry_module_unload(program->device, added);
         gantry_heap_free(added);
@@ -31,9 +33,10 @@ static void identify(gantry_program *program) {
     program->is_identified = !artifact->has_unknown_headers || request.format != GANTRY_FORMAT_OPENCL;
 }
 
-/* Takes `content`, whether or not it succeeds. `files` is NULL unless the program comes from another. */
+/* Takes `content`, whether or not it succeeds. `files` is NULL unless the program comes from another, and
+ * `origin` unless it shares that one's variables. */
 static gantry_status make_program(gantry_device *device, const char *path, gantry_buffer *content,
-                                  gantry_snapshot *files, const gantry_program_options *options,
+                                  gantry_snapshot *files, gantry_program *origin, const gantry_program_options *options,
                                   gantry_program **program) {
     gantry_program *made = gantry_object_create(sizeof *made);
     if (!made) {
@@ -44,9 +47,15 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     made->given.content = *content;
     made->device = device;
     gantry_device_retain(device);
+    made->origin = origin;
+    gantry_program_retain(origin);
+    made->own_variables.device = device;
+    pthread_mutex_init(&made->own_variables.lock, NULL);
+    made->variables = origin ? origin->variables : &made->own_variables;
 
     gantry_status status = gantry_program_source_open(&made->given, path, options, files);
-    if (status == GANTRY_OK) status = gantry_module_load(device, &made->given, NULL, NULL, &made->first);
+    if (status == GANTRY_OK)
+        status = gantry_module_load(device, &made->given, NULL, NULL, made->variables, !origin, &made->first);
     if (status == GANTRY_OK && device) identify(made);
     if (status == GANTRY_OK)
         *program = made;
@@ -62,7 +71,7 @@ gantry_status gantry_program_load(gantry_device *device, const char *path, const
     GANTRY_REQUIRE(path);
     gantry_buffer content = {0};
     gantry_status status = gantry_file_read(path, GANTRY_MAX_BINARY_BYTES, &content);
-    if (status == GANTRY_OK) return make_program(device, path, &content, NULL, options, program);
+    if (status == GANTRY_OK) return make_program(device, path, &content, NULL, NULL, options, program);
     gantry_buffer_free(&content);
     return status;
 }
@@ -77,7 +86,7 @@ gantry_status gantry_program_create(gantry_device *device, const char *name, con
         return GANTRY_FAIL(INVALID_PROGRAM, "%s is larger than the limit of %d bytes", name, GANTRY_MAX_BINARY_BYTES);
     gantry_buffer content = {0};
     gantry_buffer_append(&content, data, bytes);
-    return make_program(device, name, &content, NULL, options, program);
+    return make_program(device, name, &content, NULL, NULL, options, program);
 }
 
 static bool names_match(const char *define, const char *other) {
@@ -101,7 +110,7 @@ static const char **merge_defines(gantry_arena *arena, const char *const *own, c
 }
 
 static gantry_status derive(const gantry_program *program, gantry_device *device, const char *const *defines,
-                            gantry_program **derived) {
+                            gantry_program *origin, gantry_program **derived) {
     const gantry_source *source = &program->given.source;
     gantry_program_options options = {.struct_size = sizeof options,
                                       .flags = program->given.request.flags,
@@ -111,20 +120,20 @@ static gantry_status derive(const gantry_program *program, gantry_device *device
                                       .compiler_options = program->given.request.options};
     gantry_buffer content = {0};
     gantry_buffer_append(&content, source->data, source->size);
-    return make_program(device, source->path, &content, program->given.request.files, &options, derived);
+    return make_program(device, source->path, &content, program->given.request.files, origin, &options, derived);
 }
 
 gantry_status gantry_program_copy(gantry_program *program, gantry_device *device, gantry_program **copy) {
     GANTRY_REQUIRE_OUTPUT(copy);
     GANTRY_REQUIRE_HANDLE(program);
     if (device) GANTRY_REQUIRE_HANDLE(device);
-    return derive(program, device, program->given.source.defines, copy);
+    return derive(program, device, program->given.source.defines, NULL, copy);
 }
 
-gantry_status gantry_program_vary(const gantry_program *program, const char *defines, gantry_program **build) {
+gantry_status gantry_program_vary(gantry_program *program, const char *defines, gantry_program **build) {
     gantry_arena arena = {0};
     const char **merged = merge_defines(&arena, program->given.source.defines, defines);
-    gantry_status status = merged ? derive(program, program->device, merged, build) : GANTRY_FAIL_MEMORY();
+    gantry_status status = merged ? derive(program, program->device, merged, program, build) : GANTRY_FAIL_MEMORY();
     gantry_arena_free(&arena);
     GANTRY_TRY(status);
     (*build)->varied = gantry_arena_copy(&(*build)->given.arena, defines, strlen(defines));
@@ -146,6 +155,8 @@ void gantry_program_release(gantry_program *program) {
     }
     gantry_module_unload(program->device, &program->first);
     gantry_program_source_free(&program->given);
+    gantry_variables_destroy(&program->own_variables);
+    gantry_program_release(program->origin);
     pthread_mutex_destroy(&program->lock);
     gantry_device_release(program->device);
     gantry_heap_free(program);
@@ -159,6 +170,7 @@ gantry_status gantry_program_get_info(gantry_program *program, gantry_program_in
                                   .kernel_count = artifact->facts.kernel_count,
                                   .from_cache = artifact->from_cache,
                                   .log = gantry_buffer_text(&artifact->parts[GANTRY_PART_LOG]),
-                                  .targets = targets ? targets : ""};
+                                  .targets = targets ? targets : "",
+                                  .variable_count = artifact->facts.variable_count};
     return GANTRY_SIZED_WRITE(gantry_program_info, &result, info);
 }

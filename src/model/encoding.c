@@ -62,6 +62,13 @@ static const member kernel_members[] = {
     {0}};
 #undef RECORD
 
+#define RECORD gantry_variable_facts
+static const member variable_members[] = {
+    TEXT(name), TEXT(symbol), NUMBER(bytes), NUMBER(offset), TYPE(element_type), NUMBER(element_size),
+    FLAG(is_constant), FLAG(is_fixed),
+    {0}};
+#undef RECORD
+
 #define RECORD gantry_artifact
 static const member artifact_members[] = {
     UP_TO(GANTRY_FORMAT_ZEBIN, format), NUMBER(flags), UP_TO(GANTRY_CHECK_FULL, check),
@@ -70,6 +77,7 @@ static const member artifact_members[] = {
     LIST(facts.kernels, facts.kernel_count, gantry_kernel_facts, kernel_members), NUMBER(facts.architecture),
     NUMBER(facts.ptx_architecture), NUMBER(facts.ptx_version), FLAG(facts.is_unlinked), TEXT(facts.target),
     PART(CODE), PART(PTX), PART(OPTIONS), PART(HEADERS), PART(INSTANCE), PART(LOG), PART(INPUTS), PART(DEPENDENCIES),
+    LIST(facts.variables, facts.variable_count, gantry_variable_facts, variable_members),
     {0}};
 #undef RECORD
 /* clang-format on */
@@ -202,5 +210,10 @@ gantry_status gantry_artifact_decode(gantry_source *bytes, gantry_artifact *arti
     GANTRY_TRY(read_record(bytes, &artifact->arena, artifact_members, (char *)artifact));
     for (uint32_t i = 0; i < artifact->facts.kernel_count; i++)
         if (!is_sound(&artifact->facts.kernels[i])) return fail_damaged(bytes, "a kernel's facts disagree");
+    for (uint32_t i = 0; i < artifact->facts.variable_count; i++) {
+        const gantry_variable_facts *variable = &artifact->facts.variables[i];
+        if (!variable->name || !variable->symbol || !variable->bytes)
+            return fail_damaged(bytes, "a variable lacks its name or its size");
+    }
     return GANTRY_OK;
 }

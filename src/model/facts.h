@@ -135,10 +135,24 @@ static inline uint32_t gantry_kernel_facts_all_parameters(const gantry_kernel_fa
     return facts->parameter_count + facts->hides_scratch_parameter;
 }
 
+/* A variable at file scope, in the device's memory. */
+typedef struct gantry_variable_facts {
+    const char *name;   /* as a user writes it: "filter::weights" */
+    const char *symbol; /* as the binary has it */
+    uint64_t bytes;
+    uint64_t offset; /* where a module's variables lie in one block */
+    gantry_type element_type;
+    uint32_t element_size; /* 0 if unknown */
+    bool is_constant;      /* kernels only read it */
+    bool is_fixed;         /* its value is compiled in, so the host can't write it either */
+} gantry_variable_facts;
+
 /* A reader's result. It lives in the arena that the reader was given, and never points into the reader's input. */
 typedef struct gantry_program_facts {
     gantry_kernel_facts *kernels; /* in the order of the file */
     uint32_t kernel_count;
+    gantry_variable_facts *variables;
+    uint32_t variable_count;
     uint32_t architecture;     /* CUDA: 90 for sm_90 */
     uint32_t ptx_architecture; /* that of the PTX which a cubin was assembled from */
     uint32_t ptx_version;      /* 87 for PTX 8.7 */

@@ -3,6 +3,8 @@
 #include "base/numbers.h"
 #include "formats/cxx/demangle.h"
 #include "formats/marker.h"
+#include "formats/variables.h"
+#include "ptx/instruction.h"
 #include "ptx/traits.h"
 
 /* Compilers declare pointers as plain .u64, so a 64-bit integer's type says nothing. */
@@ -63,6 +65,20 @@ static gantry_status add_kernel(const gantry_ptx_module *module, const gantry_pt
     return gantry_ptx_traits_find(module, function, &kernel->traits);
 }
 
+/* Compilers declare every array and struct as bytes, and every integer and pointer as unsigned. */
+static gantry_status add_variable(const gantry_ptx_variable *declared, gantry_arena *arena,
+                                  gantry_program_facts *facts) {
+    if (declared->is_external || !gantry_ptx_is_data(declared)) return GANTRY_OK;
+    uint32_t size = gantry_ptx_size_factor(declared->type);
+    gantry_variable_facts variable = {.bytes = gantry_saturating_multiply(declared->elements, size),
+                                      .is_constant = gantry_ptx_is(declared->space, ".const")};
+    if (GANTRY_PTX_IS_ANY(declared->type, ".f32", ".f64")) {
+        variable.element_type = GANTRY_TYPE_FLOAT;
+        variable.element_size = size;
+    }
+    return gantry_program_facts_add_variable(facts, arena, declared->name.text, declared->name.length, variable);
+}
+
 /* LLVM knows that a y or z index has 16 bits, and so computes with 16 and drops comparisons. So does NVIDIA's compiler
  * where it is based on a later LLVM than 7, as it is from sm_100. A fatbin's PTX has lost the comments that say so. */
 static bool may_assume_grid_limits(const gantry_ptx_module *module) {
@@ -82,8 +98,10 @@ static gantry_status read_module(const gantry_source *source, gantry_arena *temp
     for (const gantry_ptx_statement *at = module.statements; at; at = at->next) {
         if (at->kind == GANTRY_PTX_FUNCTION && at->function->is_kernel && at->function->body.text)
             GANTRY_TRY(add_kernel(&module, at->function, arena, facts));
-        for (const gantry_ptx_variable *variable = at->variables; variable; variable = variable->next)
+        for (const gantry_ptx_variable *variable = at->variables; variable; variable = variable->next) {
             GANTRY_TRY(gantry_markers_add(&markers, temporary, variable->name.text, variable->name.length));
+            GANTRY_TRY(add_variable(variable, arena, facts));
+        }
     }
     GANTRY_TRY(gantry_ptx_uses_find(&module, temporary, facts));
     if (may_assume_grid_limits(&module))

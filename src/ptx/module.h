@@ -55,6 +55,12 @@ typedef struct gantry_ptx_variable {
     const struct gantry_ptx_variable *next; /* in its declaration or list */
 } gantry_ptx_variable;
 
+/* Whether it is in global or constant memory, and no texture's handle. */
+static inline bool gantry_ptx_is_data(const gantry_ptx_variable *variable) {
+    return GANTRY_PTX_IS_ANY(variable->space, ".global", ".const") &&
+           !GANTRY_PTX_IS_ANY(variable->type, ".texref", ".samplerref", ".surfref");
+}
+
 typedef struct gantry_ptx_function {
     gantry_ptx_span name;
     const gantry_ptx_variable *results, *parameters;

@@ -1,10 +1,6 @@
 /* The kernel works out six registers at entry, and every function gains them as parameters. */
 #include "ptx/variant.h"
 
-#include <inttypes.h>
-
-#include "ptx/rewriter.h"
-
 _Static_assert(sizeof(gantry_variant_grid) == GANTRY_VARIANT_GRID_BYTES, "the planner counts it, and the PTX names it");
 
 #define EACH_REGISTER(before)                                                                                 \
@@ -63,40 +59,33 @@ static const char *register_for(const gantry_ptx_term *term) {
     return GANTRY_PTX_IS_ANY(term->text, "%nctaid", "%nclusterid") ? "%gantry_count_" : NULL;
 }
 
-/* The term that names one of the module's global variables, or NULL. Only a driver's cache of an address that is the
- * same from run to run can hit, so the compiler's own read-only tables keep their copies. */
-static const gantry_ptx_term *find_variable(const gantry_ptx_module *module, const gantry_ptx_statement *instruction) {
-    for (uint32_t i = 0; i < instruction->term_count; i++) {
-        gantry_ptx_span name = instruction->terms[i].text;
-        const gantry_ptx_variable *variable = gantry_ptx_find_variable(module->scope, name);
-        if (variable && gantry_ptx_is(variable->space, ".global") &&
-            variable == gantry_ptx_find_variable(instruction->scope, name))
-            return *name.text == '$' || gantry_ptx_starts(name, "__cudart_") ? NULL : &instruction->terms[i];
-    }
-    return NULL;
+/* One module can't reach another's bank of constants, but it can reach the global memory behind that. An instruction
+ * doesn't show which constant it reads, so all of them become global. */
+static void leave_constant_space(gantry_ptx_rewriter *rewriter, const gantry_ptx_statement *statement) {
+    if (statement->kind == GANTRY_PTX_DECLARATION && gantry_ptx_is(statement->variables->space, ".const"))
+        gantry_ptx_replace(rewriter, statement->variables->space, ".global");
+    for (uint32_t i = 0; statement->kind == GANTRY_PTX_INSTRUCTION && i < statement->modifier_count; i++)
+        if (gantry_ptx_is(statement->modifiers[i], ".const") && !gantry_ptx_is(statement->name, "isspacep"))
+            gantry_ptx_replace(rewriter, statement->modifiers[i],
+                               gantry_ptx_is(statement->name, "ld") ? ".global.nc" : ".global");
 }
 
 static gantry_status rewrite_statement(gantry_ptx_rewriter *rewriter, const gantry_ptx_statement *statement) {
+    if (statement->kind == GANTRY_PTX_DECLARATION) leave_constant_space(rewriter, statement);
     if (statement->kind != GANTRY_PTX_INSTRUCTION || gantry_ptx_is(statement->name, "call")) return GANTRY_OK;
     const variant *self = (variant *)rewriter;
-    const gantry_ptx_term *variable = find_variable(rewriter->module, statement);
-    const char *name =
-        variable ? gantry_arena_copy(&rewriter->arena, variable->text.text, variable->text.length) : NULL;
-    if (variable && !name) return GANTRY_FAIL_MEMORY();
-    uint64_t address = name ? self->find(self->finder, name) : 0;
-    if (address) {
-        gantry_ptx_insert(rewriter, statement->text.text, "{ .reg .b64 %gantry_variable; mov.u64 %gantry_variable, ");
-        gantry_buffer_format(rewriter->out, "%" PRIu64 "; ", address);
-    }
+    const gantry_ptx_term *variable;
+    GANTRY_TRY(gantry_ptx_sharing_begin(rewriter, statement, self->find, self->finder, &variable));
+    leave_constant_space(rewriter, statement);
     for (uint32_t i = 0; i < statement->term_count; i++) {
         const gantry_ptx_term *term = &statement->terms[i];
         const char *index = register_for(term);
         if (index)
             gantry_ptx_replace(rewriter, gantry_ptx_between(term->text.text, term->component.text + 1), index);
-        else if (address && term == variable)
-            gantry_ptx_replace(rewriter, term->text, "%gantry_variable");
+        else if (term == variable)
+            gantry_ptx_replace(rewriter, term->text, GANTRY_PTX_SHARED_ADDRESS);
     }
-    if (address) gantry_ptx_insert(rewriter, gantry_ptx_end(statement->text), " }");
+    gantry_ptx_sharing_end(rewriter, statement, variable);
     return GANTRY_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "model/entry.h"
-#include "model/facts.h"
+#include "ptx/sharing.h"
 
 /* The variant's hidden last argument. */
 typedef struct gantry_variant_grid {
@@ -17,11 +17,8 @@ typedef struct gantry_variant_grid {
 
 gantry_variant_grid gantry_variant_grid_of(const gantry_plan *shape, const uint64_t offset[3], uint64_t first_group);
 
-/* The variant is a module of its own, but must share the original's variables. This gives the address that one has
- * there, or 0 if it has none. */
-typedef uint64_t gantry_variable_finder(void *finder, const char *name);
-
-/* `ptx` has been read, and shows that the kernel's grid can move. The module's other kernels are left empty. */
+/* `ptx` has been read, and shows that the kernel's grid can move. The module's other kernels are left empty. The
+ * variant is a module of its own, and `find` gives it the original's variables, constant ones too. */
 gantry_status gantry_ptx_variant_make(const gantry_source *ptx, const char *symbol, gantry_variable_finder *find,
                                       void *finder, gantry_buffer *text);
 

@@ -5,6 +5,7 @@
 #include "formats/native.h"
 #include "model/nvidia.h"
 #include "ptx/facts.h"
+#include "ptx/sharing.h"
 
 typedef gantry_status code_reader(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts);
 
@@ -63,4 +64,12 @@ gantry_status gantry_binary_read(const gantry_source *source, gantry_format form
     }
     if (!code->data) *code = (gantry_buffer){.data = (char *)source->data, .size = source->size};
     return gantry_binary_read_facts(artifact);
+}
+
+gantry_status gantry_binary_share_variables(const gantry_artifact *artifact, gantry_variable_finder *find, void *finder,
+                                            gantry_artifact *sharing) {
+    gantry_source ptx = gantry_artifact_ptx(artifact);
+    *sharing =
+        (gantry_artifact){artifact->format, .code = GANTRY_CODE_PTX, .facts = artifact->facts, .path = artifact->path};
+    return gantry_ptx_share(&ptx, find, finder, &sharing->parts[GANTRY_PART_CODE]);
 }

@@ -12,4 +12,10 @@ gantry_status gantry_binary_read(const gantry_source *source, gantry_format form
 /* Reads the facts of an artifact's code, and of the PTX beside it. */
 gantry_status gantry_binary_read_facts(gantry_artifact *artifact);
 
+/* From an artifact that has PTX, makes one whose code has the addresses that `find` gives for its global variables, in
+ * place of their names. It borrows the facts, and has no code if none was found. The caller frees it either way. */
+gantry_status gantry_binary_share_variables(const gantry_artifact *artifact,
+                                            uint64_t (*find)(void *finder, const char *symbol), void *finder,
+                                            gantry_artifact *sharing);
+
 #endif

@@ -20,8 +20,9 @@ typedef struct gantry_regions {
     size_t count;
 } gantry_regions;
 
-/* Lists `options->written`, and each allocation that an argument can write to, cut where any argument points. Refuses
- * a pointer into neither. The launch's arguments have been checked. */
+/* Lists `options->written`, each allocation that an argument can write to, cut where any argument points, and the
+ * program's variables that aren't constant. Refuses a pointer into neither. The launch's arguments have been checked.
+ */
 gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_launch_desc *launch,
                                   const gantry_tune_options *options, gantry_arena *arena, gantry_regions *regions);
 

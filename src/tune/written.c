@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "core/memory.h"
+#include "core/program.h"
 #include "plan/arguments.h"
 #include "tune/backup.h"
 
@@ -137,6 +138,19 @@ static gantry_region cut_region(const finder *f, uintptr_t start, uintptr_t end)
     return region;
 }
 
+static gantry_status add_variables(const finder *f, gantry_variables *variables, gantry_regions *regions) {
+    for (gantry_variable *variable = variables->all; variable; variable = variable->next) {
+        const gantry_variable_facts *facts = variable->facts;
+        if (facts->is_constant || facts->is_fixed) continue;
+        GANTRY_TRY(gantry_variable_locate(variables, variable));
+        gantry_region region = {.start = variable->address, .bytes = facts->bytes};
+        snprintf(region.name, sizeof region.name, "the variable '%.64s'", facts->name);
+        set_type(f, facts->element_type, facts->element_size, &region);
+        if (region.start) GANTRY_TRY(GANTRY_ARENA_APPEND(f->arena, regions->items, regions->count, region));
+    }
+    return GANTRY_OK;
+}
+
 gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_launch_desc *launch,
                                   const gantry_tune_options *options, gantry_arena *arena, gantry_regions *regions) {
     finder f = {kernel, launch, options, arena, NULL, 0};
@@ -154,5 +168,10 @@ gantry_status gantry_written_find(const gantry_kernel *kernel, const gantry_laun
             covered += region.bytes;
         }
     }
-    return GANTRY_OK;
+    if (!kernel->program) return GANTRY_OK;
+    gantry_variables *variables = kernel->program->variables;
+    pthread_mutex_lock(&variables->lock);
+    gantry_status status = add_variables(&f, variables, regions);
+    pthread_mutex_unlock(&variables->lock);
+    return status;
 }

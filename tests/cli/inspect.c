@@ -2,6 +2,15 @@
 
 #include "cli/support/spawn.h"
 
+TEST(variables_are_listed) {
+    test_write_file("k.ptx", ".version 8.0\n.target sm_90\n.address_size 64\n.const .f32 _ZN1a1wE[4];\n"
+                             ".global .u32 calls;\n.global .b8 $str[2] = {65, 0};\n");
+    EXPECT_PRINTS("inspect k.ptx", "constant          a::w: 16 bytes of f32\n  variable          calls: 4 bytes\n");
+    const char *output = EXPECT_RUNS("inspect k.ptx --json");
+    EXPECT_EQUAL(number_after(output, "\"bytes\""), 16);
+    EXPECT(!strstr(output, "$str"));
+}
+
 TEST(parameters_leave_out_the_item) {
     EXPECT_PRINTS(
         "inspect samples.c --json",

@@ -52,6 +52,19 @@ static void finish(gantry_kernel *kernel) {
     gantry_kernel_release(kernel);
 }
 
+TEST(variables) {
+    test_require_cxx();
+    begin();
+    gantry_program *program;
+    gantry_kernel *blend;
+    EXPECT_OK(gantry_program_load(device, BLOCKS "variables-1.cu", NULL, &program));
+    EXPECT_OK(gantry_program_get_kernel(program, "blend", &blend));
+#include "variables-2.c"
+    EXPECT(calls == n && y[5] == 2);
+    gantry_program_release(program);
+    finish(blend);
+}
+
 static void copy_here(const char *path, const char *name) {
     gantry_buffer text = {0};
     EXPECT_OK(gantry_file_read(path, 1 << 20, &text));

@@ -34,6 +34,11 @@ foreach(option -lineinfo -G)
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 ${option} -ptx "${grids}" -o grids${option}.ptx)
   target_sources(nvcc_variants PRIVATE grids${option}.ptx)
 endforeach()
+set(variables "${PROJECT_SOURCE_DIR}/selftest/kernels/variables.cu")
+gantry_add_sample(OUTPUT variables.ptx variables.cubin DEPENDS "${variables}"
+  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 -lineinfo -ptx "${variables}" -o variables.ptx
+  COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 -cubin variables.ptx -o variables.cubin)
+target_sources(nvcc_variants PRIVATE variables.cubin)
 gantry_add_test(nvcc.variants nvcc_variants)
 
 gantry_add_test_program(nvcc_checks checks.c assemble.c)

@@ -15,17 +15,19 @@ TEST(no_member_of_the_facts_is_left_out) {
     gantry_field_facts field;
     gantry_parameter_facts parameter;
     gantry_kernel_facts kernel;
+    gantry_variable_facts variable;
     gantry_artifact written = {0}, read = {.path = "read"};
-    FILL(field), FILL(parameter), FILL(kernel), FILL(written.facts);
+    FILL(field), FILL(parameter), FILL(kernel), FILL(variable), FILL(written.facts);
     field.name = parameter.name = parameter.unsupported = kernel.name = kernel.symbol = kernel.entry_symbol =
-        written.facts.target = "text";
-    field.type = parameter.type = parameter.element_type = GANTRY_TYPE_SIGNED;
+        variable.name = variable.symbol = written.facts.target = "text";
+    field.type = parameter.type = parameter.element_type = variable.element_type = GANTRY_TYPE_SIGNED;
     parameter.read_only = kernel.uses_scratch = kernel.uses_grid_barrier = GANTRY_FACT_YES;
     parameter.head = parameter.tail = NULL;
     parameter.fields = &field;
     kernel.parameters = &parameter;
     written.facts.kernels = &kernel;
-    parameter.field_count = kernel.parameter_count = written.facts.kernel_count = 1;
+    written.facts.variables = &variable;
+    written.facts.variable_count = parameter.field_count = kernel.parameter_count = written.facts.kernel_count = 1;
     kernel.sub_group_size = kernel.scratch_parameter = 1;
     kernel.argument_bytes = UINT32_MAX;
     kernel.kind = GANTRY_KERNEL_GROUP;
@@ -37,8 +39,9 @@ TEST(no_member_of_the_facts_is_left_out) {
     gantry_kernel_facts *k = read.facts.kernels;
     gantry_parameter_facts *p = k->parameters;
     gantry_field_facts f = *p->fields;
-    const char **texts[] = {&f.name,    &p->name,         &p->unsupported,   &k->name,
-                            &k->symbol, &k->entry_symbol, &read.facts.target};
+    gantry_variable_facts *v = read.facts.variables;
+    const char **texts[] = {&v->name, &v->symbol, &f.name,          &p->name,          &p->unsupported,
+                            &k->name, &k->symbol, &k->entry_symbol, &read.facts.target};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         EXPECT_TEXT(*texts[i], "text");
         *texts[i] = field.name;
@@ -46,6 +49,8 @@ TEST(no_member_of_the_facts_is_left_out) {
     p->fields = &field;
     k->parameters = &parameter;
     read.facts.kernels = &kernel;
+    read.facts.variables = &variable;
+    EXPECT_SAME(*v, variable);
     EXPECT_SAME(f, field);
     EXPECT_SAME(*p, parameter);
     EXPECT_SAME(*k, kernel);

@@ -60,6 +60,8 @@ OF_HANDLE(event_is_complete, (void *self, bool *complete), inner(self), complete
 OF_HANDLE(event_elapsed, (void *self, void *end, int64_t *nanoseconds), inner(self), inner(end), nanoseconds)
 OF_HANDLE(event_get_native, (void *self, void **native), inner(self), native)
 
+OF_HANDLE(module_find_variable, (void *self, const gantry_variable_facts *variable, void **address),
+          inner(self), variable, address)
 OF_HANDLE(function_probe, (void *self, void *queue, const gantry_probe *probe, gantry_probe_answer *answer),
           inner(self), queue ? inner(queue) : NULL, probe, answer)
 OF_HANDLE(function_get_native, (void *self, void **native), inner(self), native)
@@ -170,6 +172,7 @@ void gantry_layer_insert(gantry_layer *layer, size_t queue_bytes, const gantry_b
     layer->table.compiler = layer->below->compiler;
     if (layer->below->queue_free) layer->table.queue_free = forward_queue_free;
     if (layer->below->event_wait_for) layer->table.event_wait_for = forward_event_wait_for;
+    if (layer->below->module_find_variable) layer->table.module_find_variable = forward_module_find_variable;
     *backend = &layer->table;
     *device = layer;
 }

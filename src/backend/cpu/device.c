@@ -156,4 +156,5 @@ const gantry_backend gantry_cpu_backend = {.compiler = &gantry_host_compiler,
                                            .pointer_describe = describe_pointer,
                                            .queue_free = gantry_cpu_queue_free,
                                            .event_wait_for = gantry_cpu_event_wait_for,
+                                           .module_find_variable = gantry_cpu_module_find_variable,
                                            GANTRY_BACKEND_TABLE(gantry_cpu)};

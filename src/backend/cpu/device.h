@@ -7,6 +7,7 @@
 #include "backend/cpu/ring.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cpu)
+gantry_status gantry_cpu_module_find_variable(void *module, const gantry_variable_facts *variable, void **address);
 
 gantry_status gantry_cpu_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
 gantry_status gantry_cpu_queue_free(void *queue, void *pointer);

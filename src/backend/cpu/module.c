@@ -24,6 +24,8 @@ typedef struct cpu_module {
     void *library;
     uint32_t frame_bytes;
     gantry_cpu_function *cuda_kernels; /* NULL for a portable program */
+    uintptr_t *cuda_variables;         /* likewise */
+    const gantry_variable_facts *variables;
     gantry_cpu_services *services;
 } cpu_module;
 
@@ -104,7 +106,7 @@ static gantry_status find_value(const symbol_table *table, const char *name, uin
 }
 
 static gantry_status find_all(const gantry_artifact *artifact, const gantry_cpu_services *services, gantry_arena *arena,
-                              gantry_cpu_function *functions) {
+                              gantry_cpu_function *functions, uintptr_t *variables) {
     const gantry_source library = gantry_artifact_part(artifact, GANTRY_PART_CODE);
     symbol_table table = {0};
     uint64_t anchor, shared_bytes, code, signature;
@@ -122,17 +124,23 @@ static gantry_status find_all(const gantry_artifact *artifact, const gantry_cpu_
                                              .kernel = (void (*)(void))(base + code),
                                              .shared_bytes = (uint32_t)shared_bytes};
     }
+    for (uint32_t i = 0; i < artifact->facts.variable_count; i++) {
+        uint64_t place;
+        GANTRY_TRY(find_value(&table, artifact->facts.variables[i].symbol, &place));
+        variables[i] = base + place;
+    }
     return GANTRY_OK;
 }
 
-/* Gives a function for each of the artifact's kernels, in their order, with all but its frame's size. `services` is
- * where the loaded program has them. The caller frees `functions` either way. */
+/* Gives a function for each of the artifact's kernels, in their order, with all but its frame's size, and likewise each
+ * variable's address. `services` is where the loaded program has them. The caller frees both lists either way. */
 static gantry_status find_cuda_kernels(const gantry_artifact *artifact, const gantry_cpu_services *services,
-                                       gantry_cpu_function **functions) {
+                                       gantry_cpu_function **functions, uintptr_t **variables) {
     *functions = gantry_heap_allocate(artifact->facts.kernel_count + 1, sizeof **functions);
-    if (!*functions) return GANTRY_FAIL_MEMORY();
+    *variables = gantry_heap_allocate(artifact->facts.variable_count + 1, sizeof **variables);
+    if (!*functions || !*variables) return GANTRY_FAIL_MEMORY();
     gantry_arena arena = {0};
-    gantry_status status = find_all(artifact, services, &arena, *functions);
+    gantry_status status = find_all(artifact, services, &arena, *functions, *variables);
     gantry_arena_free(&arena);
     return status;
 }
@@ -146,14 +154,16 @@ static gantry_status fail_damaged(const gantry_artifact *artifact) {
 static gantry_status load(const gantry_artifact *artifact, cpu_module *module) {
     if (artifact->frame_bytes > GANTRY_CPU_MAX_FRAME_BYTES) return fail_damaged(artifact);
     module->frame_bytes = artifact->frame_bytes;
+    module->variables = artifact->facts.variables;
 
     GANTRY_TRY(open_library(artifact, &module->library));
     gantry_cpu_services *services = module->services = dlsym(module->library, "gantry_cpu_library_");
     gantry_status status = services ? GANTRY_OK : fail_damaged(artifact);
     if (services && artifact->format == GANTRY_FORMAT_CUDA)
-        status = find_cuda_kernels(artifact, services, &module->cuda_kernels);
+        status = find_cuda_kernels(artifact, services, &module->cuda_kernels, &module->cuda_variables);
     if (status != GANTRY_OK) {
         gantry_heap_free(module->cuda_kernels);
+        gantry_heap_free(module->cuda_variables);
         close_library(module->library);
         return status;
     }
@@ -177,7 +187,15 @@ void gantry_cpu_module_unload(void *module) {
     gantry_cpu_device_drain(self->device);
     close_library(self->library);
     gantry_heap_free(self->cuda_kernels);
+    gantry_heap_free(self->cuda_variables);
     gantry_heap_free(self);
+}
+
+gantry_status gantry_cpu_module_find_variable(void *module, const gantry_variable_facts *variable, void **address) {
+    const cpu_module *self = module;
+    *address = self->cuda_variables ? (void *)self->cuda_variables[variable - self->variables]
+                                    : dlsym(self->library, variable->symbol);
+    return GANTRY_OK;
 }
 
 static gantry_status find_entry(const cpu_module *module, const gantry_kernel_facts *facts,

@@ -10,6 +10,7 @@ const gantry_backend gantry_cuda_backend = {.compiler = &gantry_cuda_compiler,
 
                                             .pointer_describe = gantry_cuda_pointer_describe,
                                             .queue_is_capturing = gantry_cuda_queue_is_capturing,
+                                            .module_find_variable = gantry_cuda_module_find_variable,
                                             GANTRY_BACKEND_TABLE(gantry_cuda)};
 
 /* Grid barriers need the memory model that came with this one. */

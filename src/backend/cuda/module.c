@@ -64,6 +64,15 @@ void gantry_cuda_module_unload(void *module) {
     gantry_heap_free(self);
 }
 
+gantry_status gantry_cuda_module_find_variable(void *module, const gantry_variable_facts *variable, void **address) {
+    const gantry_cuda_module *self = module;
+    CUdeviceptr found = 0;
+    CUresult result = GANTRY_CUDA_IN(self->device->context,
+                                     gantry_cu.cuModuleGetGlobal_v2(&found, NULL, self->handle, variable->symbol));
+    *address = result ? NULL : (void *)found;
+    return result == CUDA_ERROR_NOT_FOUND ? GANTRY_OK : gantry_cuda_check(result, "find a variable");
+}
+
 /* Any scratch and any cluster that fits may be launched, so both are allowed once, here, and no launch changes state
  * that another thread could see. */
 static CUresult allow_everything(const gantry_limits *limits, CUfunction function, int static_bytes) {

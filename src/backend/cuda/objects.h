@@ -9,6 +9,7 @@
 #include "vendor/cuda/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_cuda)
+gantry_status gantry_cuda_module_find_variable(void *module, const gantry_variable_facts *variable, void **address);
 extern const gantry_graph_functions gantry_cuda_graphs;
 extern const gantry_pool_functions gantry_cuda_pool;
 bool gantry_cuda_queue_is_capturing(void *queue);

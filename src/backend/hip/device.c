@@ -13,6 +13,7 @@
 const gantry_backend gantry_hip_backend = {.compiler = &gantry_hip_compiler,
                                            .pointer_describe = gantry_hip_pointer_describe,
                                            .queue_is_capturing = gantry_hip_queue_is_capturing,
+                                           .module_find_variable = gantry_hip_module_find_variable,
                                            GANTRY_BACKEND_TABLE(gantry_hip)};
 
 gantry_status gantry_hip_device_count(uint32_t *count) {

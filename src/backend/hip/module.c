@@ -71,6 +71,14 @@ void gantry_hip_module_unload(void *module) {
     free_module(self);
 }
 
+gantry_status gantry_hip_module_find_variable(void *module, const gantry_variable_facts *variable, void **address) {
+    const hip_module *self = module;
+    size_t bytes;
+    return gantry_hip_check(GANTRY_HIP_ON(self->device->index, gantry_hip.hipModuleGetGlobal(
+                                                                   address, &bytes, self->handle, variable->symbol)),
+                            "find a variable");
+}
+
 /* The runtime reports no scalar registers, so resources are those that the code object declares. A native kernel's
  * facts were read from there. */
 static gantry_status read_resources(const hip_module *module, const char *symbol, gantry_kernel_facts *found) {

@@ -6,6 +6,7 @@
 #include "vendor/hip/driver.h"
 
 GANTRY_BACKEND_DECLARE(gantry_hip)
+gantry_status gantry_hip_module_find_variable(void *module, const gantry_variable_facts *variable, void **address);
 gantry_pointer_facts gantry_hip_pointer_describe(void *device, const void *pointer);
 bool gantry_hip_queue_is_capturing(void *queue);
 

@@ -5,6 +5,7 @@ const gantry_backend gantry_level_zero_backend = {.compiler = &gantry_level_zero
                                                   .pointer_describe = gantry_level_zero_pointer_describe,
                                                   .function_suggest = gantry_level_zero_function_suggest,
                                                   .event_wait_for = gantry_level_zero_event_wait_for,
+                                                  .module_find_variable = gantry_level_zero_module_find_variable,
                                                   GANTRY_BACKEND_TABLE(gantry_level_zero)};
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER; /* guards these, and their counts of handles */

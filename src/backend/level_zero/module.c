@@ -19,6 +19,7 @@ gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *de
      * native module anew, from the SPIR-V inside it. */
     gantry_buffer options = {0};
     gantry_buffer_append_text(&options, "-ze-opt-greater-than-4GB-buffer-required ");
+    if (artifact->facts.variable_count) gantry_buffer_append_text(&options, "-ze-take-global-address ");
     gantry_spirv_write_options(artifact, device->properties.rounds_division, &options);
     gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
     ze_module_desc_t description = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
@@ -50,6 +51,18 @@ gantry_status gantry_level_zero_module_load(void *device, const gantry_artifact 
     return gantry_keep_or_free(status, loaded, module);
 }
 
+/* A native module has no addresses to give unless it too was built with -ze-take-global-address. */
+gantry_status gantry_level_zero_module_find_variable(void *module, const gantry_variable_facts *variable,
+                                                     void **address) {
+    gantry_level_zero_module *self = module;
+    size_t bytes;
+    ze_result_t result = GANTRY_ZE(zeModuleGetGlobalPointer, self->handle, variable->symbol, &bytes, address);
+    if (result) *address = NULL;
+    self->may_be_copied = true;
+    bool is_absent = result == ZE_RESULT_ERROR_INVALID_GLOBAL_NAME || result == ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    return is_absent ? GANTRY_OK : gantry_level_zero_check(result, "find a variable");
+}
+
 bool gantry_level_zero_module_wait(gantry_level_zero_module *module) {
     if (module->may_be_running)
         module->may_be_running = !gantry_level_zero_is_idle(gantry_level_zero_order_wait_for_device(module->device));
@@ -58,6 +71,7 @@ bool gantry_level_zero_module_wait(gantry_level_zero_module *module) {
 
 void gantry_level_zero_module_unload(void *module) {
     gantry_level_zero_module *self = module;
+    if (self->may_be_copied) self->may_be_running = true;
     if (gantry_level_zero_module_wait(self)) GANTRY_ZE(zeModuleDestroy, self->handle);
     gantry_heap_free(self);
 }

@@ -12,6 +12,8 @@
 #include "toolchain/opencl_c/opencl_c.h"
 
 GANTRY_BACKEND_DECLARE(gantry_level_zero)
+gantry_status gantry_level_zero_module_find_variable(void *module, const gantry_variable_facts *variable,
+                                                     void **address);
 gantry_status gantry_level_zero_event_wait_for(void *event, uint64_t nanoseconds, bool *complete);
 gantry_pointer_facts gantry_level_zero_pointer_describe(void *device, const void *pointer);
 gantry_status gantry_level_zero_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
@@ -68,6 +70,7 @@ typedef struct gantry_level_zero_module {
     gantry_level_zero_device *device;
     ze_module_handle_t handle;
     atomic_bool may_be_running; /* one of its kernels was launched, or lent to the caller */
+    atomic_bool may_be_copied;  /* the address of a variable was given out */
 } gantry_level_zero_module;
 
 /* A kernel keeps the group size, arguments and offset that it was last given, and queries read them too. So whoever

@@ -212,20 +212,20 @@ static gantry_status rewrite_instruction(checker *self, const gantry_ptx_stateme
     return gantry_ptx_origins_follow(&self->origins, instruction);
 }
 
+/* Constants count too, since a variant for large grids reads them as global memory. */
 static void note_variable(checker *self, const gantry_ptx_variable *variable, bool is_in_body) {
-    if (!gantry_ptx_is(variable->space, ".global") ||
-        GANTRY_PTX_IS_ANY(variable->type, ".texref", ".samplerref", ".surfref"))
-        return;
+    if (!gantry_ptx_is_data(variable)) return;
+    bool is_constant = gantry_ptx_is(variable->space, ".const");
     uint64_t bytes = gantry_saturating_multiply(variable->elements, gantry_ptx_size_factor(variable->type));
     if (!bytes || variable->is_external || is_in_body) {
-        self->checked->unbounded = true;
+        self->checked->unbounded |= !is_constant;
         return;
     }
     gantry_buffer_format(&self->own_memory,
-                         "mov.u64 %%offset, %.*s; sub.u64 %%offset, %%at, %%offset;\n"
+                         "mov.u64 %%offset, %.*s;%s sub.u64 %%offset, %%at, %%offset;\n"
                          "setp.lt.u64 %%inside, %%offset, %" PRIu64 "; add.u64 %%offset, %%offset, %%bytes;\n"
                          "setp.le.and.u64 %%inside, %%offset, %" PRIu64 ", %%inside; or.pred %%any, %%any, %%inside;\n",
-                         TEXT(variable->name), bytes, bytes);
+                         TEXT(variable->name), is_constant ? " cvta.const.u64 %offset, %offset;" : "", bytes, bytes);
 }
 
 static bool is_scratch(const gantry_ptx_variable *variable) {

@@ -9,6 +9,7 @@
 #include "formats/elf/file.h"
 #include "formats/marker.h"
 #include "formats/native.h"
+#include "formats/variables.h"
 
 enum {
     OS_ABI_HSA = 64,
@@ -279,6 +280,14 @@ static const char *processor_of(const gantry_elf_file *file) {
     return index < GANTRY_COUNT_OF(names) ? names[index] : NULL;
 }
 
+/* The runtime finds no local symbol. */
+static bool is_variable(void *unused, const gantry_elf_symbol *symbol, const gantry_elf_section *section,
+                        gantry_variable_facts *variable) {
+    (void)unused;
+    variable->is_constant = !(section->header.sh_flags & SHF_WRITE);
+    return ELF64_ST_TYPE(symbol->entry.st_info) == STT_OBJECT && ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL;
+}
+
 static gantry_status read_object(object_reader *reader, const gantry_source *source) {
     const gantry_elf_file *file = &reader->file;
     GANTRY_TRY(gantry_elf_open(source, &reader->temporary, &reader->file));
@@ -292,6 +301,7 @@ static gantry_status read_object(object_reader *reader, const gantry_source *sou
         GANTRY_TRY(read_notes(reader, &file->sections[i]));
     }
     if (!reader->note.next) return GANTRY_ELF_DAMAGED(file, "it has no metadata");
+    GANTRY_TRY(gantry_program_facts_add_elf_variables(reader->facts, reader->arena, file, is_variable, NULL));
     return gantry_markers_apply_elf(file, &reader->temporary, reader->facts);
 }
 

@@ -10,6 +10,7 @@
 #include "formats/cxx/demangle.h"
 #include "formats/elf/file.h"
 #include "formats/marker.h"
+#include "formats/variables.h"
 
 enum {
     SECTION_TYPE_INFO = SHT_LOPROC,
@@ -195,6 +196,16 @@ static gantry_status list_kernels(cubin_reader *reader) {
     return GANTRY_OK;
 }
 
+/* The other constant banks hold arguments, and the assembler's own numbers and addresses. */
+static bool is_variable(void *unused, const gantry_elf_symbol *symbol, const gantry_elf_section *section,
+                        gantry_variable_facts *variable) {
+    (void)unused;
+    variable->is_constant = strcmp(section->name, ".nv.constant3") == 0;
+    return ELF64_ST_TYPE(symbol->entry.st_info) != STT_SECTION &&
+           (variable->is_constant || strcmp(section->name, ".nv.global") == 0 ||
+            strcmp(section->name, ".nv.global.init") == 0);
+}
+
 static gantry_status read_cubin(cubin_reader *reader, const gantry_source *source, gantry_arena *temporary) {
     const gantry_elf_file *file = &reader->file;
     gantry_program_facts *facts = reader->facts;
@@ -219,6 +230,7 @@ static gantry_status read_cubin(cubin_reader *reader, const gantry_source *sourc
         /* Until it is linked, a kernel's resources leave out those of the functions that it calls. */
         if (facts->is_unlinked) kernel->static_local_bytes = kernel->registers = kernel->barriers = 0;
     }
+    GANTRY_TRY(gantry_program_facts_add_elf_variables(facts, reader->arena, file, is_variable, NULL));
     return gantry_markers_apply_elf(file, temporary, facts);
 }
 

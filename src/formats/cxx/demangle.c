@@ -261,12 +261,25 @@ static bool read_arguments(demangler *state, size_t list_start) {
     return true;
 }
 
-static bool read_symbol(demangler *state) {
-    /* Under -rdc, a static kernel's symbol starts with __nv_static_<length>_<the file's id>_. */
+static bool read_mangled_name(demangler *state) {
+    /* Under -rdc, a static symbol starts with __nv_static_<length>_<the file's id>_. */
     if (accept(state, "__nv_static_") && !skip(state, read_length(state) + 2)) return false;
+    return accept(state, "_Z") && read_name(state) && state->length > 0;
+}
 
-    /* Parameter types must follow the name. B would start an ABI tag. */
-    return accept(state, "_Z") && read_name(state) && state->length > 0 && *state->at && *state->at != 'B';
+/* Parameter types must follow a kernel's name. B would start an ABI tag. */
+static bool read_symbol(demangler *state) {
+    return read_mangled_name(state) && *state->at && *state->at != 'B';
+}
+
+gantry_status gantry_variable_facts_set_symbol(gantry_variable_facts *variable, gantry_arena *arena, const char *symbol,
+                                               size_t length) {
+    variable->name = variable->symbol = gantry_arena_copy(arena, symbol, length);
+    if (!variable->symbol) return GANTRY_FAIL_MEMORY();
+
+    demangler state = {.at = variable->symbol};
+    if (read_mangled_name(&state) && !*state.at) variable->name = gantry_arena_copy(arena, state.name, state.length);
+    return variable->name ? GANTRY_OK : GANTRY_FAIL_MEMORY();
 }
 
 gantry_status gantry_kernel_facts_set_symbol(gantry_kernel_facts *kernel, gantry_arena *arena, const char *symbol,

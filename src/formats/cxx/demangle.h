@@ -10,6 +10,10 @@
 gantry_status gantry_kernel_facts_set_symbol(gantry_kernel_facts *kernel, gantry_arena *arena, const char *symbol,
                                              size_t length);
 
+/* The same for a variable. */
+gantry_status gantry_variable_facts_set_symbol(gantry_variable_facts *variable, gantry_arena *arena, const char *symbol,
+                                               size_t length);
+
 /* Adds the types that the kernel's symbol shows to its parameters. A symbol that can't be read to its end shows none.
  */
 gantry_status gantry_kernel_facts_read_symbol_types(gantry_kernel_facts *kernel, gantry_arena *arena);

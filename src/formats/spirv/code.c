@@ -64,10 +64,27 @@ static gantry_status count_private(gantry_spirv_module *module, gantry_spirv_ins
     return GANTRY_OK;
 }
 
+/* A compiler takes a constant's value for granted. */
+static gantry_status note_exported(gantry_spirv_module *module, gantry_spirv_instruction at) {
+    const gantry_spirv_entity *own = gantry_spirv_find(module, at.words[2]);
+    if (!own || !own->exported_as) return GANTRY_OK;
+    gantry_spirv_entity *type;
+    GANTRY_TRY(gantry_spirv_type_at(module, at, at.opcode == OP_UNTYPED_VARIABLE ? 4 : 1, &type));
+    if (at.opcode != OP_UNTYPED_VARIABLE) type = type->of;
+    bool is_constant = at.words[3] == GANTRY_SPIRV_CONSTANT_MEMORY || own->flags & GANTRY_SPIRV_NO_WRITE;
+    gantry_variable_facts variable = {.symbol = own->exported_as,
+                                      .bytes = type ? type->size : 0,
+                                      .is_constant = is_constant,
+                                      .is_fixed = is_constant};
+    return GANTRY_ARENA_APPEND(module->arena, module->variables, module->variable_count, variable);
+}
+
 static gantry_status read_variable(gantry_spirv_module *module, gantry_spirv_instruction at) {
     gantry_spirv_entity *variable, *pointer;
     GANTRY_TRY(gantry_spirv_need(module, at, 4));
     if (at.words[3] == GANTRY_SPIRV_PRIVATE_MEMORY && module->function) return count_private(module, at);
+    if (at.words[3] == GANTRY_SPIRV_CONSTANT_MEMORY || at.words[3] == GANTRY_SPIRV_GLOBAL_MEMORY)
+        return note_exported(module, at);
     if (at.words[3] != GANTRY_SPIRV_LOCAL_MEMORY) return GANTRY_OK;
     GANTRY_TRY(gantry_spirv_define(module, at, 2, GANTRY_SPIRV_LOCAL_VARIABLE, &variable));
     if (at.opcode == OP_UNTYPED_VARIABLE) return gantry_spirv_type_at(module, at, 4, &variable->of);

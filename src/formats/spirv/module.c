@@ -19,7 +19,14 @@ enum {
 
 enum { ADDRESSING_32 = 1, ADDRESSING_64 = 2, MODEL_KERNEL = 6 };
 enum { MODE_LOCAL_SIZE = 17, MODE_SUB_GROUP_SIZE = 35, MODE_LOCAL_SIZE_ID = 38, MODE_MAX_GROUP_SIZE = 5893 };
-enum { DECORATION_PACKED = 10, DECORATION_PARAMETER = 38, DECORATION_LINKAGE = 41, DECORATION_ALIGNMENT = 44 };
+enum { LINKAGE_EXPORT = 0 };
+enum {
+    DECORATION_PACKED = 10,
+    DECORATION_CONSTANT = 22,
+    DECORATION_PARAMETER = 38,
+    DECORATION_LINKAGE = 41,
+    DECORATION_ALIGNMENT = 44
+};
 enum { PARAMETER_SIGN_EXTENDED = 1, PARAMETER_BY_VALUE = 2, PARAMETER_NO_WRITE = 6 };
 
 gantry_spirv_entity *gantry_spirv_find(const gantry_spirv_module *module, uint32_t id) {
@@ -147,6 +154,7 @@ static gantry_status read_decoration(gantry_spirv_module *module, gantry_spirv_i
     GANTRY_TRY(gantry_spirv_mention(module, at, 1, &target));
     switch (at.words[2]) {
     case DECORATION_PACKED: target->flags |= GANTRY_SPIRV_PACKED; break;
+    case DECORATION_CONSTANT: target->flags |= GANTRY_SPIRV_NO_WRITE; break;
     case DECORATION_PARAMETER:
         GANTRY_TRY(gantry_spirv_need(module, at, 4));
         target->flags |= parameter_flag(at.words[3]);
@@ -157,6 +165,7 @@ static gantry_status read_decoration(gantry_spirv_module *module, gantry_spirv_i
         break;
     case DECORATION_LINKAGE:
         GANTRY_TRY(read_string(module, at, 3, &symbol));
+        if (at.words[at.count - 1] == LINKAGE_EXPORT) target->exported_as = symbol;
         if (strstr(symbol, "__spirv_BuiltIn")) target->flags |= GANTRY_SPIRV_BUILT_IN;
         return gantry_markers_add(&module->markers, module->arena, symbol, strlen(symbol));
     default: break;

@@ -18,7 +18,12 @@ typedef enum gantry_spirv_kind {
     GANTRY_SPIRV_OPENCL_LIBRARY
 } gantry_spirv_kind;
 
-enum { GANTRY_SPIRV_CONSTANT_MEMORY = 0, GANTRY_SPIRV_LOCAL_MEMORY = 4, GANTRY_SPIRV_PRIVATE_MEMORY = 7 };
+enum {
+    GANTRY_SPIRV_CONSTANT_MEMORY = 0,
+    GANTRY_SPIRV_LOCAL_MEMORY = 4,
+    GANTRY_SPIRV_GLOBAL_MEMORY = 5,
+    GANTRY_SPIRV_PRIVATE_MEMORY = 7
+};
 
 enum {
     GANTRY_SPIRV_PACKED = 1 << 0,
@@ -49,7 +54,8 @@ struct gantry_spirv_entity {
     gantry_vertex vertex;
     gantry_spirv_kind kind;
     uint32_t flags;
-    const char *name; /* or NULL */
+    const char *name;        /* or NULL */
+    const char *exported_as; /* likewise */
     uint32_t alignment;
     uint64_t size; /* a type's, or 0 if it has none that is known; a constant's value; a function's variables' */
 
@@ -82,6 +88,8 @@ typedef struct gantry_spirv_module {
     const char **strings;
     uint32_t entry_point_count, string_count;
     gantry_markers markers;
+    gantry_variable_facts *variables; /* those that it exports, as yet without names */
+    uint32_t variable_count;
     struct gantry_spirv_call *calls;
     gantry_spirv_entity *function; /* the one being read */
 } gantry_spirv_module;

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "formats/cxx/demangle.h"
 #include "formats/spirv/module.h"
+#include "formats/variables.h"
 
 enum { STEPS_PER_BYTE = 16, MAX_PARAMETERS = 1 << 16 };
 
@@ -233,6 +234,18 @@ static gantry_status read_kernels(spirv_reader *reader, gantry_program_facts *fa
     return GANTRY_OK;
 }
 
+static gantry_status read_variables(spirv_reader *reader, gantry_program_facts *facts) {
+    size_t spent = 0;
+    for (uint32_t i = 0; i < reader->module.variable_count; i++) {
+        gantry_variable_facts variable = reader->module.variables[i];
+        size_t length = strlen(variable.symbol);
+        if ((spent += length) > reader->module.source->size)
+            return GANTRY_SPIRV_DAMAGED(&reader->module, "a variable is declared twice");
+        GANTRY_TRY(gantry_program_facts_add_variable(facts, reader->arena, variable.symbol, length, variable));
+    }
+    return GANTRY_OK;
+}
+
 gantry_status gantry_spirv_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
     *facts = (gantry_program_facts){0};
     spirv_reader reader = {
@@ -240,6 +253,7 @@ gantry_status gantry_spirv_read(const gantry_source *source, gantry_arena *arena
     gantry_arena temporary = {0};
     gantry_status status = gantry_spirv_module_read(source, &temporary, &reader.module);
     if (status == GANTRY_OK) status = read_kernels(&reader, facts);
+    if (status == GANTRY_OK) status = read_variables(&reader, facts);
     gantry_arena_free(&temporary);
     return status;
 }

@@ -306,13 +306,16 @@ static gantry_status preprocess_cuda(build_state *build, gantry_buffer *text) {
 }
 
 static gantry_status compile_cuda_with(build_state *build, gantry_buffer *preprocessed, gantry_buffer *text) {
+    gantry_cpu_cuda_names variables = {.arena = &build->arena};
     GANTRY_TRY(preprocess_cuda(build, preprocessed));
-    GANTRY_TRY(gantry_cpu_cuda_rewrite(preprocessed, text));
+    GANTRY_TRY(gantry_cpu_cuda_rewrite(preprocessed, text, &variables));
     GANTRY_TRY(write_file(build, "program.ii", text->data, text->size, build->source));
 
     start_compiling(build, build->source, build->object);
     add_word(build, "-c");
     if (build->is_clang) add_word(build, "-Qunused-arguments");
+    /* Or all programs in the process would share the first one's instance of a variable template. */
+    if (!build->is_clang) add_word(build, "-fno-gnu-unique");
 #ifdef GCC_TLS_OPTION
     /* __shared__ variables rely on calls to __tls_get_addr, which some builds of GCC avoid by default. */
     if (!build->is_clang) add_word(build, GCC_TLS_OPTION);
@@ -323,7 +326,7 @@ static gantry_status compile_cuda_with(build_state *build, gantry_buffer *prepro
     gantry_buffer_truncate(text, 0);
     gantry_buffer_truncate(preprocessed, 0);
     GANTRY_TRY(gantry_file_read(build->object, GANTRY_MAX_BINARY_BYTES, preprocessed));
-    GANTRY_TRY(gantry_cpu_cuda_unit_finish(preprocessed, build->artifact, text));
+    GANTRY_TRY(gantry_cpu_cuda_unit_finish(preprocessed, &variables, build->artifact, text));
     GANTRY_TRY(gantry_binary_read_facts(build->artifact));
     return write_file(build, "ending.s", text->data, text->size, build->ending);
 }

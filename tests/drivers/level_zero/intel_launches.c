@@ -65,6 +65,22 @@ TEST(a_released_bundle) {
                                allocate_memory(GANTRY_MEMORY_DEVICE, 1 << 20));
 }
 
+TEST(variables) {
+    static const char source[] = "global int counter = 5; constant float table[4] = {1, 2, 3, 4};\n"
+                                 "kernel void k(global float *out) { *out = table[get_global_id(0)] + counter++; }";
+    fixture_open();
+    gantry_program_options options = {sizeof options, .compiler_options = (const char *[]){"-cl-std=CL2.0", NULL}};
+    gantry_variable_info info = GANTRY_INIT(gantry_variable_info);
+    gantry_program *program;
+    void *data = allocate_memory(GANTRY_MEMORY_DEVICE, 16);
+    EXPECT_OK(gantry_program_create(fixture.device, "k.cl", source, strlen(source), &options, &program));
+    EXPECT_OK(gantry_program_find_variable(program, "table", &info));
+    EXPECT(info.bytes == 16 && info.flags == (GANTRY_VARIABLE_CONSTANT | GANTRY_VARIABLE_FIXED));
+    EXPECT_OK(gantry_queue_write_variable(fixture.queue, program, "counter", 0, data, 4));
+    EXPECT_OK(gantry_queue_read_variable(fixture.queue, program, "table", 0, data, 16));
+    EXPECT_ERROR(gantry_queue_write_variable(fixture.queue, program, "table", 0, data, 16), "invalid_argument");
+}
+
 TEST(every_kind_of_command) {
     static char on_host[64];
     gantry_event *event;

@@ -26,6 +26,17 @@ static cl_context context_of(const session *own, cl_device_id *device) {
     return context;
 }
 
+TEST(the_host_cannot_reach_variables) {
+    static const char source[] = "constant int table[2] = {1, 2}; kernel void k(global int *i) { *i = table[*i]; }";
+    session own = begin(CONFORMANCE_KERNELS "basics.c", "add");
+    gantry_program *program;
+    EXPECT_OK(gantry_program_create(own.device, "k.cl", source, sizeof source - 1, NULL, &program));
+    EXPECT_ERROR(gantry_queue_read_variable(own.queue, program, "table", 0, own.words, 4), "unsupported");
+    EXPECT_CONTAINS(gantry_last_error()->message, "pass a pointer instead");
+    gantry_program_release(program);
+    session_close(&own);
+}
+
 /* The caller's own event holds the launch back. */
 TEST(a_wrapped_queue_keeps_the_callers_order) {
     session own = begin(CONFORMANCE_KERNELS "basics.c", "add");

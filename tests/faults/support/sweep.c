@@ -22,9 +22,10 @@ static const char portable_source[] =
     "}\n";
 
 static const char cuda_source[] = "#include \"step.h\"\n"
+                                  "__device__ unsigned step = STEP;\n"
                                   "__global__ void add(unsigned *data) {\n"
                                   "    extern __shared__ unsigned tile[];\n"
-                                  "    tile[blockDim.x - 1 - threadIdx.x] = STEP;\n"
+                                  "    tile[blockDim.x - 1 - threadIdx.x] = step;\n"
                                   "    __syncthreads();\n"
                                   "    data[blockIdx.x * blockDim.x + threadIdx.x] += tile[threadIdx.x];\n"
                                   "}\n";

@@ -107,3 +107,12 @@ def test_a_binary_has_the_types_of_its_mangled_names(tmp_path, form):
     program.bare(2**32 - 1, CupyArray(dtype="float64"), **shape)
     program.bare(ctypes.c_int(2), Exported(read_only=True), **shape)
     assert launches("I4xQ") == [(0, 2**32 - 1, ADDRESS), (0, 2, ADDRESS)]
+
+
+def test_a_variable_whose_type_is_known_takes_a_number():
+    program = gantry.compile("__constant__ float scale; __global__ void k() {}", "cuda:0", name="k.cu")
+    assert program.info.variables == (gantry.Variable("scale", 4, "float32", constant=True, fixed=False),)
+    program.write_variable("scale", 2)
+    assert program.read_variable("scale", np.zeros(1, np.float32))[0] == 2
+    with mismatch("holds int32, but the variable 'scale' holds float32"):
+        program.write_variable("scale", np.int32(2))

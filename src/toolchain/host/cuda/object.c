@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/cxx/demangle.h"
 #include "formats/cxx/type.h"
+#include "formats/variables.h"
 #include "language/dialects/cpu/abi.h"
 #include "toolchain/host/cuda/device/abi.h"
 
@@ -165,10 +166,48 @@ static gantry_status add_kernel(graph *program, uint32_t section, const gantry_e
     return read_uses(program, section, kernel);
 }
 
-gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_arena *arena,
-                                          gantry_cpu_cuda_object *object) {
+/* ---- Variables --------------------------------------------------------------------------------------------------- */
+
+/* `reached` is set for an instance, whose launches copy each variable that is listed. */
+static bool is_variable(void *reached, const gantry_elf_symbol *symbol, const gantry_elf_section *section,
+                        gantry_variable_facts *variable) {
+    variable->is_fixed = !(section->header.sh_flags & SHF_WRITE) || gantry_starts_with(section->name, ".data.rel.ro");
+    return ELF64_ST_TYPE(symbol->entry.st_info) == STT_OBJECT && (!reached || ((bool *)reached)[symbol->section]);
+}
+
+static bool is_among(const gantry_name_index *names, const char *name) {
+    const char *end = name + strcspn(name, "<"), *colon = memrchr(name, ':', (size_t)(end - name));
+    const char *start = colon ? colon + 1 : name;
+    return gantry_name_index_find(names, start, (size_t)(end - start), &(uint32_t){0});
+}
+
+/* The object doesn't tell the device's variables from the host's. A function's static ones are all the device's. */
+static gantry_status list_variables(graph *program, uint32_t instance, const gantry_cpu_cuda_names *names,
+                                    gantry_arena *arena, gantry_program_facts *facts) {
+    bool *reached = instance ? gantry_arena_allocate(arena, program->file->section_count, sizeof *reached) : NULL;
+    if (instance && !reached) return GANTRY_FAIL_MEMORY();
+    gantry_vertex *root = instance ? &program->nodes[instance].vertex : NULL;
+    if (root) gantry_vertex_list_reached(root, 0);
+    for (const gantry_vertex *at = root; at; at = at->next) reached[(const node *)at - program->nodes] = true;
+    GANTRY_TRY(gantry_program_facts_add_elf_variables(facts, arena, program->file, is_variable, reached));
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < facts->variable_count; i++) {
+        gantry_variable_facts variable = facts->variables[i];
+        bool is_device = is_among(&names->device, variable.name) ||
+                         (gantry_starts_with(variable.symbol, "_ZZ") && !variable.is_fixed);
+        variable.is_constant = !is_device || variable.is_fixed;
+        if (is_device || is_among(&names->constant, variable.name)) facts->variables[kept++] = variable;
+    }
+    facts->variable_count = kept;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, const gantry_cpu_cuda_names *variables,
+                                          gantry_arena *arena, gantry_cpu_cuda_object *object) {
     *object = (gantry_cpu_cuda_object){0};
     graph program;
+    uint32_t instance = 0;
     GANTRY_TRY(gantry_elf_open(source, arena, &object->file));
     GANTRY_TRY(make_graph(&object->file, arena, &program));
     for (uint32_t section = 1; section < object->file.section_count; section++)
@@ -178,8 +217,8 @@ gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_ar
         if (signature) GANTRY_TRY(add_kernel(&program, section, signature, arena, object));
         if (!own || strcmp(own->name, GANTRY_CPU_CUDA_INSTANCE) != 0) continue;
         const gantry_elf_symbol *target = get_target(&program, section, 0);
-        if (target && find_signature(&program, target->section))
-            object->instance = program.nodes[target->section].symbol->name;
+        if (target && find_signature(&program, target->section)) instance = target->section;
     }
-    return GANTRY_OK;
+    if (instance) object->instance = program.nodes[instance].symbol->name;
+    return list_variables(&program, instance, variables, arena, &object->facts);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "formats/elf/file.h"
+#include "toolchain/host/cuda/declarators.h"
 
 /* Where the link puts every extern __shared__ array, and the pointer to the template's instance that was asked for. */
 #define GANTRY_CPU_CUDA_SCRATCH "gantry_cuda_scratch_"
@@ -18,8 +19,8 @@ typedef struct gantry_cpu_cuda_object {
     const char *instance;       /* the symbol of the kernel that was asked for, or NULL */
 } gantry_cpu_cuda_object;
 
-gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, gantry_arena *arena,
-                                          gantry_cpu_cuda_object *object);
+gantry_status gantry_cpu_cuda_object_read(const gantry_source *source, const gantry_cpu_cuda_names *variables,
+                                          gantry_arena *arena, gantry_cpu_cuda_object *object);
 
 static inline bool gantry_cpu_cuda_is_extern_shared(const gantry_elf_symbol *symbol) {
     return ELF64_ST_TYPE(symbol->entry.st_info) == STT_TLS && !symbol->section;

@@ -69,7 +69,9 @@ typedef struct rewriter {
     const char *copied; /* the input before this has been dealt with */
     /* The opening brackets of parts of the declaration that is being read, or NULL. */
     cursor bounds, parameters, body;
-    cursor spin_end; /* closes the condition of a loop that has no body */
+    cursor spin_end;                /* closes the condition of a loop that has no body */
+    gantry_cpu_declarator variable; /* the next of the declaration that is being read */
+    bool is_constant, is_extern;    /* of that declaration */
 } rewriter;
 
 static bool is(cursor token, const char *text) {
@@ -181,6 +183,30 @@ static cursor rewrite_while(rewriter *state, cursor token) {
     return token;
 }
 
+static void begin_variables(rewriter *state, cursor keyword) {
+    replace(state, keyword, "");
+    bool is_constant = is(keyword, "gantry_cuda_constant_");
+    if (state->variable.name) {
+        state->is_constant |= is_constant;
+        return;
+    }
+    state->variable = gantry_cpu_declarator_first(keyword);
+    state->is_constant = is_constant;
+    state->is_extern = state->variable.name && follows_extern(state->variable.name);
+}
+
+/* The host may write it, so the compiler must neither drop it nor take its first value for granted. */
+static gantry_status keep_variable(rewriter *state, gantry_cpu_cuda_names *names) {
+    gantry_skim_token name = state->variable.name->is;
+    copy_to(state, state->variable.end->is.text);
+    if (!state->is_extern) gantry_buffer_append_text(state->output, " __attribute__((used)) ");
+    state->variable = gantry_cpu_declarator_next(state->variable);
+    const char *kept = gantry_arena_copy(names->arena, name.text, name.length);
+    if (!kept) return GANTRY_FAIL_MEMORY();
+    return gantry_name_index_add(state->is_constant ? &names->constant : &names->device, names->arena, kept,
+                                 name.length, &(uint32_t){0});
+}
+
 /* Gives the last token that it dealt with. */
 static cursor rewrite_word(rewriter *state, cursor token) {
     if (is(token, "__shared__")) return rewrite_shared(state, token);
@@ -189,6 +215,8 @@ static cursor rewrite_word(rewriter *state, cursor token) {
     if (is(token, "gantry_cuda_kernel_")) {
         replace(state, token, "");
         find_kernel_parts(state, token);
+    } else if (is(token, "gantry_cuda_device_") || is(token, "gantry_cuda_constant_")) {
+        begin_variables(state, token);
     } else if (is(token, "__noinline__") && !is(token - 1, "(") && !is(token - 1, ",")) {
         /* A macro would also change the attribute of this name in the C++ library's headers. */
         replace(state, token, "__attribute__((noinline))");
@@ -200,10 +228,12 @@ static cursor rewrite_word(rewriter *state, cursor token) {
     return token;
 }
 
-static void rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *output) {
+static gantry_status rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *output,
+                                    gantry_cpu_cuda_names *variables) {
     rewriter state = {.output = output, .copied = gantry_buffer_text(&tokens->skimmer.text)};
     for (cursor token = tokens->first; token < tokens->end; token++) {
         if (token->is.kind == GANTRY_SKIM_WORD) token = rewrite_word(&state, token);
+        if (state.variable.name && token == state.variable.end) GANTRY_TRY(keep_variable(&state, variables));
         bool opens_body = state.body && token == state.body;
         if (opens_body) name_signature(&state);
         if (opens_body || is(token, ";")) state.bounds = NULL;
@@ -213,13 +243,15 @@ static void rewrite_tokens(const gantry_cpu_tokens *tokens, gantry_buffer *outpu
         }
     }
     copy_to(&state, tokens->end->is.text);
+    return GANTRY_OK;
 }
 
-gantry_status gantry_cpu_cuda_rewrite(const gantry_buffer *preprocessed, gantry_buffer *rewritten) {
+gantry_status gantry_cpu_cuda_rewrite(const gantry_buffer *preprocessed, gantry_buffer *rewritten,
+                                      gantry_cpu_cuda_names *variables) {
     gantry_cpu_tokens tokens = {0};
     gantry_status status = gantry_cpu_tokens_read(preprocessed, &tokens);
     if (status == GANTRY_OK) status = refuse_uncovered(&tokens);
-    if (status == GANTRY_OK) rewrite_tokens(&tokens, rewritten);
+    if (status == GANTRY_OK) status = rewrite_tokens(&tokens, rewritten, variables);
     gantry_cpu_tokens_free(&tokens);
     GANTRY_TRY(status);
     return gantry_buffer_check(rewritten);

@@ -77,11 +77,11 @@ static void write_ending(const gantry_elf_file *file, gantry_buffer *ending) {
     gantry_buffer_append_text(ending, ".zero 1\n");
 }
 
-gantry_status gantry_cpu_cuda_unit_finish(const gantry_buffer *object, gantry_artifact *artifact,
-                                          gantry_buffer *ending) {
+gantry_status gantry_cpu_cuda_unit_finish(const gantry_buffer *object, const gantry_cpu_cuda_names *variables,
+                                          gantry_artifact *artifact, gantry_buffer *ending) {
     gantry_cpu_cuda_object read;
     const gantry_source source = {artifact->path, gantry_buffer_text(object), .size = object->size};
-    GANTRY_TRY(gantry_cpu_cuda_object_read(&source, &artifact->arena, &read));
+    GANTRY_TRY(gantry_cpu_cuda_object_read(&source, variables, &artifact->arena, &read));
     artifact->facts = read.facts;
     if (artifact->check == GANTRY_CHECK_FULL) write_red_zones(&read.file, ending);
     write_ending(&read.file, ending);

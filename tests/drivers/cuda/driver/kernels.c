@@ -78,11 +78,24 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
     return CUDA_ERROR_NOT_FOUND;
 }
 
-/* Its modules have no variables. */
+/* Variables start as zeros, whatever their initialisers. */
 CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name) {
     ENTER(NEEDS_CONTEXT);
     FIND(module, hmod, MODULE);
     REQUIRE(name && (dptr || bytes), "nothing is asked");
+    const gantry_program_facts *facts = &module->module.facts;
+    for (uint32_t i = 0; i < facts->variable_count; i++) {
+        if (strcmp(facts->variables[i].symbol, name) != 0) continue;
+        gantry_arena *arena = &module->module.arena;
+        if (!module->module.variables)
+            module->module.variables = gantry_arena_allocate(arena, facts->variable_count, sizeof(char *));
+        if (!module->module.variables) return CUDA_ERROR_OUT_OF_MEMORY;
+        char **place = &module->module.variables[i];
+        if (!*place) *place = gantry_arena_allocate(arena, facts->variables[i].bytes, 1);
+        if (dptr) *dptr = (CUdeviceptr)*place;
+        if (bytes) *bytes = facts->variables[i].bytes;
+        return *place ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+    }
     return CUDA_ERROR_NOT_FOUND;
 }
 

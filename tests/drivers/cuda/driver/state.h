@@ -62,6 +62,7 @@ struct driver_object {
         struct {
             gantry_arena arena;
             gantry_program_facts facts;
+            char **variables; /* for each of the facts', or NULL until one is asked for */
         } module;
         struct {
             const gantry_kernel_facts *facts;

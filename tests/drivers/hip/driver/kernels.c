@@ -16,6 +16,9 @@ hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
     REQUIRE(gantry_code_object_read(&source, &made->arena, &made->facts) == GANTRY_OK, "it is no code object");
     const char *device = test_driver.devices[made->device].target;
     REQUIRE(strncmp(made->facts.target, device, strcspn(device, ":")) == 0, "it is for another processor");
+    made->variables = gantry_arena_allocate(&made->arena, made->facts.variable_count, sizeof(char *));
+    for (uint32_t i = 0; made->variables && i < made->facts.variable_count; i++)
+        made->variables[i] = gantry_arena_allocate(&made->arena, made->facts.variables[i].bytes, 1);
     *module = (hipModule_t)made;
     return hipSuccess;
 }
@@ -38,6 +41,20 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
         made->module = self;
         made->kernel = &self->facts.kernels[i];
         *function = (hipFunction_t)made;
+        return hipSuccess;
+    }
+    return fail(hipErrorNotFound);
+}
+
+/* Variables start as zeros, whatever their initialisers. */
+hipError_t hipModuleGetGlobal(hipDeviceptr_t *dptr, size_t *bytes, hipModule_t hmod, const char *name) {
+    ENTER();
+    const driver_object *self = find(hmod, MODULE);
+    REQUIRE(self && dptr && bytes, "the module is stale, or an answer has no place");
+    for (uint32_t i = 0; i < self->facts.variable_count; i++) {
+        if (strcmp(self->facts.variables[i].symbol, name) != 0) continue;
+        *dptr = self->variables[i];
+        *bytes = self->facts.variables[i].bytes;
         return hipSuccess;
     }
     return fail(hipErrorNotFound);

@@ -17,6 +17,7 @@ typedef struct driver_object {
     size_t bytes;
     gantry_arena arena;
     gantry_program_facts facts;
+    char **variables;             /* of a module: one for each of the facts' */
     struct driver_object *module; /* of a function */
     const gantry_kernel_facts *kernel;
 } driver_object;

@@ -1,9 +1,9 @@
 /* CUDA's keywords, and how compiled code reaches the library. cuda/rewrite.c deals with what no macro can. */
 
 #define __host__
-#define __device__
-#define __constant__
-#define __managed__
+#define __device__ gantry_cuda_device_
+#define __constant__ gantry_cuda_constant_
+#define __managed__ gantry_cuda_device_
 #define __grid_constant__
 #define __maxnreg__(count)
 #define __forceinline__ inline

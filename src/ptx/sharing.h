@@ -1,0 +1,24 @@
+/* Making one module's code use the variables of another, by their addresses. */
+#ifndef GANTRY_PTX_SHARING_H
+#define GANTRY_PTX_SHARING_H
+
+#include "ptx/rewriter.h"
+
+/* Gives the address that a variable has in the other module, or 0 if it has none. */
+typedef uint64_t gantry_variable_finder(void *finder, const char *name);
+
+#define GANTRY_PTX_SHARED_ADDRESS "%gantry_variable"
+
+/* A pass calls these round its other edits of an instruction. `term` is what names a variable that was found, and is
+ * for the pass to replace with GANTRY_PTX_SHARED_ADDRESS; or NULL. */
+gantry_status gantry_ptx_sharing_begin(gantry_ptx_rewriter *rewriter, const gantry_ptx_statement *instruction,
+                                       gantry_variable_finder *find, void *finder, const gantry_ptx_term **term);
+void gantry_ptx_sharing_end(gantry_ptx_rewriter *rewriter, const gantry_ptx_statement *instruction,
+                            const gantry_ptx_term *term);
+
+/* Copies a module that has been read. `find` finds only global variables. Leaves `text` empty if no instruction names
+ * one. */
+gantry_status gantry_ptx_share(const gantry_source *ptx, gantry_variable_finder *find, void *finder,
+                               gantry_buffer *text);
+
+#endif

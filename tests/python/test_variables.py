@@ -1,0 +1,108 @@
+"""Variables at file scope, of CUDA source on the CPU."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import gantry
+from support import mismatch
+
+pytestmark = pytest.mark.skipif(not any(map(shutil.which, ["c++", "g++", "clang++"])), reason="needs a C++ compiler")
+
+SOURCE = """
+__constant__ float weights[4] = {1, 2, 3, 4};
+__constant__ const int limits[2] = {5, 6};
+namespace stats { __device__ int calls; }
+__global__ void weigh(float *out) {
+    out[threadIdx.x] = weights[threadIdx.x];
+    atomicAdd(&stats::calls, 1);
+}
+"""
+
+DECLARATIONS = """
+template <class A, class B> struct pair { A a; B b; static constexpr int value = 1; };
+int on_the_host;
+extern __device__ int early;
+__device__ int early = pair<int, int>::value, second[2] = {1, 2}, *third = &early;
+__device__ alignas(16) pair<char, short> aligned{1, 2};
+__device__ __constant__ struct { int x, y; } unnamed;
+static __device__ __attribute__((aligned(8))) char hidden[3];
+namespace { __managed__ long anonymous; }
+__device__ int twice(int x = 1) { return 2 * x; }
+__device__ pair<int, int> operator+(pair<int, int> a, int) { return a; }
+struct functor { __device__ functor() {} __device__ int operator()(int x) const { return x; } };
+__device__ int (*callback)(int) = twice;
+__global__ void k(int *out) {
+    __device__ __shared__ int tile[4];
+    auto lambda = [] __device__ { return 1; };
+    *out = lambda() + functor()(tile[0] = on_the_host);
+}
+"""
+
+
+@pytest.fixture
+def program():
+    return gantry.compile(SOURCE, "cpu", name="weigh.cu")
+
+
+def weigh(program, **launch):
+    out = np.zeros(4, np.float32)
+    program.weigh(out, groups=1, group_size=4, **launch)
+    if launch:
+        launch["queue"].wait()
+    return out.tolist()
+
+
+def test_they_are_listed(program):
+    assert set(program.info.variables) == {
+        gantry.Variable("weights", 16, None, constant=True, fixed=False),
+        gantry.Variable("limits", 8, None, constant=True, fixed=True),
+        gantry.Variable("stats::calls", 4, None, constant=False, fixed=False),
+    }
+
+
+def test_any_declaration_is_told_from_a_function():
+    program = gantry.compile(DECLARATIONS, "cpu", name="declarations.cu")
+    sizes = {"early": 4, "second": 8, "third": 8, "aligned": 4, "unnamed": 8, "hidden": 3, "anonymous": 8}
+    assert {v.name: v.bytes for v in program.info.variables} == {**sizes, "callback": 8}
+    assert [v.name for v in program.info.variables if v.constant] == ["unnamed"]
+    assert program.info.log == ""
+
+
+def test_arrays_scalars_and_bytes_are_written_and_read(program, queue):
+    program.write_variable("weights", np.float32([5, 6]), offset=4)
+    program.write_variable("weights", np.float32(9), offset=12, queue=queue)
+    program.write_variable("stats::calls", (10).to_bytes(4, "little"), queue=queue)
+    assert weigh(program, queue=queue) == [1, 5, 6, 9]
+    assert program.read_variable("stats::calls", np.empty(1, np.int32)).tolist() == [14]
+    assert program.read_variable("limits", offset=4) == (6).to_bytes(4, "little")
+
+
+def test_mistakes_are_refused(program):
+    with pytest.raises(gantry.NotFoundError, match=r"no variable 'calls'; it has .*stats::calls"):
+        program.read_variable("calls")
+    with pytest.raises(gantry.CheckError, match="32 bytes at offset 0 of the variable 'weights', which has 16"):
+        program.write_variable("weights", np.zeros(4))
+    with pytest.raises(gantry.UsageError, match="compiled in"):
+        program.write_variable("limits", np.int32(1))
+    with mismatch("doesn't show the type of 'weights'"):
+        program.write_variable("weights", 2)
+    with mismatch("offset is -4"):
+        program.write_variable("weights", bytes(4), offset=-4)
+    with mismatch("read-only"):
+        program.read_variable("weights", bytes(16))
+    assert weigh(program) == [1, 2, 3, 4]
+
+
+def test_a_program_that_follows_its_arrays_is_written_on_every_device(monkeypatch):
+    monkeypatch.delenv("GANTRY_DEVICE", raising=False)
+    program = gantry.compile(SOURCE, name="weigh.cu")
+    other = gantry.device("cpu:h100").create_queue()
+    program.write_variable("weights", np.float32([7, 8]))
+    assert weigh(program, queue=other) == [7, 8, 3, 4]
+    program.write_variable("weights", np.float32(9))
+    assert weigh(program, queue=other) == weigh(program) == [9, 8, 3, 4]
+    calls = program.read_variable("stats::calls", np.zeros(1, np.int32), queue=other)
+    other.wait()
+    assert calls[0] == 8
