@@ -34,7 +34,7 @@ static gantry_status fail_unreachable(const gantry_program *program, const char 
 
 static gantry_status fail_not_found(const gantry_program *program, const char *name) {
     const gantry_variable *at = program->variables->all;
-    if (!at && program->device && !program->device->backend->module_find_variable)
+    if (program->device && program->given.request.format == GANTRY_FORMAT_OPENCL && !at)
         return fail_unreachable(program, name);
     char names[1024] = "none";
     for (size_t i = 0, used = 0; at && i <= MAX_LISTED_VARIABLES; at = at->next, i++, used = strlen(names))

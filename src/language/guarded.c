@@ -11,12 +11,8 @@ gantry_kernel_facts *gantry_guarded_facts(const gantry_kernel_facts *kernel) {
     *wrapper = *kernel;
     wrapper->parameters = (gantry_parameter_facts *)(wrapper + 1);
     for (uint32_t i = 0; i < count; i++) wrapper->parameters[i] = kernel->parameters[i];
-    wrapper->parameters[count] = (gantry_parameter_facts){.name = "",
-                                                          .size = sizeof(void *),
-                                                          .offset = offset,
-                                                          .type = GANTRY_TYPE_POINTER,
-                                                          .head = "GANTRY_GLOBAL gantry_finding *",
-                                                          .tail = ""};
+    wrapper->parameters[count] =
+        (gantry_parameter_facts){.name = "", .size = sizeof(void *), .offset = offset, .type = GANTRY_TYPE_POINTER};
     wrapper->parameter_count = count + 1;
     wrapper->argument_bytes = offset + (uint32_t)sizeof(void *);
     wrapper->uses |= GANTRY_USES_GROUP_BARRIER;

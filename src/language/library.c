@@ -5,7 +5,6 @@
 
 #include "base/name_index.h"
 #include "base/numbers.h"
-#include "language/functions.h"
 
 #define GANTRY_OMITS_DECLARATIONS_
 #include <gantry/kernel.h>
@@ -17,9 +16,8 @@ extern const char gantry_embedded_library[], gantry_embedded_serial_library[];
 
 enum { MAX_NAME = 64 };
 
-/* Suffixes have an underscore before them. */
-#define INTEGER(suffix, T) {"_" #suffix, #T, "_I", sizeof(T)},
-#define REAL(suffix, T) {"_" #suffix, #T, "_F", sizeof(T)},
+#define INTEGER(suffix, T) {#suffix, #T, "_I", sizeof(T)},
+#define REAL(suffix, T) {#suffix, #T, "_F", sizeof(T)},
 static const struct type {
     const char *suffix, *name, *kind;
     size_t size;
@@ -131,12 +129,12 @@ static void write_instance(const writer *self, const instance *function, gantry_
     }
 }
 
-static gantry_status write_named(writer *self, const char *user, bool is_program) {
+static gantry_status write_named(writer *self, const char *user) {
     for (span name = next_name(user); name.length; name = next_name(name.text + name.length)) {
         instance function;
         uint32_t number;
         if (name.length > MAX_NAME || gantry_name_index_find(&self->seen, name.text, name.length, &number) ||
-            (is_program && !gantry_functions_find(name.text, name.length)) || !find(self, name, &function))
+            !find(self, name, &function))
             continue;
         const char *kept = gantry_arena_copy(&self->arena, name.text, name.length);
         if (!kept) return GANTRY_FAIL_MEMORY();
@@ -144,7 +142,7 @@ static gantry_status write_named(writer *self, const char *user, bool is_program
 
         gantry_buffer text = {0};
         write_instance(self, &function, &text);
-        gantry_status status = text.failed ? GANTRY_FAIL_MEMORY() : write_named(self, text.data, false);
+        gantry_status status = text.failed ? GANTRY_FAIL_MEMORY() : write_named(self, text.data);
         gantry_buffer_append(self->unit, text.data, text.size);
         gantry_buffer_free(&text);
         GANTRY_TRY(status);
@@ -158,9 +156,9 @@ gantry_status gantry_library_write(const gantry_dialect *dialect, uint32_t sub_g
     gantry_status status = add_definitions(&self, dialect->primitives);
     if (status == GANTRY_OK && sub_group_size == 1) status = add_definitions(&self, gantry_embedded_serial_library);
     if (status == GANTRY_OK) status = add_definitions(&self, gantry_embedded_library);
-    if (status == GANTRY_OK) status = write_named(&self, program, true);
-    if (status == GANTRY_OK) status = write_named(&self, support, false);
-    if (status == GANTRY_OK) status = write_named(&self, dialect->entry, false);
+    if (status == GANTRY_OK) status = write_named(&self, program);
+    if (status == GANTRY_OK) status = write_named(&self, support);
+    if (status == GANTRY_OK) status = write_named(&self, dialect->entry);
     gantry_arena_free(&self.arena);
     return status;
 }

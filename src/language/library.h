@@ -16,10 +16,11 @@
 
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "language/dialect.h"
 
-/* Appends each function of the language that `program` names, and any that the dialect's entry points or `support`,
- * which is Gantry's own text, name. Each follows those that it names in turn. */
+/* Appends each function that `program`, `support` or the dialect's entry points name. Each follows those that it names
+ * in turn. */
 gantry_status gantry_library_write(const gantry_dialect *dialect, uint32_t sub_group_size, const char *program,
                                    const char *support, gantry_buffer *unit);
 

@@ -1,31 +1,37 @@
-/* The stages are in source/. Each uses only those on its own line and above it:
+/* The stages, each of which uses only those above it:
  *
- *     token, reader, lexer                           words, limits and failure; text to tokens
- *     types, parser, declarations, tags, expression  C's types and constants, which need each other
- *     macros, built_in, expander                     defining and expanding macros
- *     includes, directives, preprocessor             files to one list of expanded tokens
- *     calls, kernels, scanner                        that list to facts
- *     emitter                                        that list to text */
+ *     text/        files to one list of expanded tokens
+ *     tree/        that list to a typed tree
+ *     analysis/    the tree to facts
+ *     output/      the tree to one dialect's text */
 #include "language/portable.h"
 
-#include "language/emitter.h"
-#include "language/scanner.h"
+#include "language/analysis/analysis.h"
+#include "language/output/output.h"
 
-gantry_status gantry_portable_read(const gantry_source *source, gantry_snapshot *files, const char *const *predefined,
-                                   gantry_arena *arena, gantry_buffer *expanded, gantry_program_facts *facts) {
+static bool read_tokens(const gantry_portable_request *request, gantry_reader *reader,
+                        const gantry_preprocessed *program, gantry_artifact *artifact, gantry_buffer *text) {
+    const gantry_dialect *dialect = request->dialect;
+    gantry_tree tree;
+    gantry_analysis analysis = {.tree = &tree, .reader = reader, .arena = &artifact->arena, .facts = &artifact->facts};
+    if (!gantry_tree_parse(&tree, reader, program) || !gantry_analyse(&analysis)) return false;
+    if (!dialect) return true;
+    if (dialect->context_uses & GANTRY_USES_STORAGE &&
+        !gantry_analysis_write_storage(&analysis, &artifact->parts[GANTRY_PART_STORAGE]))
+        return false;
+    return gantry_output_write(&tree, dialect, text);
+}
+
+gantry_status gantry_portable_read(const gantry_portable_request *request, gantry_artifact *artifact,
+                                   gantry_buffer *text) {
+    const char *const predefined[] = {request->dialect ? request->dialect->target_macro : NULL, NULL};
     gantry_reader reader;
     gantry_preprocessed program = {0};
-    size_t start = expanded->size;
-    *facts = (gantry_program_facts){0};
-    files = files ? gantry_snapshot_retain(files) : gantry_snapshot_create(NULL);
+    gantry_snapshot *files = request->files ? gantry_snapshot_retain(request->files) : gantry_snapshot_create(NULL);
     if (!files) return GANTRY_FAIL_MEMORY();
-    bool ok = gantry_reader_start(&reader) && gantry_preprocess(&reader, source, files, predefined, &program) &&
-              gantry_scan(&reader, gantry_tokens(&program.tokens), arena, facts) &&
-              gantry_emit(&reader, &program, expanded);
-    if (!ok) {
-        *facts = (gantry_program_facts){0};
-        gantry_buffer_truncate(expanded, start);
-    }
+    if (!gantry_reader_start(&reader) || !gantry_preprocess(&reader, request->source, files, predefined, &program) ||
+        !read_tokens(request, &reader, &program, artifact, text))
+        artifact->facts = (gantry_program_facts){0};
     gantry_buffer_free(&program.tokens);
     gantry_buffer_free(&program.pragmas);
     gantry_reader_free(&reader);

@@ -1,20 +1,21 @@
-/* The reader of portable source. */
+/* The front end of the portable language. */
 #ifndef GANTRY_LANGUAGE_PORTABLE_H
 #define GANTRY_LANGUAGE_PORTABLE_H
 
-#include "base/buffer.h"
 #include "base/snapshot.h"
-#include "model/facts.h"
+#include "language/dialect.h"
+#include "model/artifact.h"
 
-/* Preprocesses `source`, finds its kernels, and appends the expanded text to `expanded`.
- *
- * Device compilers get that text and never the user's files, so the facts, the cache key and the code can't disagree.
- * It holds no directive but #line and #pragma, and every token stays on its own line of its own file, so a compiler's
- * messages point there. The names that <gantry/kernel.h> defines are left as they are, for the device to define.
- *
- * Headers come through `files`, or afresh if that is NULL. `predefined` lists the device's macros, in the form of
- * `source->defines`. Fails with "invalid_program" and a message that begins "file:line: ". */
-gantry_status gantry_portable_read(const gantry_source *source, gantry_snapshot *files, const char *const *predefined,
-                                   gantry_arena *arena, gantry_buffer *expanded, gantry_program_facts *facts);
+typedef struct gantry_portable_request {
+    const gantry_source *source;
+    gantry_snapshot *files;        /* through which headers come, or NULL to read them afresh */
+    const gantry_dialect *dialect; /* NULL for the facts alone */
+} gantry_portable_request;
+
+/* Gives the artifact its facts and any storage, and appends the program's text in the dialect, as output/output.h
+ * describes it. Device compilers get that text and never the user's files, so the facts, the cache key and the code
+ * can't disagree. Fails with "invalid_program" and a message that begins "file:line:column: ". */
+gantry_status gantry_portable_read(const gantry_portable_request *request, gantry_artifact *artifact,
+                                   gantry_buffer *text);
 
 #endif

@@ -30,30 +30,45 @@ static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, 
     DEFINE_BIT(GANTRY_USES_ATOMICS);
     DEFINE_BIT(GANTRY_USES_PRIVATE_MEMORY);
     DEFINE_BIT(GANTRY_USES_SEVERAL_STORES);
+    DEFINE_BIT(GANTRY_USES_STORAGE);
 #undef DEFINE_BIT
+}
+
+/* `before` and `after` go round the type's name. */
+static void append_type(gantry_buffer *unit, const char *before, const gantry_kernel_facts *kernel, uint32_t index,
+                        const char *after) {
+    gantry_buffer_format(unit, "%sgantry_parameter_%" PRIu32 "_%s%s", before, index, kernel->symbol, after);
+}
+
+static void append_parameters(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        append_type(unit, " , ", kernel, i, "");
+        gantry_buffer_format(unit, " gantry_%" PRIu32, i);
+    }
+}
+
+static void append_arguments(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) gantry_buffer_format(unit, " , gantry_%" PRIu32, i);
 }
 
 static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
     const gantry_parameter_facts *parameters = kernel->parameters;
     gantry_buffer_append_text(unit, "#define GANTRY_ENTRY_PARAMETERS");
-    for (uint32_t i = 0; i < kernel->parameter_count; i++)
-        gantry_buffer_format(unit, " , %s gantry_%" PRIu32 " %s", parameters[i].head, i, parameters[i].tail);
-
+    append_parameters(unit, kernel);
     gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_ARGUMENTS");
-    for (uint32_t i = 0; i < kernel->parameter_count; i++) gantry_buffer_format(unit, " , gantry_%" PRIu32, i);
+    append_arguments(unit, kernel);
 
     gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_UNPACK(gantry_bytes)");
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
-        const char *type = parameters[i].type == GANTRY_TYPE_POINTER ? "void *" : parameters[i].head;
-        gantry_buffer_format(unit, " , *(%s *)((gantry_bytes) + %" PRIu32 ")", type, parameters[i].offset);
+        append_type(unit, " , *(const ", kernel, i, " *)");
+        gantry_buffer_format(unit, "((gantry_bytes) + %" PRIu32 ")", parameters[i].offset);
     }
 
     gantry_buffer_append_text(unit, "\n#define GANTRY_ENTRY_EACH(GANTRY_POINTER, GANTRY_VALUE)");
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
-        if (parameters[i].type == GANTRY_TYPE_POINTER)
-            gantry_buffer_format(unit, " GANTRY_POINTER(%" PRIu32 ")", i);
-        else
-            gantry_buffer_format(unit, " GANTRY_VALUE(%" PRIu32 ", %s)", i, parameters[i].head);
+        gantry_buffer_format(unit, " GANTRY_%s(%" PRIu32,
+                             parameters[i].type == GANTRY_TYPE_POINTER ? "POINTER" : "VALUE", i);
+        append_type(unit, ", ", kernel, i, ")");
     }
     gantry_buffer_append_text(unit, "\n");
 }
@@ -74,18 +89,18 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         const gantry_parameter_facts *parameter = &kernel->parameters[i];
         if (parameter->type == GANTRY_TYPE_POINTER) continue;
-        gantry_buffer_format(unit,
-                             "_Static_assert(sizeof(%s) == %" PRIu32
-                             ", \"parameter %s of kernel %s has another size on "
-                             "this device than on the host\");\n",
-                             parameter->head, parameter->size, parameter->name, kernel->name);
+        append_type(unit, "_Static_assert(sizeof(", kernel, i, ")");
+        gantry_buffer_format(
+            unit, " == %" PRIu32 ", \"parameter %" PRIu32 " has another size on this device than on the host\");\n",
+            parameter->size, i + 1);
     }
 }
 
 static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, const char *prefix,
                          const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",     "NAME",      "IS_RANGE", "USES", "MAX_ITEMS", "GROUP_SIZE",
-                                         "PARAMETERS", "ARGUMENTS", "UNPACK",   "EACH", "POSITIVE",  "ARGUMENT_BYTES"};
+    static const char *const macros[] = {"KERNEL",     "NAME",           "IS_RANGE",   "USES",   "MAX_ITEMS",
+                                         "GROUP_SIZE", "PARAMETERS",     "ARGUMENTS",  "UNPACK", "EACH",
+                                         "POSITIVE",   "ARGUMENT_BYTES", "LOCAL_BYTES"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -101,6 +116,7 @@ static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, con
                          kernel->required_group_size[2]);
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_ARGUMENT_BYTES %zu\n",
                          sizeof(gantry_launch_header) + kernel->argument_bytes);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_LOCAL_BYTES %" PRIu32 "\n", kernel->local_variable_bytes);
     define_parameter_macros(unit, kernel);
     define_positive_macro(unit, kernel);
     assert_parameter_sizes(unit, kernel);
@@ -114,22 +130,26 @@ static gantry_status append_guarded_entry(gantry_buffer *unit, const gantry_dial
     gantry_kernel_facts *wrapper = gantry_guarded_facts(kernel);
     if (!wrapper) return GANTRY_FAIL_MEMORY();
     append_part(unit, "guard", "");
-    gantry_buffer_format(unit, "GANTRY_KERNEL void gantry_guarded_%s(gantry_group_item gantry_whole", kernel->symbol);
-    for (uint32_t i = 0; i < wrapper->parameter_count; i++)
-        gantry_buffer_format(unit, ", %s gantry_%" PRIu32 " %s", wrapper->parameters[i].head, i,
-                             wrapper->parameters[i].tail);
-    gantry_buffer_format(unit, ") {\ngantry_group_item gantry_own = gantry_paint_zones_(gantry_whole);\n%s(gantry_own",
+    append_type(unit, "typedef GANTRY_GLOBAL void *", kernel, kernel->parameter_count, ";\n");
+    gantry_buffer_format(
+        unit, "GANTRY_KERNEL void gantry_guarded_%s(gantry_context *gantry_here, gantry_group_item gantry_whole",
+        kernel->symbol);
+    append_parameters(unit, wrapper);
+    gantry_buffer_format(unit,
+                         ") {\ngantry_group_item gantry_own = "
+                         "gantry_paint_zones_(gantry_whole);\ngantry_call_%s(gantry_here, gantry_own",
                          kernel->symbol);
-    for (uint32_t i = 0; i < kernel->parameter_count; i++) gantry_buffer_format(unit, ", gantry_%" PRIu32, i);
-    gantry_buffer_format(unit, ");\ngantry_inspect_zones_(gantry_own, gantry_%" PRIu32 ");\n}\n",
-                         kernel->parameter_count);
+    append_arguments(unit, kernel);
+    gantry_buffer_format(
+        unit, ");\ngantry_inspect_zones_(gantry_own, (GANTRY_GLOBAL gantry_finding *)gantry_%" PRIu32 ");\n}\n",
+        kernel->parameter_count);
     append_entry(unit, dialect, "gantry_guarded_", wrapper);
     gantry_heap_free(wrapper);
     return GANTRY_OK;
 }
 
 gantry_status gantry_unit_generate(const gantry_dialect *dialect, uint32_t sub_group_size, gantry_check check,
-                                   const gantry_buffer *expanded, const gantry_program_facts *facts,
+                                   const gantry_buffer *program, const gantry_program_facts *facts,
                                    gantry_buffer *unit) {
     bool guarded = false;
     for (uint32_t i = 0; i < facts->kernel_count; i++) guarded |= gantry_is_guarded(check, &facts->kernels[i]);
@@ -139,15 +159,15 @@ gantry_status gantry_unit_generate(const gantry_dialect *dialect, uint32_t sub_g
     append_part(unit, "prelude", dialect->prelude);
     const char *zones = guarded ? gantry_embedded_scratch_zones : "";
     append_part(unit, "library", "");
-    GANTRY_TRY(gantry_library_write(dialect, sub_group_size, gantry_buffer_text(expanded), zones, unit));
-    dialect->open(unit);
+    GANTRY_TRY(gantry_library_write(dialect, sub_group_size, gantry_buffer_text(program), zones, unit));
+    gantry_buffer_append_text(unit, dialect->opening);
     append_part(unit, "scratch zones", zones);
-    gantry_buffer_append(unit, expanded->data, expanded->size);
+    gantry_buffer_append(unit, program->data, program->size);
     for (uint32_t i = 0; i < facts->kernel_count; i++) {
         if (gantry_is_guarded(check, &facts->kernels[i]))
             GANTRY_TRY(append_guarded_entry(unit, dialect, &facts->kernels[i]));
         else
-            append_entry(unit, dialect, "", &facts->kernels[i]);
+            append_entry(unit, dialect, "gantry_call_", &facts->kernels[i]);
     }
     append_part(unit, "epilogue", dialect->epilogue);
     return gantry_buffer_check(unit);

@@ -9,17 +9,18 @@
  *
  * and each copy of the compiler's entry text is given, for the kernel `void k(gantry_item, float a, float *x)`,
  *
- *     GANTRY_ENTRY_KERNEL          k
+ *     GANTRY_ENTRY_KERNEL          gantry_call_k; see output/output.h, which also names the parameters' types
  *     GANTRY_ENTRY_NAME(kind)      gantry_<kind>_k, the symbol of one entry point
  *     GANTRY_ENTRY_IS_RANGE        1, or 0 for a group kernel
  *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
  *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
  *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
  *     GANTRY_ENTRY_ARGUMENT_BYTES  the size of its arguments and the launch header
- *     GANTRY_ENTRY_PARAMETERS      , float gantry_0, float *gantry_1
+ *     GANTRY_ENTRY_LOCAL_BYTES     that of its GANTRY_LOCAL variables
+ *     GANTRY_ENTRY_PARAMETERS      , A gantry_0, B gantry_1
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
- *     GANTRY_ENTRY_EACH(P, V)      V(0, float) P(1)
- *     GANTRY_ENTRY_UNPACK(bytes)   , *(float *)((bytes) + 0), *(void **)((bytes) + 8)
+ *     GANTRY_ENTRY_EACH(P, V)      V(0, A) P(1, B)
+ *     GANTRY_ENTRY_UNPACK(bytes)   , *(const A *)((bytes) + 0), *(const B *)((bytes) + 8)
  *     GANTRY_ENTRY_POSITIVE        a test that it has integer arguments, and that all are above zero
  *
  * The unit asserts that the compiler agrees with the reader on each parameter's size. */
@@ -31,7 +32,7 @@
 #include "model/facts.h"
 
 gantry_status gantry_unit_generate(const gantry_dialect *dialect, uint32_t sub_group_size, gantry_check check,
-                                   const gantry_buffer *expanded, const gantry_program_facts *facts,
+                                   const gantry_buffer *program, const gantry_program_facts *facts,
                                    gantry_buffer *unit);
 
 #endif

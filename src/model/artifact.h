@@ -29,6 +29,7 @@ typedef enum gantry_part {
     GANTRY_PART_LOG,          /* the compiler's warnings */
     GANTRY_PART_INPUTS,       /* the user's headers that the build looked for, as a snapshot records them */
     GANTRY_PART_DEPENDENCIES, /* the files that the compiler says it read, its own among them */
+    GANTRY_PART_STORAGE,      /* see storage.h */
     GANTRY_PART_COUNT
 } gantry_part;
 

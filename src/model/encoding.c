@@ -59,6 +59,7 @@ static const member kernel_members[] = {
     FLAG(room.is_known), NUMBER(room.items), THREE(room.size), THREE(room.least), NUMBER(room.unsized_arrays),
     FLAG(room.has_unsized_private), FLAG(has_own_barrier), NUMBER(bound_group_items), NUMBER(driver_group_items),
     NUMBER(max_cluster_groups), THREE(required_group_size), THREE(required_cluster_size), FLAG(needs_cluster),
+    UP_TO(GANTRY_MAX_STATIC_LOCAL_BYTES, local_variable_bytes),
     {0}};
 #undef RECORD
 
@@ -77,7 +78,7 @@ static const member artifact_members[] = {
     LIST(facts.kernels, facts.kernel_count, gantry_kernel_facts, kernel_members), NUMBER(facts.architecture),
     NUMBER(facts.ptx_architecture), NUMBER(facts.ptx_version), FLAG(facts.is_unlinked), TEXT(facts.target),
     PART(CODE), PART(PTX), PART(OPTIONS), PART(HEADERS), PART(INSTANCE), PART(LOG), PART(INPUTS), PART(DEPENDENCIES),
-    LIST(facts.variables, facts.variable_count, gantry_variable_facts, variable_members),
+    LIST(facts.variables, facts.variable_count, gantry_variable_facts, variable_members), PART(STORAGE),
     {0}};
 #undef RECORD
 /* clang-format on */

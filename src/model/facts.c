@@ -1,4 +1,5 @@
 #include "model/facts.h"
+#include "model/launch_header.h"
 
 void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts) {
     uint32_t locals = 0, last = 0;
@@ -7,4 +8,9 @@ void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts) {
     facts->takes_local_pointers = locals || facts->hides_scratch_parameter;
     facts->scratch_parameter = facts->hides_scratch_parameter ? facts->parameter_count + 1 : locals == 1 ? last + 1 : 0;
     facts->uses_scratch = facts->scratch_parameter ? GANTRY_FACT_YES : GANTRY_FACT_NO;
+}
+
+uint32_t gantry_collectives_local_bytes(uint32_t uses) {
+    return (uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_GROUP_REDUCTION_LOCAL_BYTES : 0) +
+           (uses & GANTRY_USES_GRID_REDUCTION ? GANTRY_GRID_REDUCTION_LOCAL_BYTES : 0);
 }

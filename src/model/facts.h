@@ -10,6 +10,9 @@
 /* Limits on input, well above real use. */
 enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GANTRY_MAX_INCLUDE_DEPTH = 200 };
 
+/* For a portable kernel on any device, with its collectives'. It is CUDA's limit. */
+enum { GANTRY_MAX_STATIC_LOCAL_BYTES = 48 << 10 };
+
 static inline gantry_fact gantry_fact_of(bool is_certain, bool is_possible) {
     return is_certain ? GANTRY_FACT_YES : is_possible ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
 }
@@ -35,8 +38,6 @@ typedef struct gantry_parameter_facts {
     const gantry_field_facts *fields;
     bool is_atomic_target;   /* a pointer that the kernel is seen to aim an atomic at */
     const char *unsupported; /* "an image", for a parameter that no launch can fill; else NULL */
-    /* Portable kernels: the text of the declaration before and after the name. `tail` is empty but for pointers. */
-    const char *head, *tail;
 } gantry_parameter_facts;
 
 /* The parts of the language that a portable kernel can reach, through any chain of calls. A reduction also sets the
@@ -50,9 +51,15 @@ enum {
     GANTRY_USES_GRID_REDUCTION = 1 << 5,
     GANTRY_USES_ATOMICS = 1 << 6,
     GANTRY_USES_OWN_BARRIER = 1 << 9, /* gantry_group_barrier itself */
-    /* These two are set wherever the source leaves a doubt. */
+    GANTRY_USES_LOCAL_VARIABLES = 1 << 10,
+    GANTRY_USES_STORAGE = 1 << 11, /* a static variable that model/storage.h would hold */
+    /* These three are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
-    GANTRY_USES_SEVERAL_STORES = 1 << 8  /* one item can write through a pointer more than once */
+    GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item can write through a pointer more than once */
+    GANTRY_USES_ADDRESSES = 1 << 12,     /* a pointer that it loads or makes of an integer, which may lead anywhere */
+
+    GANTRY_USES_UNKNOWN_CODE = GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES | GANTRY_USES_ADDRESSES,
+    GANTRY_USES_ORDERING = GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_ATOMICS
 };
 
 /* What kind of work an item does, as far as the compiled code shows. */
@@ -117,7 +124,8 @@ typedef struct gantry_kernel_facts {
     uint32_t scalar_registers;
     bool keeps_to_part; /* where a compute unit has parts, each group runs within one */
     uint64_t static_local_bytes;
-    uint64_t private_bytes; /* of one item's variables, with those of each call, as the source declares them */
+    uint32_t local_variable_bytes; /* the part of that which a portable kernel declares */
+    uint64_t private_bytes;        /* of one item's variables, with those of each call, as the source declares them */
     gantry_group_room room;
     bool has_own_barrier;        /* of its group, and not just within a reduction or a grid barrier of Gantry's */
     uint32_t bound_group_items;  /* the launch bound that it was compiled for */
@@ -126,6 +134,9 @@ typedef struct gantry_kernel_facts {
     uint32_t required_group_size[3], required_cluster_size[3]; /* all zero, or all positive */
     bool needs_cluster;                                        /* of a size that the launch must give */
 } gantry_kernel_facts;
+
+/* The static local memory that a portable kernel's collectives take on a GPU. */
+uint32_t gantry_collectives_local_bytes(uint32_t uses);
 
 /* For a language whose local memory comes through parameters: sets `takes_local_pointers`, `scratch_parameter` and
  * `uses_scratch` from them. */

@@ -103,8 +103,7 @@ gantry_limits gantry_cpu_limits(uint32_t processors) {
 
 void gantry_profile_estimate_resources(gantry_kernel_facts *facts) {
     facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
-    facts->static_local_bytes = facts->uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_GROUP_REDUCTION_LOCAL_BYTES : 0;
-    if (facts->uses & GANTRY_USES_GRID_REDUCTION) facts->static_local_bytes += GANTRY_GRID_REDUCTION_LOCAL_BYTES;
+    facts->static_local_bytes = facts->local_variable_bytes + gantry_collectives_local_bytes(facts->uses);
 }
 
 /* The compilers mangle some names differently, such as those of static kernels. */

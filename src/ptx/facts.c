@@ -39,7 +39,7 @@ static gantry_status add_parameter(const gantry_source *source, const gantry_ptx
         return GANTRY_PTX_EXPECTED(source, name.text, "less than 4 GiB of parameters");
     kernel->argument_bytes = (uint32_t)(offset + size);
 
-    gantry_parameter_facts parameter = {.size = (uint32_t)size, .offset = (uint32_t)offset, .head = "", .tail = ""};
+    gantry_parameter_facts parameter = {.size = (uint32_t)size, .offset = (uint32_t)offset};
     if (!declared->is_array && declared->elements == 1)
         parameter.type = declared->is_pointer ? GANTRY_TYPE_POINTER : parameter_types[type].type;
     /* A compiler's "saxpy_param_0" is no name that the user gave. */

@@ -2,9 +2,9 @@ set(dialects ../language/dialects)
 set(type_codes types/device/codes.cuh types/device/fields.cuh)
 embed(type_probes ${type_codes} types/device/probes.cuh)
 
-embed(cuda_c_library ${dialects}/cuda/macros.cuh ../language/library/maths.h ${dialects}/cuda_cxx/maths.cuh
+embed(cuda_c_library ${dialects}/cuda/macros.cuh ${dialects}/cuda_cxx/maths_names.cuh ${dialects}/cuda_cxx/maths.cuh
   rtc/device/c_library.cuh)
-embed(hip_c_library ${dialects}/hip/macros.cuh ../language/library/maths.h rtc/device/c_library.cuh
+embed(hip_c_library ${dialects}/hip/macros.cuh ${dialects}/cuda_cxx/maths_names.cuh rtc/device/c_library.cuh
   rtc/device/hip_assert.cuh)
 embed(hip_native_prelude ${dialects}/hip/atomics.cuh rtc/device/hip_assert.cuh)
 

@@ -22,7 +22,7 @@ typedef struct job {
     gantry_compile_request request;
     gantry_source source; /* the request's */
     gantry_survey survey;
-    gantry_buffer expanded, unit, text, copies;
+    gantry_buffer program, unit, text, copies;
 } job;
 
 static bool are_equal(const gantry_digest *a, const gantry_digest *b) {
@@ -86,13 +86,12 @@ static gantry_status build_portable(job *work, gantry_artifact *artifact, bool *
     static const char *const none[] = {NULL};
     const gantry_compile_request *request = &work->request;
     const gantry_dialect *dialect = work->compiler ? work->compiler->dialect : NULL;
-    const char *const predefined[] = {dialect ? dialect->target_macro : NULL, NULL};
-    GANTRY_TRY(gantry_portable_read(&work->source, request->files, predefined, &artifact->arena, &work->expanded,
-                                    &artifact->facts));
+    GANTRY_TRY(gantry_portable_read(&(gantry_portable_request){&work->source, request->files, dialect}, artifact,
+                                    &work->program));
     GANTRY_TRY(gantry_survey_portable(request));
     if (!dialect) return GANTRY_OK;
 
-    GANTRY_TRY(gantry_unit_generate(dialect, request->sub_group_size, request->check, &work->expanded, &artifact->facts,
+    GANTRY_TRY(gantry_unit_generate(dialect, request->sub_group_size, request->check, &work->program, &artifact->facts,
                                     &work->unit));
     work->source = (gantry_source){work->source.path, work->unit.data, work->unit.size, none, none};
     GANTRY_TRY(compile(work, artifact, is_steady));
@@ -110,7 +109,7 @@ gantry_status gantry_source_build(const gantry_compiler *compiler, const gantry_
     *is_steady = false;
     gantry_status status =
         (request->format == GANTRY_FORMAT_PORTABLE ? build_portable : build_native)(&work, artifact, is_steady);
-    gantry_buffer_free(&work.expanded);
+    gantry_buffer_free(&work.program);
     gantry_buffer_free(&work.unit);
     gantry_buffer_free(&work.text);
     gantry_buffer_free(&work.copies);

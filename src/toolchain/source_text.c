@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "language/lexer.h"
+#include "language/text/lexer.h"
 
 /* A value stays on its line, and the blank line after it is for a last backslash to take. */
 void gantry_source_text_add_defines(const gantry_source *source, gantry_buffer *text) {

@@ -146,15 +146,14 @@ TEST(a_kernels_fault_is_reported) {
 }
 
 TEST(a_stack_overflow_is_reported_as_that) {
-    test_write_file(
-        "k.c",
-        "#include <gantry/kernel.h>\n"
-        "GANTRY_FUNCTION int dig(int depth) { volatile int own = depth; return own ? dig(depth + 1) ^ own : 0; }\n"
-        "GANTRY_KERNEL void loop(gantry_item item, GANTRY_GLOBAL int *out) { *out = dig(1); }\n"
-        "GANTRY_KERNEL void fiber(gantry_group_item item, GANTRY_GLOBAL int *out) {\n"
-        "    gantry_group_barrier(item);\n"
-        "    *out = dig(1);\n"
-        "}\n");
+    test_write_file("k.c", "#include <gantry/kernel.h>\n"
+                           "GANTRY_FUNCTION int dig(int depth) { volatile int own = depth;\n"
+                           "#ifdef GANTRY_TARGET_CPU\nown = own ? dig(depth + 1) ^ own : 0;\n#endif\nreturn own; }\n"
+                           "GANTRY_KERNEL void loop(gantry_item item, GANTRY_GLOBAL int *out) { *out = dig(1); }\n"
+                           "GANTRY_KERNEL void fiber(gantry_group_item item, GANTRY_GLOBAL int *out) {\n"
+                           "    gantry_group_barrier(item);\n"
+                           "    *out = dig(1);\n"
+                           "}\n");
     EXPECT_FAILS("run k.c loop --range 1 out=out.npy:i32:1", "kernel_fault", "kernel 'loop' overflowed its stack");
     EXPECT_FAILS("run k.c fiber --range 8 out=out.npy:i32:1", "kernel_fault", "kernel 'fiber' overflowed its stack");
 }

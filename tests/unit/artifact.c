@@ -22,13 +22,12 @@ TEST(no_member_of_the_facts_is_left_out) {
         variable.name = variable.symbol = written.facts.target = "text";
     field.type = parameter.type = parameter.element_type = variable.element_type = GANTRY_TYPE_SIGNED;
     parameter.read_only = kernel.uses_scratch = kernel.uses_grid_barrier = GANTRY_FACT_YES;
-    parameter.head = parameter.tail = NULL;
     parameter.fields = &field;
     kernel.parameters = &parameter;
     written.facts.kernels = &kernel;
     written.facts.variables = &variable;
     written.facts.variable_count = parameter.field_count = kernel.parameter_count = written.facts.kernel_count = 1;
-    kernel.sub_group_size = kernel.scratch_parameter = 1;
+    kernel.local_variable_bytes = kernel.sub_group_size = kernel.scratch_parameter = 1;
     kernel.argument_bytes = UINT32_MAX;
     kernel.kind = GANTRY_KERNEL_GROUP;
     kernel.grid = GANTRY_GRID_MOVES;

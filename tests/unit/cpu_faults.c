@@ -9,14 +9,15 @@
 #include "base/clock.h"
 #include "unit/cpu_fixture.h"
 
-#define MISDEEDS                                                                                                       \
-    "GANTRY_FUNCTION uint32_t dig(uint32_t depth) { volatile uint32_t own = depth; return own ? dig(depth + 1) ^ own " \
-    ": 0; }"                                                                                                           \
-    "GANTRY_FUNCTION void misbehave(GANTRY_GLOBAL uint32_t *data, uint32_t mode) {"                                    \
-    "    if (mode == 0) *(volatile uint32_t *)(uintptr_t)(data[0] + 16) = 1;"                                          \
-    "    if (mode == 1) __builtin_trap();"                                                                             \
-    "    if (mode == 2) data[1] = dig(1);"                                                                             \
-    "    if (mode == 3) data[1] = data[2] / data[0];"                                                                  \
+#define MISDEEDS                                                                                   \
+    "GANTRY_FUNCTION uint32_t dig(uint32_t depth) { volatile uint32_t own = depth; return own ?\n" \
+    "#ifdef GANTRY_TARGET_CPU\ndig(depth + 1) ^\n#endif\nown "                                     \
+    ": 0; }"                                                                                       \
+    "GANTRY_FUNCTION void misbehave(GANTRY_GLOBAL uint32_t *data, uint32_t mode) {"                \
+    "    if (mode == 0) *(volatile uint32_t *)(uintptr_t)(data[0] + 16) = 1;"                      \
+    "    if (mode == 1) __builtin_trap();"                                                         \
+    "    if (mode == 2) data[1] = dig(1);"                                                         \
+    "    if (mode == 3) data[1] = data[2] / data[0];"                                              \
     "    data[3] = 7; }"
 #define KERNEL(item_type, first)                                                                             \
     MISDEEDS "GANTRY_KERNEL void k(" item_type " item, GANTRY_GLOBAL uint32_t *data, uint32_t mode) {" first \

@@ -160,8 +160,8 @@ TEST(recursion_that_overflows_a_stack_is_reported) {
         open_fixture("cpu", "2",
                      "GANTRY_FUNCTION uint32_t dig(uint32_t depth) { volatile uint32_t own[64];"
                      "for (int i = 0; i < 64; i++) own[i] = depth;"
-                     "if (depth) own[0] = dig(depth - 1); return own[0] + own[1]; }" GROUP_KERNEL(
-                         "gantry_group_barrier(item); if (item.local_id[0] == 2) *data = dig(mode);"));
+                     "\n#ifdef GANTRY_TARGET_CPU\nif (depth) own[0] = dig(depth - 1);\n#endif\nreturn own[0] + own[1]; "
+                     "}" GROUP_KERNEL("gantry_group_barrier(item); if (item.local_id[0] == 2) *data = dig(mode);"));
     EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data, 500U), .group_size = {16}), "kernel_fault",
                  "kernel 'k'", "item 2 overflowed its stack");
     EXPECT_OK(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data, 4U), .group_size = {16}));

@@ -17,7 +17,7 @@ static const char *targets(const char *body) {
              "static void bump(word *plain, word target[]) { *plain = 1; later(plain, 1, target + 1); }\n"
              "GANTRY_KERNEL void k(gantry_group_item item, word *a, word *b, const word *c, GANTRY_GLOBAL node *n, "
              "uint64_t i) {%s}\n"
-             "static void later(word *first, int by, word *second) { if (by) bump(first, second); ADD(second); }\n",
+             "static void later(word *first, int by, word *second) { if (by) *first = 0; ADD(second); }\n",
              body);
     EXPECT_OK(read_text(text));
     char *end = found;

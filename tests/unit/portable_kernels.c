@@ -19,10 +19,8 @@ static const gantry_parameter_facts *only_parameter(const char *declaration) {
     return &kernel->parameters[0];
 }
 
-static void expect_value(const char *declaration, gantry_type type, uint32_t size, const char *head) {
+static void expect_value(const char *declaration, gantry_type type, uint32_t size) {
     const gantry_parameter_facts *parameter = only_parameter(declaration);
-    EXPECT_TEXT(parameter->head, head);
-    EXPECT_TEXT(parameter->tail, "");
     EXPECT_TEXT(parameter->name, "x");
     EXPECT_EQUAL(parameter->type, type);
     EXPECT_EQUAL(parameter->size, size);
@@ -36,12 +34,6 @@ static void expect_pointer(const char *declaration, gantry_type element, uint32_
         FAIL("%s is misread", declaration);
 }
 
-static void expect_text_around_name(const char *declaration, const char *head, const char *tail) {
-    const gantry_parameter_facts *parameter = only_parameter(declaration);
-    EXPECT_TEXT(parameter->head, head);
-    EXPECT_TEXT(parameter->tail, tail);
-}
-
 /* The parts of the language that a group kernel with this body calls, in a file whose helper uses scratch. */
 static uint32_t uses_of(const char *body) {
     char text[1024];
@@ -51,7 +43,7 @@ static uint32_t uses_of(const char *body) {
              "typedef struct { int helper; } pair;\n"
              "GANTRY_KERNEL void k(gantry_group_item item, pair p) {\n%s\n}",
              body);
-    return only_kernel(text)->uses & ~(uint32_t)(GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES);
+    return only_kernel(text)->uses & ~(uint32_t)(GANTRY_USES_UNKNOWN_CODE | GANTRY_USES_STORAGE);
 }
 
 TEST(saxpy) {
@@ -71,13 +63,14 @@ TEST(saxpy) {
 }
 
 TEST(values) {
-    expect_value("bool x", GANTRY_TYPE_UNSIGNED, 1, "bool");
-    expect_value("char x", GANTRY_TYPE_SIGNED, 1, "char");
-    expect_value("const unsigned long x", GANTRY_TYPE_UNSIGNED, 8, "const unsigned long");
-    expect_value("enum mode x", GANTRY_TYPE_SIGNED, 4, "enum mode");
-    expect_value("struct pair x", GANTRY_TYPE_STRUCT, 8, "struct pair");
-    expect_value("register double (x)", GANTRY_TYPE_FLOAT, 8, "double");
-    expect_value("__attribute__((unused)) int x __attribute__((unused))", GANTRY_TYPE_SIGNED, 4, "int");
+    expect_value("bool x", GANTRY_TYPE_UNSIGNED, 1);
+    expect_value("gantry_f16 x", GANTRY_TYPE_FLOAT, 2);
+    expect_value("char x", GANTRY_TYPE_SIGNED, 1);
+    expect_value("const unsigned long x", GANTRY_TYPE_UNSIGNED, 8);
+    expect_value("enum mode x", GANTRY_TYPE_SIGNED, 4);
+    expect_value("struct pair x", GANTRY_TYPE_STRUCT, 8);
+    expect_value("register double (x)", GANTRY_TYPE_FLOAT, 8);
+    expect_value("__attribute__((unused)) int x __attribute__((unused))", GANTRY_TYPE_SIGNED, 4);
     EXPECT_TEXT(only_parameter("int")->name, "");
 }
 
@@ -90,10 +83,9 @@ TEST(pointers) {
     expect_pointer("const row x", GANTRY_TYPE_FLOAT, 4, GANTRY_FACT_YES);
     expect_pointer("const row *x", GANTRY_TYPE_FLOAT, 4, GANTRY_FACT_YES);
     expect_pointer("void *x", GANTRY_TYPE_UNKNOWN, 0, GANTRY_FACT_NO);
-    expect_pointer("float4 *x", GANTRY_TYPE_UNKNOWN, 0, GANTRY_FACT_UNKNOWN);
-    expect_text_around_name("GANTRY_GLOBAL const float *restrict x", "GANTRY_GLOBAL const float * restrict", "");
-    expect_text_around_name("float x[n][3]", "float", "[][ 3 ]");
-    expect_text_around_name("float (*x)[3]", "float ( *", ") [ 3 ]");
+    expect_pointer("\n#ifdef GANTRY_TARGET_CPU\nfloat4\n#endif\n*x", GANTRY_TYPE_UNKNOWN, 0, GANTRY_FACT_UNKNOWN);
+    expect_pointer("const gantry_bf16 *x", GANTRY_TYPE_BFLOAT, 2, GANTRY_FACT_YES);
+    expect_pointer("gantry_f32x4 *x", GANTRY_TYPE_STRUCT, 16, GANTRY_FACT_NO);
 }
 
 TEST(kernels_come_in_the_order_of_their_definitions) {
@@ -119,9 +111,9 @@ TEST(required_group_size) {
                                        "void k(gantry_group_item item) {}")
                                ->required_group_size;
     EXPECT(size[0] == 32 && size[1] == 2 && size[2] == 1);
-    EXPECT_REFUSED("GANTRY_KERNEL\nGANTRY_REQUIRED_GROUP_SIZE(0) void k(gantry_item i) {}", "k.c:2: ", "one to three");
+    EXPECT_REFUSED("GANTRY_KERNEL\nGANTRY_REQUIRED_GROUP_SIZE(0) void k(gantry_item i) {}", "k.c:2:", "one to three");
     EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_GROUP_SIZE(1, 1, 1, 1) void k(gantry_item i) {}", "one to three");
-    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(n) void k(gantry_item i) {}", "one integer constant");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(1.5) void k(gantry_item i) {}", "must be an integer constant");
     EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(8) GANTRY_REQUIRED_GROUP_SIZE(4, 4) void k(gantry_item i) {}",
                    "requires groups of 16 items, but can have at most 8");
 }
@@ -147,14 +139,16 @@ TEST(each_part_of_the_language_has_its_uses) {
 TEST(uses_follow_calls_and_stay_with_their_kernel) {
     EXPECT_OK(read_text("GANTRY_FUNCTION void odd(gantry_group_item), even(gantry_group_item);\n"
                         "GANTRY_KERNEL void a(gantry_group_item i) { even(i); }\n"
-                        "GANTRY_KERNEL void neighbour(gantry_group_item i) { neighbour(i); }\n"
-                        "GANTRY_FUNCTION void odd(gantry_group_item i) { even(i); gantry_scratch(i); }\n"
+                        "GANTRY_KERNEL void neighbour(gantry_group_item i) { }\n"
+                        "GANTRY_FUNCTION void odd(gantry_group_item i) {\n#ifdef GANTRY_TARGET_CPU\neven(i);\n#endif\n"
+                        "gantry_scratch(i); }\n"
                         "GANTRY_FUNCTION void even(gantry_group_item i) { odd(i); gantry_group_barrier(i); }\n"
                         "void (*const table[])(gantry_group_item) = {odd};\n"
                         "GANTRY_KERNEL void b(gantry_group_item i) { table[0](i); }"));
     EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER);
     EXPECT_EQUAL(last.facts.kernels[1].uses, 0);
-    EXPECT_EQUAL(last.facts.kernels[2].uses, GANTRY_USES_SCRATCH | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_OWN_BARRIER);
+    EXPECT_EQUAL(last.facts.kernels[2].uses & ~(uint32_t)(GANTRY_USES_STORAGE | GANTRY_USES_ADDRESSES),
+                 last.facts.kernels[0].uses);
 }
 
 TEST(a_call_counts_wherever_it_stands) {
@@ -169,7 +163,7 @@ TEST(a_call_counts_wherever_it_stands) {
                                          "switch (1) { case 1 ? 2 : 3: default: helper(item); }",
                                          "again: return (void)helper(item);",
                                          "pair q = {.helper = !helper(item)};",
-                                         "a * helper(item);",
+                                         "\n#ifdef GANTRY_TARGET_CPU\nauto a = b<1>(helper(item));\n#endif\n",
                                          "(helper)(item);",
                                          "int helper; { void *helper(gantry_group_item); helper(item); }",
                                          "({ int helper; }); helper(item);",
@@ -188,7 +182,7 @@ TEST(a_name_that_is_not_the_helper_does_not_count) {
                                          "offsetof(pair, helper);",
                                          "int a, helper = 1; { a = helper; }",
                                          "pair *helper; helper++;",
-                                         "half helper = 1; helper++;",
+                                         "sizeof helper(item);",
                                          "for (int helper = 0; helper < 1; helper++) if (1) helper++; else helper--;",
                                          "for (int helper;;) do helper++; while (helper);",
                                          "enum { helper }; int a = helper;",
@@ -205,59 +199,60 @@ TEST(a_name_that_is_not_the_helper_does_not_count) {
 }
 
 TEST(bad_kernels_are_refused) {
-    EXPECT_REFUSED("\nGANTRY_KERNEL void k(float *x) {}", "k.c:2: the first parameter of kernel 'k' must be");
+    EXPECT_REFUSED("\nGANTRY_KERNEL void k(float *x) {}", "k.c:2:", "the first parameter of kernel 'k' must be");
     EXPECT_REFUSED("GANTRY_KERNEL void k() {}", "first parameter");
     EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item *item) {}", "first parameter");
-    EXPECT_REFUSED("GANTRY_KERNEL int k(gantry_item item) {}", "k.c:1: kernel 'k' must return void");
+    EXPECT_REFUSED("GANTRY_KERNEL int k(gantry_item item) {}", "k.c:1:", "kernel 'k' must return void");
     EXPECT_REFUSED("GANTRY_KERNEL void *k(gantry_item item) {}", "must return void");
     EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i) {}\nGANTRY_KERNEL void k(gantry_item i) {}",
-                   "k.c:2: kernel 'k' is defined twice; the first is at k.c:1");
-    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i,\n...) {}", "k.c:2: cannot read the parameter", "'...'");
-    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i, int a int b) {}", "cannot read the parameter");
-    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i int b) {}", "expected ',' or ')'");
-    EXPECT_REFUSED("GANTRY_KERNEL k(gantry_item i) {}", "k.c:1: cannot read this kernel");
+                   "k.c:2:", "kernel 'k' is defined twice; the first is at k.c:1");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i,\n...) {}", "'...'");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i, int a int b) {}", "expected ',' or ')'");
+    EXPECT_REFUSED("GANTRY_KERNEL k(gantry_item i) {}", "k.c:1:15:", "'k' is not the name of a type");
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item i, void (*f)(void)) {}", "points to a function");
     EXPECT_REFUSED("struct s { char a[1U << 31]; }; GANTRY_KERNEL void k(gantry_item i, struct s a, struct s b) {}",
                    "4 GiB");
 }
 
 TEST(a_range_kernel_has_no_group) {
-    EXPECT_REFUSED("void f(void) {\ngantry_group_barrier(0); }\nGANTRY_KERNEL void k(gantry_item item) { f(); }",
-                   "k.c:2: kernel 'k' reaches gantry_group_barrier", "gantry_group_item");
+    EXPECT_REFUSED("void f(void) {\nGANTRY_LOCAL int a; }\nGANTRY_KERNEL void k(gantry_item item) { f(); }",
+                   "k.c:2:", "kernel 'k' reaches 'a'", "gantry_group_item");
     EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_item item) { gantry_scratch_size(item); }", "gantry_scratch_size");
     EXPECT_EQUAL(only_kernel("GANTRY_KERNEL void k(gantry_item item) { gantry_atomic_or_u32(0, 1); }")->uses,
                  GANTRY_USES_ATOMICS);
 }
 
-TEST(only_a_pointer_can_be_local) {
-    EXPECT_REFUSED("void f(void) {\nGANTRY_LOCAL float tile[256]; }", "k.c:2: 'tile'", "gantry_scratch");
-    EXPECT_REFUSED("void f(void) { GANTRY_LOCAL float *a, b; }", "'b'");
-    EXPECT_REFUSED("void f(void) { if (1) { float *GANTRY_LOCAL a; } }", "'a'");
+TEST(local_variables_are_placed_for_each_kernel_that_reaches_them) {
+    EXPECT_OK(read_text("void f(void) { GANTRY_LOCAL double a[3]; } void g(void) { f(); GANTRY_LOCAL char b; }\n"
+                        "GANTRY_KERNEL void both(gantry_group_item i) { GANTRY_LOCAL gantry_f32x4 c[2]; f(); g(); }\n"
+                        "GANTRY_KERNEL void one(gantry_group_item i) { f(); }\n"
+                        "GANTRY_KERNEL void none(gantry_group_item i) {}"));
+    EXPECT_EQUAL(last.facts.kernels[0].static_local_bytes, 32 + 32);
+    EXPECT_EQUAL(last.facts.kernels[1].static_local_bytes, 24);
+    EXPECT_EQUAL(last.facts.kernels[2].static_local_bytes, 0);
+    EXPECT_EQUAL(last.facts.kernels[0].uses_scratch, GANTRY_FACT_NO);
+    EXPECT_OK(read_text("GANTRY_KERNEL void k(gantry_group_item i) { GANTRY_LOCAL char a[49152]; }"));
+    EXPECT_REFUSED(
+        "GANTRY_KERNEL void k(gantry_group_item i) { GANTRY_LOCAL char a[49152]; gantry_group_reduce_add(i, 1); }",
+        "49152 bytes", "48640", "scratch");
+}
+
+TEST(only_a_functions_variable_or_a_pointer_can_be_local) {
+    EXPECT_REFUSED("void f(void) {\nGANTRY_LOCAL float tile[2] = {0}; }", "k.c:2:", "first value");
+    EXPECT_REFUSED("void f(void) { GANTRY_LOCAL float tile[]; }", "gantry_scratch");
     EXPECT_REFUSED("typedef GANTRY_LOCAL int shared; shared a;", "'a'");
     EXPECT_REFUSED("struct s { GANTRY_LOCAL int a; };", "'a'");
     EXPECT_REFUSED("void f(GANTRY_LOCAL int a) {}", "'a'");
-    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_group_item i, GANTRY_LOCAL int *a) {}", "k.c:1: parameter 'a'",
+    EXPECT_REFUSED("GANTRY_KERNEL void k(gantry_group_item i, GANTRY_LOCAL int *a) {}", "k.c:1:", "parameter 'a'",
                    "gantry_scratch");
     EXPECT_OK(read_text("typedef GANTRY_LOCAL int shared;\n"
                         "GANTRY_LOCAL int *f(GANTRY_LOCAL int a[]) { shared *b[2], (*c)[4]; }"));
 }
 
 TEST(unbalanced_brackets_are_refused) {
-    EXPECT_REFUSED("void f(void)\n{\n{}\n", "k.c:2: unbalanced brackets: this '{' is never closed");
-    EXPECT_REFUSED("void f(void) {}\n}", "k.c:2: unbalanced brackets: this '}' closes nothing");
-    EXPECT_REFUSED("void f(void) {\ng(;\n}", "k.c:2: unbalanced brackets: this '('", "'}' at k.c:3");
-}
-
-TEST(what_is_not_understood_is_left_to_the_compiler) {
-    only_kernel("template <int N> int f() { return N; } @ 1 + ;; int a = 2\n"
-                "GANTRY_KERNEL void k(gantry_item item) { int = else; float b[; ]; for for }");
-    only_kernel("struct s { int a; }\nGANTRY_KERNEL void k(gantry_item item) {}");
-}
-
-TEST(implied_specifiers_are_dropped) {
-    EXPECT_TOKENS("static inline GANTRY_FUNCTION int f(void) { static const int a; } static int b;\n"
-                  "GANTRY_KERNEL static void inline k(gantry_item i) {} static inline int g(void);",
-                  "GANTRY_FUNCTION int f(void) { static const int a; } static int b; "
-                  "GANTRY_KERNEL void k(gantry_item i) {} static inline int g(void);");
+    EXPECT_REFUSED("void f(void)\n{\n{}\n", "k.c:2:", "unbalanced brackets: this '{' is never closed");
+    EXPECT_REFUSED("void f(void) {}\n}", "k.c:2:", "unbalanced brackets: this '}' closes nothing");
+    EXPECT_REFUSED("void f(void) {\ng(;\n}", "k.c:2:", "unbalanced brackets: this '('", "'}' at k.c:3");
 }
 
 #define KERNEL_WITH(body) "GANTRY_KERNEL void k(gantry_item item, GANTRY_GLOBAL float *x) {" body "}"

@@ -166,26 +166,32 @@ static void expect_no_layout(const char *declarations, const char *reason) {
 
 TEST(what_has_no_layout_is_refused_only_when_it_is_needed) {
     expect_no_layout("struct a { int flag : 1; }; typedef struct { struct a b[2]; } T", "a bit-field 'flag' (k.c:1)");
-    expect_no_layout("typedef long double T", "long double");
-    expect_no_layout("typedef float _Complex T", "'_Complex'");
-    expect_no_layout("typedef unsigned __int128 T", "'__int128'");
-    expect_no_layout("typedef struct { float4 a; } T", "the unknown type 'float4'");
-    expect_no_layout("typedef struct later T", "the incomplete type 'later'");
-    expect_no_layout("typedef struct s { struct s a; } T", "the incomplete type 's'");
+    expect_no_layout("#ifdef GANTRY_TARGET_CPU\ntypedef struct { float4 a; } T\n#endif\n", "the unknown type 'float4'");
     expect_no_layout("typedef struct {} T", "an empty struct");
-    expect_no_layout("typedef struct { int a; int b[]; } T", "an array whose length");
-    expect_no_layout("typedef struct { int b[1 / 0]; } T", "an array whose length");
-    expect_no_layout("typedef struct { int b[1L << 62][8]; } T", "4 GiB");
-    expect_no_layout("typedef struct { int a = 1; } T", "a member that can't be read");
-    expect_no_layout("typedef enum { BIG = 1L << 32 } T", "'BIG'");
-    expect_no_layout("typedef enum __attribute__((packed)) { A } T", "an enum with an attribute");
-    expect_no_layout("typedef float T __attribute__((vector_size(16)))", "'vector_size'");
-    expect_no_layout("typedef struct { int a; } __attribute__((aligned)) T", "'aligned'");
-    expect_no_layout("typedef struct { _Alignas(3) int a; } T", "'_Alignas'");
+    expect_no_layout("typedef struct { int a; int b[]; } T", "a flexible array 'b'");
     expect_no_layout("typedef gantry_item T", "only the first parameter");
     expect_no_layout("#pragma pack(push, 1)\ntypedef struct { int a; } T;\n#pragma pack(pop)\n", "#pragma pack");
     expect_no_layout("#pragma pack(2)\n#pragma pack(push, 1)\n#pragma pack(pop)\ntypedef struct { int a; } T",
                      "#pragma pack");
+}
+
+TEST(bit_fields_and_enums) {
+    EXPECT_CONSTANT(sizeof(struct {
+        char a;
+        int b : 20, c : 5;
+        long : 0;
+        char d : 1;
+    }));
+    EXPECT_CONSTANT(sizeof(struct __attribute__((packed)) {
+        char a : 7;
+        long b : 60;
+    }));
+    EXPECT_CONSTANT(_Alignof(struct {
+        char a;
+        long : 3;
+    }));
+    EXPECT_LAYOUT(typedef enum __attribute__((packed)){A = -1, B = 128} T);
+    expect_layout("typedef enum { BIG = 1L << 32 } T", 8, 8);
 }
 
 TEST(packing_ends) {

@@ -20,7 +20,7 @@ TEST(deep_nesting_is_refused) {
     static const struct {
         const char *before, *opening, *middle, *closing, *after;
     } shapes[] = {
-        {"#define f(x) x\n", "f(", "1", ")", ""},
+        {"#define f(x) x\n", "f(", ";", ")", ""},
         {"#if ", "(", "1", ")", "\n#endif"},
         {"#if ", "!", "1", "", "\n#endif"},
         {"#if ", "0 ? 1 : ", "1", "", "\n#endif"},
@@ -30,19 +30,23 @@ TEST(deep_nesting_is_refused) {
         {"", "struct {", "int a;", "} a;", ""},
         {"int ", "(", "a", ")", ";"},
         {"int a", "[1]", "", "", ";"},
-        {"int a[", "sizeof(int[", "1", "])", "];"},
+        {"int a[", "sizeof(char[", "1", "])", "];"},
         {"int a[", "(int)", "1", "", "];"},
         {"", "_Alignas(", "int", ") int", " a;"},
-        {"", "enum { A = sizeof(", "int", ") }", ";"},
+        {"int a = ", "- ", "1", "", ";"},
+        {"int a = ", "0 ? 1 : ", "1", "", ";"},
+        {"int a = ", "{", "1", "}", ";"},
+        {"int ", "*", "a", "", ";"},
+        {"void f(int a) {", "a = ", "1", "", "; }"},
     };
     for (size_t i = 0; i < GANTRY_COUNT_OF(shapes); i++) {
-        for (size_t depth = 64; depth <= 2048; depth *= 32) {
+        for (size_t depth = 48; depth <= 48 * 32; depth *= 32) {
             start(shapes[i].before);
             repeat(shapes[i].opening, depth);
             repeat(shapes[i].middle, 1);
             repeat(shapes[i].closing, depth);
             repeat(shapes[i].after, 1);
-            if (depth == 64)
+            if (depth == 48)
                 EXPECT_OK(read_text(text.data));
             else
                 EXPECT_REFUSED(text.data, "k.c:", "limit of 256 levels");
@@ -59,19 +63,20 @@ static void define_doubling(const char *seed) {
 
 TEST(runaway_expansion_is_refused) {
     define_doubling("#define M0 a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a\n");
-    EXPECT_REFUSED(text.data, "k.c:42: ", "limit of 4194304 tokens");
+    EXPECT_REFUSED(text.data, "k.c:42:", "limit of 4194304 tokens");
     define_doubling("#define M0\n");
-    EXPECT_REFUSED(text.data, "k.c:42: ", "steps");
+    EXPECT_REFUSED(text.data, "k.c:42:", "steps");
 
     start("#define JOIN(a) a##a\n#define TWICE(a) JOIN(a)\n");
     repeat("TWICE(", 40);
     repeat("a", 1);
     repeat(")", 40);
-    EXPECT_REFUSED(text.data, "k.c:3: ", "more text than the limit");
+    EXPECT_REFUSED(text.data, "k.c:3:", "more text than the limit");
 
-    start("#define LONG ");
+    start("#ifdef GANTRY_TARGET_CPU\n#define LONG ");
     repeat("a", 1 << 20);
     repeat("\nLONG", 100);
+    repeat("\n#endif", 1);
     EXPECT_REFUSED(text.data, "limit of 67108864 bytes");
 }
 
@@ -96,9 +101,11 @@ TEST(long_chains_are_read) {
         gantry_buffer_format(&text, "void f%d(gantry_group_item i) { f%d(i); }\n", i, i - 1);
     repeat("#if 1\n", LENGTH);
     repeat("GANTRY_KERNEL void k(gantry_group_item item) { switch (0) {", 1);
-    repeat("case 0: ", LENGTH);
+    for (int i = 0; i < LENGTH; i++) gantry_buffer_format(&text, "case %d: ", i);
     repeat("if (0) ; else ", LENGTH);
-    gantry_buffer_format(&text, "f%d(item); } }\n", LENGTH);
+    gantry_buffer_format(&text, "f%d(item); } int a = 1; a = ", LENGTH);
+    repeat("a * 2 + ", LENGTH);
+    repeat("1; }\n", 1);
     repeat("#endif\n", LENGTH);
     EXPECT_OK(read_text(text.data));
     EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH);

@@ -1,4 +1,4 @@
-#include "portable_support.h"
+#include "preprocessor_support.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -72,7 +72,7 @@ TEST(bad_conditions_are_refused) {
                                               {"__has_include", "in parentheses"},
                                               {"__has_include(a)", "a header's name"}};
     for (size_t i = 0; i < GANTRY_COUNT_OF(refusals); i++)
-        EXPECT_ERROR(read_condition(refusals[i][0]), "invalid_program", "k.c:3: ", refusals[i][1]);
+        EXPECT_ERROR(read_condition(refusals[i][0]), "invalid_program", "k.c:3:", refusals[i][1]);
 }
 
 TEST(one_branch_is_live) {
@@ -87,25 +87,25 @@ TEST(dead_text_can_hold_anything) {
 }
 
 TEST(bad_directives_are_refused) {
-    EXPECT_REFUSED("\n#ifdef A\n\n", "k.c:2: #ifdef without #endif");
-    EXPECT_REFUSED("#endif", "k.c:1: #endif without #if");
-    EXPECT_REFUSED("#elif 1", "k.c:1: #elif without #if");
-    EXPECT_REFUSED("#if 1\n#else\n#else\n#endif", "k.c:3: #else after #else");
-    EXPECT_REFUSED("#ifdef\n#endif", "k.c:1: #ifdef takes a macro's name");
-    EXPECT_REFUSED("#inclde <a>", "k.c:1: unknown directive #inclde");
-    EXPECT_REFUSED("#\n#warning fine\n#error N  isn't set", "k.c:3: #error N isn't set");
-    EXPECT_REFUSED("#line x", "k.c:1: #line takes");
-    EXPECT_REFUSED("#line 2147483648", "k.c:1: #line takes");
-    EXPECT_REFUSED("#line 9 \"other.c\"\n#error", "other.c:9: #error");
-    EXPECT_REFUSED("#pragma push_macro(\"A\")", "k.c:1: #pragma push_macro is not supported");
-    EXPECT_REFUSED("_Pragma(1)", "k.c:1: _Pragma takes one string");
+    EXPECT_REFUSED("\n#ifdef A\n\n", "k.c:2:", "#ifdef without #endif");
+    EXPECT_REFUSED("#endif", "k.c:1:", "#endif without #if");
+    EXPECT_REFUSED("#elif 1", "k.c:1:", "#elif without #if");
+    EXPECT_REFUSED("#if 1\n#else\n#else\n#endif", "k.c:3:", "#else after #else");
+    EXPECT_REFUSED("#ifdef\n#endif", "k.c:1:", "#ifdef takes a macro's name");
+    EXPECT_REFUSED("#inclde <a>", "k.c:1:", "unknown directive #inclde");
+    EXPECT_REFUSED("#\n#warning fine\n#error N  isn't set", "k.c:3:", "#error N isn't set");
+    EXPECT_REFUSED("#line x", "k.c:1:", "#line takes");
+    EXPECT_REFUSED("#line 2147483648", "k.c:1:", "#line takes");
+    EXPECT_REFUSED("#line 9 \"other.c\"\n#error", "other.c:9:", "#error");
+    EXPECT_REFUSED("#pragma push_macro(\"A\")", "k.c:1:", "#pragma push_macro is not supported");
+    EXPECT_REFUSED("_Pragma(1)", "k.c:1:", "_Pragma takes one string");
 }
 
 TEST(no_directive_slips_through_to_the_device) {
-    EXPECT_REFUSED("#define HASH #\nHASH include \"a.h\"", "k.c:2: stray '#'");
-    EXPECT_REFUSED("#define EMPTY\nEMPTY %:include \"a.h\"", "k.c:2: stray '%:'");
-    EXPECT_REFUSED("a \\ // b\nc", "k.c:1: stray '\\'");
-    EXPECT_REFUSED("_Pragma(\"a \\\\\")", "k.c:1: stray '\\'");
+    EXPECT_REFUSED("#define HASH #\nHASH include \"a.h\"", "k.c:2:", "stray '#'");
+    EXPECT_REFUSED("#define EMPTY\nEMPTY %:include \"a.h\"", "k.c:2:", "stray '%:'");
+    EXPECT_REFUSED("a \\ // b\nc", "k.c:1:", "stray '\\'");
+    EXPECT_REFUSED("_Pragma(\"a \\\\\")", "k.c:1:", "stray '\\'");
 }
 
 TEST(pragmas_are_passed_on) {
@@ -151,13 +151,14 @@ TEST(built_in_headers_read_no_file) {
 }
 
 TEST(bad_includes_are_refused) {
-    EXPECT_REFUSED("\n#include <stdio.h>", "k.c:2: cannot find <stdio.h>", "no C library");
-    EXPECT_REFUSED("#include \"none.h\"", "k.c:1: cannot find \"none.h\"");
-    EXPECT_REFUSED("#include", "k.c:1: expected a header's name");
-    EXPECT_REFUSED("#include <a.h", "k.c:1: expected a header's name");
-    EXPECT_ERROR(read_beside_files("#include \"k.c\""), "invalid_program", "k.c:1: ", "limit of 200");
+    EXPECT_REFUSED("\n#include <time.h>", "k.c:2:", "cannot find <time.h>", "C library");
+    EXPECT_REFUSED("#include \"none.h\"", "k.c:1:", "cannot find \"none.h\"");
+    EXPECT_REFUSED("#include", "k.c:1:", "expected a header's name");
+    EXPECT_REFUSED("#include <a.h", "k.c:1:", "expected a header's name");
+    EXPECT_ERROR(read_beside_files("#include \"k.c\""), "invalid_program", "k.c:1:", "limit of 200");
     test_write_file("open.h", "\n#if 1\n");
-    EXPECT_ERROR(read_beside_files("#include \"open.h\"\n#endif"), "invalid_program", "open.h:2: #if without #endif");
+    EXPECT_ERROR(read_beside_files("#include \"open.h\"\n#endif"), "invalid_program",
+                 "open.h:2:", "#if without #endif");
 }
 
 TEST(a_pipe_is_not_a_header) {

@@ -1,4 +1,4 @@
-#include "portable_support.h"
+#include "preprocessor_support.h"
 
 #include <float.h>
 #include <limits.h>
@@ -120,14 +120,14 @@ TEST(defines_stay_text) {
                                               {"A=/*", "comment"}};
     for (size_t i = 0; i < GANTRY_COUNT_OF(refusals); i++)
         EXPECT_ERROR(read_source((gantry_source){.data = "", .defines = LIST(refusals[i][0])}), "invalid_program",
-                     "<defines>:1: ", refusals[i][1]);
+                     "<defines>:1:", refusals[i][1]);
 }
 
 TEST(the_device_keeps_its_own_names) {
     EXPECT_TOKENS("#if defined GANTRY_KERNEL && defined(INFINITY) && true && !false\nGANTRY_GLOBAL NAN bool\n#endif",
                   "GANTRY_GLOBAL NAN bool");
-    EXPECT_REFUSED("#define GANTRY_LOCAL __shared__", "k.c:1: 'GANTRY_LOCAL' is part of the kernel language");
-    EXPECT_REFUSED("#undef GANTRY_KERNEL", "k.c:1: 'GANTRY_KERNEL' is part of the kernel language");
+    EXPECT_REFUSED("#define GANTRY_LOCAL __shared__", "k.c:1:", "'GANTRY_LOCAL' is part of the kernel language");
+    EXPECT_REFUSED("#undef GANTRY_KERNEL", "k.c:1:", "'GANTRY_KERNEL' is part of the kernel language");
 }
 
 TEST(built_in_constants_can_be_replaced) {
@@ -172,7 +172,7 @@ static void expect_float(const char *name, double value, bool is_float) {
 TEST(built_in_constants_match_the_hosts){INTEGERS(EXPECT_INTEGER) FLOATS(EXPECT_FLOAT)}
 
 TEST(bad_macros_are_refused) {
-    EXPECT_REFUSED("\n#define", "k.c:2: expected a macro's name");
+    EXPECT_REFUSED("\n#define", "k.c:2:", "expected a macro's name");
     EXPECT_REFUSED("#define defined 1", "'defined'");
     EXPECT_REFUSED("#define f(a, a) a", "two parameters are named 'a'");
     EXPECT_REFUSED("#define f(a,) a", "the name of a macro's parameter");
@@ -181,11 +181,11 @@ TEST(bad_macros_are_refused) {
     EXPECT_REFUSED("#define f(a) #b", "'#' must be followed");
     EXPECT_REFUSED("#define f ## a", "'##' can't begin or end");
     EXPECT_REFUSED("#define f a ##", "'##' can't begin or end");
-    EXPECT_REFUSED("#define f(a, b) a\nf(1)", "k.c:2: macro 'f' takes 2 arguments, but is given 1");
+    EXPECT_REFUSED("#define f(a, b) a\nf(1)", "k.c:2:", "macro 'f' takes 2 arguments, but is given 1");
     EXPECT_REFUSED("#define f() a\nf(1)", "takes 0 arguments, but is given 1");
     EXPECT_REFUSED("#define f(a) a\nf(1, 2, 3)", "takes 1 argument, but is given 3");
     EXPECT_REFUSED("#define f(a, b, ...) a\nf(1)", "takes at least 2 arguments");
-    EXPECT_REFUSED("#define f(a) a\nf(1\n\n", "k.c:2: the arguments of macro 'f' are never closed");
-    EXPECT_REFUSED("#define f(a, b) a##b\nf(/, /)", "k.c:2: '##' makes '//', which is not one token");
-    EXPECT_REFUSED("#define f(a) #a\nf(\\)", "k.c:2: '#' makes");
+    EXPECT_REFUSED("#define f(a) a\nf(1\n\n", "k.c:2:", "the arguments of macro 'f' are never closed");
+    EXPECT_REFUSED("#define f(a, b) a##b\nf(/, /)", "k.c:2:", "'##' makes '//', which is not one token");
+    EXPECT_REFUSED("#define f(a) #a\nf(\\)", "k.c:2:", "'#' makes");
 }

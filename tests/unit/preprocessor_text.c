@@ -1,5 +1,5 @@
 /* Text as people save it, and as a device's compiler gets it. */
-#include "portable_support.h"
+#include "preprocessor_support.h"
 
 #define EXPECT_EMITTED(source, expected) (EXPECT_OK(read_text(source)), EXPECT_TEXT(last.text.data, expected))
 
@@ -40,16 +40,15 @@ TEST(digraphs) {
 
 TEST(encodings) {
     EXPECT_TOKENS("\xef\xbb\xbf#define A 1\n/* caf\xe9 */ A // \xff\ncaf\xc3\xa9", "1 caf\xc3\xa9");
-    EXPECT_ERROR(read_source((gantry_source){.data = "\xff\xfei\0", .size = 4}), "invalid_program",
-                 "k.c:1: ", "UTF-16");
-    EXPECT_ERROR(read_source((gantry_source){.data = "\0i\0n", .size = 4}), "invalid_program", "k.c:1: ", "UTF-16");
-    EXPECT_ERROR(read_source((gantry_source){.data = "int\n\0", .size = 5}), "invalid_program", "k.c:2: ", "NUL");
+    EXPECT_ERROR(read_source((gantry_source){.data = "\xff\xfei\0", .size = 4}), "invalid_program", "k.c:1:", "UTF-16");
+    EXPECT_ERROR(read_source((gantry_source){.data = "\0i\0n", .size = 4}), "invalid_program", "k.c:1:", "UTF-16");
+    EXPECT_ERROR(read_source((gantry_source){.data = "int\n\0", .size = 5}), "invalid_program", "k.c:2:", "NUL");
 }
 
 TEST(unclosed_text_is_refused) {
-    EXPECT_REFUSED("\n/* a\n\n", "k.c:2: this comment is never closed");
-    EXPECT_REFUSED("\n\"a\n\"", "k.c:2: this quote is never closed");
-    EXPECT_REFUSED("'\\", "k.c:1: this quote is never closed");
+    EXPECT_REFUSED("\n/* a\n\n", "k.c:2:", "this comment is never closed");
+    EXPECT_REFUSED("\n\"a\n\"", "k.c:2:", "this quote is never closed");
+    EXPECT_REFUSED("'\\", "k.c:1:", "this quote is never closed");
 }
 
 TEST(paths_are_escaped) {
@@ -64,15 +63,4 @@ TEST(each_file_names_itself) {
     EXPECT_CONTAINS(last.text.data, "/k.c\"\na\n#line 2 \"");
     EXPECT_CONTAINS(last.text.data, "/it's \\303\\251\\\\n.h\"\nb\n#line 3 \"");
     EXPECT_CONTAINS(last.text.data, "/k.c\"\nc\n");
-}
-
-TEST(text_is_appended_and_only_on_success) {
-    static const char *const none[] = {NULL};
-    gantry_source good = {"a.c", "a", 1, none, none}, bad = {"b.c", "{", 1, none, none};
-    EXPECT_OK(read_text(""));
-    gantry_buffer_append_text(&last.text, "before");
-    EXPECT_OK(gantry_portable_read(&good, NULL, none, &last.arena, &last.text, &last.facts));
-    EXPECT_ERROR(gantry_portable_read(&bad, NULL, none, &last.arena, &last.text, &last.facts), "invalid_program",
-                 "b.c:1: ");
-    EXPECT_TEXT(last.text.data, "before\n#line 1 \"a.c\"\na\n");
 }

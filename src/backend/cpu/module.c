@@ -15,6 +15,7 @@
 #include "base/file.h"
 #include "base/heap.h"
 #include "base/name_index.h"
+#include "base/numbers.h"
 #include "plan/profiles.h"
 #include "toolchain/host/compiler.h"
 #include "toolchain/host/cuda/object.h"
@@ -216,6 +217,7 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     } else {
         GANTRY_TRY(find_entry(owner, facts, &found.entry));
         gantry_profile_estimate_resources(facts);
+        found.shared_bytes = (uint32_t)gantry_round_up(facts->local_variable_bytes, GANTRY_CPU_SCRATCH_ALIGNMENT);
     }
     gantry_cpu_function *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();

@@ -14,6 +14,9 @@ static ze_result_t set_arguments(const gantry_level_zero_queue *queue, const gan
                                  const gantry_launch_plan *plan, const gantry_arg *args) {
     ze_kernel_handle_t kernel = function->entries[plan->entry];
     gantry_opencl_c_places places = function->places;
+    if (places.storage)
+        GANTRY_ZE_TRY(
+            GANTRY_ZE(zeKernelSetArgumentValue, kernel, places.storage, sizeof(void *), &function->module->storage));
     if (places.scratch)
         GANTRY_ZE_TRY(GANTRY_ZE(zeKernelSetArgumentValue, kernel, places.scratch,
                                 gantry_max(plan->shape.scratch_bytes, 1), NULL));

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "backend/common/storage.h"
 #include "backend/level_zero/order.h"
 #include "base/heap.h"
 
@@ -19,7 +20,8 @@ gantry_status gantry_level_zero_module_create(const gantry_level_zero_device *de
      * native module anew, from the SPIR-V inside it. */
     gantry_buffer options = {0};
     gantry_buffer_append_text(&options, "-ze-opt-greater-than-4GB-buffer-required ");
-    if (artifact->facts.variable_count) gantry_buffer_append_text(&options, "-ze-take-global-address ");
+    if (artifact->facts.variable_count && artifact->format != GANTRY_FORMAT_PORTABLE)
+        gantry_buffer_append_text(&options, "-ze-take-global-address ");
     gantry_spirv_write_options(artifact, device->properties.rounds_division, &options);
     gantry_source code = gantry_artifact_part(artifact, GANTRY_PART_CODE);
     ze_module_desc_t description = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
@@ -48,6 +50,12 @@ gantry_status gantry_level_zero_module_load(void *device, const gantry_artifact 
     gantry_buffer log = {0};
     gantry_status status = gantry_level_zero_module_create(device, artifact, &log, &loaded->handle);
     gantry_buffer_free(&log);
+    if (status == GANTRY_OK) {
+        status =
+            gantry_storage_create(&gantry_level_zero_backend, device,
+                                  gantry_storage_kind(&loaded->device->properties.facts), artifact, &loaded->storage);
+        if (status != GANTRY_OK) GANTRY_ZE(zeModuleDestroy, loaded->handle);
+    }
     return gantry_keep_or_free(status, loaded, module);
 }
 
@@ -55,6 +63,10 @@ gantry_status gantry_level_zero_module_load(void *device, const gantry_artifact 
 gantry_status gantry_level_zero_module_find_variable(void *module, const gantry_variable_facts *variable,
                                                      void **address) {
     gantry_level_zero_module *self = module;
+    if (self->storage) {
+        *address = self->storage + variable->offset;
+        return GANTRY_OK;
+    }
     size_t bytes;
     ze_result_t result = GANTRY_ZE(zeModuleGetGlobalPointer, self->handle, variable->symbol, &bytes, address);
     if (result) *address = NULL;
@@ -71,6 +83,9 @@ bool gantry_level_zero_module_wait(gantry_level_zero_module *module) {
 
 void gantry_level_zero_module_unload(void *module) {
     gantry_level_zero_module *self = module;
+    if (self->storage)
+        gantry_level_zero_memory_free(self->device, gantry_storage_kind(&self->device->properties.facts),
+                                      self->storage);
     if (self->may_be_copied) self->may_be_running = true;
     if (gantry_level_zero_module_wait(self)) GANTRY_ZE(zeModuleDestroy, self->handle);
     gantry_heap_free(self);

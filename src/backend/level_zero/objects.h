@@ -69,6 +69,7 @@ struct gantry_level_zero_queue {
 typedef struct gantry_level_zero_module {
     gantry_level_zero_device *device;
     ze_module_handle_t handle;
+    char *storage;              /* see common/storage.h */
     atomic_bool may_be_running; /* one of its kernels was launched, or lent to the caller */
     atomic_bool may_be_copied;  /* the address of a variable was given out */
 } gantry_level_zero_module;

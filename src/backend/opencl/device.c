@@ -7,6 +7,7 @@
 const gantry_backend gantry_opencl_backend = {.compiler = &gantry_opencl_compiler,
                                               .pointer_describe = gantry_opencl_pointer_describe,
                                               .function_suggest = gantry_opencl_function_suggest,
+                                              .module_find_variable = gantry_opencl_module_find_variable,
                                               GANTRY_BACKEND_TABLE(gantry_opencl)};
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and each one's count of handles */

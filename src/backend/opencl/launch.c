@@ -45,23 +45,6 @@ static gantry_status refuse_argument(const gantry_opencl_function *function, uin
     return GANTRY_FAIL_WITH_CODE(ARGUMENT_MISMATCH, result, "cannot %s: it names nothing of this device's", action);
 }
 
-/* An address needs a struct, 64 bits of integer, or bytes to hide in. No fact says whether a kernel makes one of an
- * integer, and to assume so would cost NVIDIA's driver microseconds at each launch that takes a 64-bit count. */
-static bool may_lead_elsewhere(const gantry_kernel_facts *facts, uint32_t index, const gantry_arg *arg) {
-    if (gantry_parameter_is_local(facts, index)) return false;
-    const gantry_parameter_facts *parameter = &facts->parameters[index];
-    if (parameter->type == GANTRY_TYPE_POINTER) {
-        bool of_integers =
-            parameter->element_type == GANTRY_TYPE_SIGNED || parameter->element_type == GANTRY_TYPE_UNSIGNED;
-        bool is_narrow = parameter->element_size == 2 || parameter->element_size == 4;
-        return parameter->element_type != GANTRY_TYPE_FLOAT && !(of_integers && is_narrow);
-    }
-    uint64_t word;
-    if (parameter->type == GANTRY_TYPE_FLOAT || parameter->size < sizeof word) return false;
-    memcpy(&word, arg->value, sizeof word);
-    return parameter->size > sizeof word || word > UINT32_MAX;
-}
-
 static cl_int set_hidden_arguments(const gantry_opencl_queue *queue, const gantry_opencl_function *function,
                                    gantry_opencl_kernel *kernel, const gantry_launch_plan *plan) {
     const gantry_opencl_device *device = function->device;
@@ -70,6 +53,8 @@ static cl_int set_hidden_arguments(const gantry_opencl_queue *queue, const gantr
     if (function->places.scratch && !(kernel->remembers && kernel->scratch_bytes == scratch_bytes))
         result = gantry_cl.clSetKernelArg(kernel->handle, function->places.scratch, scratch_bytes, NULL);
     kernel->scratch_bytes = scratch_bytes;
+    if (!result && function->places.storage)
+        result = gantry_opencl_set_pointer(device, kernel->handle, function->places.storage, function->module->storage);
     if (!result && function->places.grid_state)
         result = gantry_opencl_set_pointer(device, kernel->handle, function->places.grid_state,
                                            plan->needs_grid_state ? queue->grid_state->memory : NULL);
@@ -118,8 +103,6 @@ static gantry_status launch_locked(const gantry_opencl_queue *queue, gantry_open
     for (uint32_t i = 0; i < gantry_kernel_facts_all_parameters(function->facts); i++) {
         cl_int result = set_argument(function, kernel, i, &args[i]);
         if (result) return refuse_argument(function, i, result);
-        if (queue->device->lists_allocations && !function->follows_pointers)
-            function->follows_pointers = may_lead_elsewhere(function->facts, i, &args[i]);
     }
     cl_int result = set_hidden_arguments(queue, function, kernel, plan);
     if (!result && queue->device->entry->family == GANTRY_OPENCL_INTEL_GPU)

@@ -1,4 +1,5 @@
 #include "backend/common/entries.h"
+#include "backend/common/storage.h"
 #include "backend/opencl/objects.h"
 #include "backend/opencl/program.h"
 #include "base/heap.h"
@@ -24,12 +25,25 @@ gantry_status gantry_opencl_module_load(void *device, const gantry_artifact *art
                                  code.size};
     if (status == GANTRY_OK) status = gantry_opencl_program_build(&input, NULL, &made->handle);
     gantry_buffer_free(&options);
+    if (status == GANTRY_OK)
+        status = gantry_storage_create(&gantry_opencl_backend, device, gantry_storage_kind(&on->entry->facts), artifact,
+                                       &made->storage);
+    if (status != GANTRY_OK) GANTRY_OPENCL_RELEASE(clReleaseProgram, made->handle);
     return gantry_keep_or_free(status, made, module);
+}
+
+gantry_status gantry_opencl_module_find_variable(void *module, const gantry_variable_facts *variable, void **address) {
+    const gantry_opencl_module *self = module;
+    if (self->storage) *address = self->storage + variable->offset;
+    return GANTRY_OK;
 }
 
 /* The driver keeps alive what is queued. */
 void gantry_opencl_module_unload(void *module) {
-    GANTRY_OPENCL_RELEASE(clReleaseProgram, ((gantry_opencl_module *)module)->handle);
+    gantry_opencl_module *self = module;
+    if (self->storage)
+        gantry_opencl_memory_free(self->device, gantry_storage_kind(&self->device->entry->facts), self->storage);
+    GANTRY_OPENCL_RELEASE(clReleaseProgram, self->handle);
     gantry_heap_free(module);
 }
 
@@ -84,6 +98,22 @@ static gantry_status open_entry(void *function, gantry_entry which, const char *
     return gantry_opencl_check(result, "open a kernel");
 }
 
+/* Whether it may reach memory that no argument points to, which costs NVIDIA's driver microseconds at each launch. In a
+ * native kernel, an address needs a struct, 64 bits of integer, or bytes to hide in. */
+static bool may_follow_pointers(const gantry_kernel_facts *facts) {
+    if (facts->kind != GANTRY_KERNEL_NATIVE) return facts->uses & GANTRY_USES_ADDRESSES;
+    for (const gantry_parameter_facts *at = facts->parameters; at < facts->parameters + facts->parameter_count; at++) {
+        bool is_pointer = at->type == GANTRY_TYPE_POINTER;
+        gantry_type type = is_pointer ? at->element_type : at->type;
+        uint32_t size = is_pointer ? at->element_size : at->size;
+        bool is_narrow = is_pointer
+                             ? (type == GANTRY_TYPE_SIGNED || type == GANTRY_TYPE_UNSIGNED) && (size == 2 || size == 4)
+                             : size < sizeof(void *);
+        if (type != GANTRY_TYPE_FLOAT && type != GANTRY_TYPE_LOCAL && !is_narrow) return true;
+    }
+    return false;
+}
+
 gantry_status gantry_opencl_function_open(void *module, gantry_kernel_facts *facts, void **function) {
     gantry_opencl_function *made = gantry_heap_allocate(1, sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
@@ -91,6 +121,7 @@ gantry_status gantry_opencl_function_open(void *module, gantry_kernel_facts *fac
     made->device = made->module->device;
     made->facts = facts;
     if (facts->kind != GANTRY_KERNEL_NATIVE) made->places = gantry_opencl_c_find_places(facts);
+    made->follows_pointers = made->device->lists_allocations && may_follow_pointers(facts);
     pthread_mutex_init(&made->lock, NULL);
 
     /* No driver tells whether a native kernel has a barrier, and counting one can only lower its residency. */

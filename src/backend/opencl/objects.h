@@ -11,6 +11,7 @@
 
 GANTRY_BACKEND_DECLARE(gantry_opencl)
 gantry_pointer_facts gantry_opencl_pointer_describe(void *device, const void *pointer);
+gantry_status gantry_opencl_module_find_variable(void *module, const gantry_variable_facts *variable, void **address);
 gantry_status gantry_opencl_function_suggest(void *function, uint32_t dimensions, const uint64_t range[3],
                                              uint32_t group_size[3]);
 extern const gantry_compiler gantry_opencl_compiler;
@@ -55,6 +56,7 @@ struct gantry_opencl_queue {
 typedef struct gantry_opencl_module {
     gantry_opencl_device *device;
     cl_program handle;
+    char *storage; /* see common/storage.h */
 } gantry_opencl_module;
 
 /* One entry point, and what the driver now holds for it. */

@@ -25,6 +25,8 @@ static cl_int set_stand_ins(const gantry_opencl_function *function, gantry_openc
     cl_int result = CL_SUCCESS;
     if (places->first_user)
         result = gantry_cl.clSetKernelArg(kernel->handle, 0, sizeof kernel->header, &kernel->header);
+    if (!result && places->storage)
+        result = gantry_opencl_set_pointer(function->device, kernel->handle, places->storage, NULL);
     if (!result && places->grid_state)
         result = gantry_opencl_set_pointer(function->device, kernel->handle, places->grid_state, NULL);
 

@@ -77,9 +77,7 @@ static gantry_status add_parameter(object_reader *reader, const argument *given,
                                         .size = given->size,
                                         .offset = given->offset,
                                         .type = type,
-                                        .read_only = given->read_only ? GANTRY_FACT_YES : GANTRY_FACT_UNKNOWN,
-                                        .head = "",
-                                        .tail = ""};
+                                        .read_only = given->read_only ? GANTRY_FACT_YES : GANTRY_FACT_UNKNOWN};
     if (type == GANTRY_TYPE_LOCAL) kernel->takes_local_pointers = true;
     return GANTRY_ARENA_APPEND(reader->arena, kernel->parameters, kernel->parameter_count, parameter);
 }

@@ -86,7 +86,7 @@ static gantry_status read_parameters(cubin_reader *reader, const gantry_elf_sect
         if (position >= kernel->parameter_count || kernel->parameters[position].size != 0 || size == 0)
             return GANTRY_ELF_DAMAGED(&reader->file, "a kernel's parameters are incomplete");
         kernel->parameters[position] =
-            (gantry_parameter_facts){.name = "", .size = size, .offset = found.words[1] >> 16, .head = "", .tail = ""};
+            (gantry_parameter_facts){.name = "", .size = size, .offset = found.words[1] >> 16};
     }
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         const gantry_parameter_facts *parameter = &kernel->parameters[i];

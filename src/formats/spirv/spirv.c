@@ -103,9 +103,7 @@ static void describe_parameter(const gantry_spirv_entity *declared, gantry_param
     *parameter = (gantry_parameter_facts){.size = type->size <= UINT32_MAX ? (uint32_t)type->size : 0,
                                           .offset = type->alignment,
                                           .type = type->type,
-                                          .unsupported = type->opaque,
-                                          .head = "",
-                                          .tail = ""};
+                                          .unsupported = type->opaque};
     if (by_value) parameter->offset = (uint32_t)gantry_max(type->alignment, declared->alignment);
     if (type->type == GANTRY_TYPE_UNSIGNED && declared->flags & GANTRY_SPIRV_SIGNED)
         parameter->type = GANTRY_TYPE_SIGNED;

@@ -1,7 +1,15 @@
 /* The library defines the functions of <gantry/kernel.h> for every device, in the common part of C, CUDA C++ and OpenCL
  * C. language/library.h says how a definition is written. It rests on these, which each dialect supplies:
  *
- *     GANTRY_INLINE_                                       marks a function
+ *     GANTRY_INLINE_, GANTRY_NEVER_INLINE_                 mark a function; GANTRY_GLUE_ one that calls a kernel
+ *     GANTRY_ALIASES_                                      lets a type alias any other, unless all do already
+ *     GANTRY_LITERAL_(T)                                   comes before the braces of a struct's value
+ *     GANTRY_ZEROS_                                        initializes any array or struct
+ *     GANTRY_FIXED_, GANTRY_VARIABLE_, GANTRY_BROADCAST_   mark a static variable: one that is compiled in, any other,
+ *                                                          and one that all items only read, at one index
+ *     GANTRY_BEGIN_NAMED_, GANTRY_END_NAMED_               go round one that the host finds by its symbol
+ *     GANTRY_C_f32(name), GANTRY_C_f64(name)               C's function of that name, for floats and for doubles
+ *     gantry_mul_hi_I
  *     gantry_group_barrier
  *     gantry_join_lanes(item, lanes)                       a barrier of the sub-group, which has that many items
  *     gantry_sub_group_shuffle_u32
@@ -23,6 +31,12 @@
 #ifndef GANTRY_MAX_SUB_GROUPS_
 #define GANTRY_MAX_SUB_GROUPS_ 32
 #endif
+
+/* What a launch gives to functions that have no other way to it. Each is null unless the dialect and kernel use it. */
+typedef struct gantry_context {
+    GANTRY_LOCAL char *local_memory; /* the group's GANTRY_LOCAL variables */
+    GANTRY_GLOBAL char *storage;     /* the program's static variables */
+} gantry_context;
 
 /* A partial result for each sub-group. One type of word serves every type of value, so that a kernel's static local
  * memory doesn't grow with its collectives. */

@@ -6,7 +6,7 @@
 
 #include "base/heap.h"
 #include "base/text.h"
-#include "language/lexer.h"
+#include "language/text/lexer.h"
 
 static bool includes_a_copy(const gantry_surveyed_file *file, const bool *is_copied) {
     for (uint32_t i = 0; i < file->inclusion_count; i++)

@@ -6,7 +6,7 @@
 #include "base/name_index.h"
 #include "base/numbers.h"
 #include "formats/text/skim.h"
-#include "language/built_in.h"
+#include "language/text/built_in.h"
 #include "model/format.h"
 
 typedef enum option_kind { OPTION_FOLDER, OPTION_SPECIAL_FOLDER, OPTION_HEADER, OPTION_OPAQUE } option_kind;

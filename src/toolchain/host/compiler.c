@@ -40,8 +40,8 @@ extern const char gantry_embedded_cpu_callbacks[];
 static const char *const compile_options[] = {
     "-c", "-pipe", "-std=c11", "-O3", "-fPIC", "-fvisibility=hidden", "-fsigned-char", "-fno-math-errno",
     "-g1", /* lets the linker's messages, and debuggers, name the user's lines */
-    "-fstack-usage",
-    /* What a GPU's compiler would refuse */
+    "-fstack-usage", "-fno-strict-aliasing", "-fno-trapping-math",
+    /* What a GPU's compiler would refuse of vendor's code */
     "-Werror=implicit-function-declaration", "-Werror=implicit-int", "-Werror=int-conversion",
     "-Werror=incompatible-pointer-types", "-Werror=vla",
     NULL};

@@ -4,6 +4,7 @@
  * A portable kernel's entry points (model/entry.h) take, in this order:
  *
  *     the gantry_launch_header, by value; its `grid_state` isn't read
+ *     the module's storage (model/storage.h), as a global pointer, if the kernel has GANTRY_USES_STORAGE
  *     the scratch, as a local pointer, if the kernel has GANTRY_USES_SCRATCH; give it a byte where a launch has none
  *     the grid state, as a global pointer, if it has GANTRY_USES_GRID_BARRIER
  *     the user's arguments: each pointer as a global pointer, and anything else by value, with the host's size
@@ -47,11 +48,12 @@ gantry_status gantry_spirv_write_options(const gantry_artifact *artifact, bool r
 
 /* The places of an entry point's arguments. The header is at 0, so 0 means that there is no such argument. */
 typedef struct gantry_opencl_c_places {
-    uint32_t scratch, grid_state, first_user;
+    uint32_t storage, scratch, grid_state, first_user;
 } gantry_opencl_c_places;
 
 static inline gantry_opencl_c_places gantry_opencl_c_find_places(const gantry_kernel_facts *facts) {
     gantry_opencl_c_places places = {.first_user = 1};
+    if (facts->uses & GANTRY_USES_STORAGE) places.storage = places.first_user++;
     if (facts->kind != GANTRY_KERNEL_GROUP) return places;
     if (facts->uses & GANTRY_USES_SCRATCH) places.scratch = places.first_user++;
     if (facts->uses & GANTRY_USES_GRID_BARRIER) places.grid_state = places.first_user++;

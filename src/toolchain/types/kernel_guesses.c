@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "formats/text/skim.h"
-#include "language/emitter.h"
+#include "language/text/emitter.h"
 #include "toolchain/headers/copies.h"
 
 /* ---- One text, with its macros expanded -------------------------------------------------------------------------- */

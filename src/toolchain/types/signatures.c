@@ -7,7 +7,7 @@
 #include "base/name_index.h"
 #include "base/text.h"
 #include "formats/cxx/type.h"
-#include "language/lexer.h"
+#include "language/text/lexer.h"
 #include "toolchain/types/kernel_guesses.h"
 
 /* ---- Probes ------------------------------------------------------------------------------------------------------ */

@@ -165,10 +165,10 @@ TEST(usm_kernels_may_follow_any_pointer) {
     end(&own);
 }
 
-static session begin_with_parameter(const char *parameter) {
+static session begin_with(const char *parameter, const char *body) {
     char text[200];
-    snprintf(text, sizeof text, "#include <gantry/kernel.h>\nGANTRY_KERNEL void k(gantry_item item, %s) {}\n",
-             parameter);
+    snprintf(text, sizeof text, "#include <gantry/kernel.h>\nGANTRY_KERNEL void k(gantry_item item, %s) {%s}\n",
+             parameter, body);
     session own;
     EXPECT_OK(session_open(&own, COARSE, test_write_file("k.c", text), "k"));
     return own;
@@ -183,9 +183,8 @@ static bool launch_lists(const session *own, uint64_t word) {
 
 /* One allocation is the device's own. The driver aborts if a freed pointer is, or if a free doesn't wait. */
 TEST(svm_kernels_are_told_of_every_live_allocation) {
-    session own = begin_with_parameter("uint64_t number"), other = begin(COARSE);
-    EXPECT(!launch_lists(&own, UINT32_MAX));
-    EXPECT(launch_lists(&own, (uintptr_t)other.words | UINT64_C(1) << 32));
+    session own = begin_with("uint64_t number", "*(int *)number = 1;"), other = begin(COARSE);
+    EXPECT(launch_lists(&own, (uintptr_t)other.words));
     EXPECT_EQUAL(test_opencl.listed_pointers, 3);
     EXPECT(!launch_lists(&own, 1));
     session_close(&other);
@@ -195,12 +194,10 @@ TEST(svm_kernels_are_told_of_every_live_allocation) {
 }
 
 TEST(svm_kernels_that_can_find_no_pointer_are_told_of_none) {
-    static const char *const types[] = {"float", "double", "int32_t", "uint16_t", "uint64_t", "char", "void"};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
-        char parameter[64];
-        snprintf(parameter, sizeof parameter, "GANTRY_GLOBAL %s *data", types[i]);
-        session own = begin_with_parameter(parameter);
-        EXPECT_EQUAL(launch_lists(&own, (uintptr_t)own.words), i >= 4);
+    static const char *const bodies[] = {"++*data;", "data[*data] = 1;", "*(int *)*data = 1;", "**(int **)data = 1;"};
+    for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) {
+        session own = begin_with("GANTRY_GLOBAL uint64_t *data", bodies[i]);
+        EXPECT_EQUAL(launch_lists(&own, (uintptr_t)own.words), i >= 2);
         end(&own);
     }
 }

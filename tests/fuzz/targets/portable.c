@@ -12,11 +12,18 @@ int __wrap_stat(const char *path, struct stat *status) {
 }
 
 gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry_program_facts *facts) {
-    gantry_buffer expanded = {0};
+    static const gantry_dialect dialects[] = {
+        {.target_macro = "GANTRY_TARGET_CUDA"},
+        {.target_macro = "GANTRY_TARGET_OPENCL", .context_uses = UINT32_MAX, .has_address_spaces = true}};
+    gantry_artifact artifact = {0};
+    gantry_buffer text = {0};
     is_reading = true;
     gantry_status status =
-        gantry_portable_read(source, NULL, (const char *const[]){"GANTRY_TARGET_CPU", NULL}, arena, &expanded, facts);
+        gantry_portable_read(&(gantry_portable_request){source, NULL, &dialects[source->size % 2]}, &artifact, &text);
     is_reading = false;
-    gantry_buffer_free(&expanded);
+    *arena = artifact.arena;
+    *facts = artifact.facts;
+    gantry_buffer_free(&artifact.parts[GANTRY_PART_STORAGE]);
+    gantry_buffer_free(&text);
     return status;
 }

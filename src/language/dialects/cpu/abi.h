@@ -3,11 +3,13 @@
 #ifndef GANTRY_LANGUAGE_DIALECTS_CPU_ABI_H
 #define GANTRY_LANGUAGE_DIALECTS_CPU_ABI_H
 
+enum { GANTRY_CPU_SCRATCH_ALIGNMENT = 128 };
+
 typedef struct gantry_cpu_grid {
     uint64_t size[3], offset[3], group_count[3];
     uint32_t group_size[3];
-    uint32_t scratch_bytes;
-    /* For CUDA source, whose scratch begins with the program's __shared__ variables. */
+    uint32_t scratch_bytes; /* with the local variables that come before it */
+    /* For CUDA source. */
     void (*kernel)(void);
     uint32_t cooperative;
 } gantry_cpu_grid;

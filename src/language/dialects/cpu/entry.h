@@ -4,6 +4,8 @@
 #define GANTRY_CPU_WAITS_                                                                                     \
     (GANTRY_ENTRY_USES & (GANTRY_USES_SUB_GROUP_ | GANTRY_USES_GROUP_BARRIER_ | GANTRY_USES_GRID_BARRIER_) || \
      (GANTRY_CHECKS_ACCESSES_ && !GANTRY_ENTRY_IS_RANGE))
+#define GANTRY_CPU_LOCAL_BYTES_ \
+    ((GANTRY_ENTRY_LOCAL_BYTES + GANTRY_CPU_SCRATCH_ALIGNMENT - 1) & -GANTRY_CPU_SCRATCH_ALIGNMENT)
 #define GANTRY_CPU_MAY_SPIN_ (GANTRY_ENTRY_USES & GANTRY_USES_ATOMICS_)
 
 /* Only with a promise that items are independent does GCC vectorise around a kernel's own loop. It takes the promise to
@@ -27,20 +29,21 @@
 #else
 #define GANTRY_CPU_EXTENT_ group_count
 #define GANTRY_CPU_ROW_(verb) gantry_cpu_##verb##_group_row_(&gantry_grid, &gantry_row)
-#define GANTRY_CPU_ITEM_(id, local_id) gantry_cpu_group_item_(&gantry_grid, &gantry_row, id, local_id, gantry_memory)
+#define GANTRY_CPU_ITEM_(id, local_id) \
+    gantry_cpu_group_item_(&gantry_grid, &gantry_row, id, local_id, gantry_memory, GANTRY_CPU_LOCAL_BYTES_)
 #endif
 
-#define GANTRY_CPU_NARROW_LOOP_                                                                     \
-    GANTRY_CPU_INDEPENDENT_                                                                         \
-    for (int32_t gantry_id = gantry_begin; gantry_id < gantry_end; gantry_id++)                     \
-    GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin)) \
-                            GANTRY_ENTRY_ARGUMENTS)
+#define GANTRY_CPU_NARROW_LOOP_                                                                                   \
+    GANTRY_CPU_INDEPENDENT_                                                                                       \
+    for (int32_t gantry_id = gantry_begin; gantry_id < gantry_end; gantry_id++)                                   \
+    GANTRY_ENTRY_KERNEL(&gantry_here, GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin)) \
+                                          GANTRY_ENTRY_ARGUMENTS)
 
 #if !GANTRY_CPU_WAITS_
 /* The grid and the arguments come by value, so the compiler knows that the kernel's stores leave them alone. */
 GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
                                             void *gantry_memory GANTRY_ENTRY_PARAMETERS) {
-    (void)gantry_memory;
+    gantry_context gantry_here = {.local_memory = gantry_memory};
     for (; gantry_row.left; GANTRY_CPU_ROW_(leave)) {
         GANTRY_CPU_ROW_(bound);
         /* A kernel that narrows its id to 32 bits is vectorised only if the compiler sees that nothing is lost. */
@@ -56,8 +59,8 @@ GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_
         }
         GANTRY_CPU_INDEPENDENT_
         for (uint64_t gantry_id = gantry_row.begin; gantry_id != gantry_row.end; gantry_id++)
-            GANTRY_ENTRY_KERNEL(GANTRY_CPU_ITEM_(gantry_id, (uint32_t)(gantry_id - gantry_row.begin))
-                                    GANTRY_ENTRY_ARGUMENTS);
+            GANTRY_ENTRY_KERNEL(&gantry_here, GANTRY_CPU_ITEM_(gantry_id, (uint32_t)(gantry_id - gantry_row.begin))
+                                                  GANTRY_ENTRY_ARGUMENTS);
     }
 }
 
@@ -73,8 +76,9 @@ GANTRY_CPU_UNCHECKED_ static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_g
 #if !GANTRY_ENTRY_IS_RANGE && (GANTRY_CPU_WAITS_ || GANTRY_CPU_MAY_SPIN_)
 GANTRY_CPU_UNCHECKED_ static void GANTRY_ENTRY_NAME(run_item)(gantry_cpu_group_view *gantry_group,
                                                               uint32_t gantry_index) {
-    GANTRY_ENTRY_KERNEL(gantry_cpu_fiber_item_(gantry_group, gantry_index)
-                            GANTRY_ENTRY_UNPACK(gantry_group->arguments));
+    gantry_context gantry_here = {.local_memory = gantry_group->scratch};
+    GANTRY_ENTRY_KERNEL(&gantry_here, gantry_cpu_fiber_item_(gantry_group, gantry_index, GANTRY_CPU_LOCAL_BYTES_)
+                                          GANTRY_ENTRY_UNPACK(gantry_group->arguments));
     /* A return would be mispredicted, since the processor last saw the calls of other items. */
     gantry_cpu_library_.finish(gantry_group);
 }
@@ -91,6 +95,7 @@ __attribute__((visibility("default"))) const gantry_cpu_entry GANTRY_ENTRY_NAME(
 };
 
 #undef GANTRY_CPU_WAITS_
+#undef GANTRY_CPU_LOCAL_BYTES_
 #undef GANTRY_CPU_MAY_SPIN_
 #undef GANTRY_CPU_PROMISES_
 #undef GANTRY_CPU_NARROW_LOOP_

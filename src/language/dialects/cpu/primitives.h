@@ -38,15 +38,6 @@ GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION T gantry_get_T(uint64_t *word) {
     return gantry_from_bits_T((W)*word);
 }
 
-/* As fmin and fmax, which would be calls. */
-GANTRY_INLINE_ T gantry_min_F(T a, T b) {
-    return b < a || __builtin_isnan(a) ? b : a;
-}
-
-GANTRY_INLINE_ T gantry_max_F(T a, T b) {
-    return b > a || __builtin_isnan(a) ? b : a;
-}
-
 GANTRY_FUNCTION uint64_t gantry_cpu_OP_T(uint64_t left, uint64_t right) {
     return gantry_bits_T(gantry_OP_T(gantry_from_bits_T((W)left), gantry_from_bits_T((W)right)));
 }
@@ -118,4 +109,8 @@ GANTRY_INLINE_ T gantry_atomic_max_I(T *pointer, T value) {
 GANTRY_INLINE_ T gantry_atomic_OP_I(T *pointer, T value) {
     if ((GANTRY_CHECKS_ACCESSES_ || __builtin_constant_p(value)) && value == 0) gantry_cpu_library_.poll();
     return __atomic_fetch_OP(pointer, value, __ATOMIC_RELAXED);
+}
+
+GANTRY_INLINE_ void gantry_trap(void) {
+    __builtin_trap();
 }

@@ -54,8 +54,10 @@ GANTRY_INLINE_ void gantry_cpu_leave_group_row_(const gantry_cpu_grid *grid, gan
     if (++row->place[0] == grid->group_count[0]) gantry_cpu_carry_(grid->group_count, row);
 }
 
+/* A group's memory holds its GANTRY_LOCAL variables, and then its scratch. */
 GANTRY_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row,
-                                                        uint64_t id, uint32_t local_id, void *scratch) {
+                                                        uint64_t id, uint32_t local_id, char *memory,
+                                                        uint32_t local_bytes) {
     return (gantry_group_item){
         .id = {id, grid->offset[1] + row->place[1] * grid->group_size[1] + row->local_id[1],
                grid->offset[2] + row->place[2] * grid->group_size[2] + row->local_id[2]},
@@ -64,12 +66,13 @@ GANTRY_INLINE_ gantry_group_item gantry_cpu_group_item_(const gantry_cpu_grid *g
         .group_count = {grid->group_count[0], grid->group_count[1], grid->group_count[2]},
         .local_id = {local_id, row->local_id[1], row->local_id[2]},
         .group_size = {grid->group_size[0], grid->group_size[1], grid->group_size[2]},
-        .gantry_scratch_ = scratch,
-        .gantry_scratch_bytes_ = grid->scratch_bytes,
+        .gantry_scratch_ = memory + local_bytes,
+        .gantry_scratch_bytes_ = grid->scratch_bytes - local_bytes,
     };
 }
 
-GANTRY_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *group, uint32_t index) {
+GANTRY_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *group, uint32_t index,
+                                                        uint32_t local_bytes) {
     const gantry_cpu_grid *grid = group->grid;
     gantry_cpu_row row = {.place = {group->id[0], group->id[1], group->id[2]}};
     if (index >= grid->group_size[0]) {
@@ -78,7 +81,7 @@ GANTRY_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *g
         index %= grid->group_size[0];
     }
     gantry_cpu_bound_group_row_(grid, &row);
-    gantry_group_item item = gantry_cpu_group_item_(grid, &row, row.begin + index, index, group->scratch);
+    gantry_group_item item = gantry_cpu_group_item_(grid, &row, row.begin + index, index, group->scratch, local_bytes);
     item.gantry_state_ = group;
     return item;
 }

@@ -12,3 +12,9 @@
 #define HUGE_VAL ((double)__INFINITY__)
 #define HUGE_VALF __INFINITY__
 #endif
+
+/* NVIDIA's compiler assumes nothing from types. */
+#define GANTRY_ALIASES_
+
+/* A function that may end with no value gets one, which may be out of reach. */
+#pragma nv_diag_suppress code_is_unreachable

@@ -7,6 +7,18 @@
 #define restrict __restrict__
 
 #define GANTRY_INLINE_ static __device__ __forceinline__
+#define GANTRY_GLUE_ GANTRY_INLINE_
+#define GANTRY_NEVER_INLINE_ static __device__ __attribute__((noinline))
+#define GANTRY_LITERAL_(T) T
+#define GANTRY_ZEROS_ \
+    {}
+#define GANTRY_FIXED_ __device__ const
+#define GANTRY_VARIABLE_ __device__
+#define GANTRY_BROADCAST_ __constant__
+#define GANTRY_BEGIN_NAMED_ extern "C" {
+#define GANTRY_END_NAMED_ }
+#define GANTRY_C_f32(name) ::name##f
+#define GANTRY_C_f64(name) ::name
 
 #define GANTRY_AXIS_0_ x
 #define GANTRY_AXIS_1_ y

@@ -17,6 +17,7 @@
 #define GANTRY_ENTRY_(kind, run)                                            \
     extern "C" __global__ void GANTRY_BOUNDS_ GANTRY_ENTRY_NAME(kind)(      \
         const gantry_launch_header gantry_launch GANTRY_ENTRY_PARAMETERS) { \
+        gantry_context gantry_here = {};                                    \
         gantry_assume_group_size(GANTRY_ENTRY_GROUP_SIZE);                  \
         gantry_admit_successor(gantry_launch);                              \
         run                                                                 \
@@ -28,7 +29,7 @@
     _Pragma("unroll 1") do {                                                       \
         gantry_item gantry_each = gantry_walk_item(gantry_own, dimension, folded); \
         gantry_announce(gantry_each.id);                                           \
-        GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);                   \
+        GANTRY_ENTRY_KERNEL(&gantry_here, gantry_each GANTRY_ENTRY_ARGUMENTS);     \
     }                                                                              \
     while ((gantry_own.index += gantry_own.stride) < gantry_own.end)               \
         ;
@@ -37,7 +38,7 @@
     gantry_group_item gantry_each = gantry_make_group_item(gantry_launch, folded, 0, &gantry_own); \
     gantry_follow_predecessor();                                                                   \
     gantry_announce(gantry_each.group_id);                                                         \
-    GANTRY_ENTRY_KERNEL(gantry_each GANTRY_ENTRY_ARGUMENTS);
+    GANTRY_ENTRY_KERNEL(&gantry_here, gantry_each GANTRY_ENTRY_ARGUMENTS);
 
 #if GANTRY_ENTRY_IS_RANGE
 GANTRY_ENTRY_(direct, GANTRY_RANGE_(direct, 0, false))

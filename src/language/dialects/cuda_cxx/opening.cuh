@@ -1,2 +1,2 @@
-/* The user's names hide the vendor's many built-in ones, such as float4 and norm, instead of clashing with them. */
+/* What vendor's code declares hides the vendor's many built-in names, such as norm, instead of clashing with them. */
 namespace gantry_user {

@@ -15,3 +15,5 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 #endif
+
+#define GANTRY_ALIASES_ __attribute__((may_alias))

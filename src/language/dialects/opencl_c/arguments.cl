@@ -7,7 +7,7 @@
 #define GANTRY_WORD_(T)                                                                    \
     GANTRY_NUMBER_(_Alignof(T) >= 4, GANTRY_NUMBER_(_Alignof(T) == 4, uint32_t, uint64_t), \
                    GANTRY_NUMBER_(_Alignof(T) == 1, uint8_t, uint16_t))
-#define GANTRY_DECLARE_NOTHING_(index)
+#define GANTRY_DECLARE_NOTHING_(index, T)
 #define GANTRY_DECLARE_CARRIER_(index, T)                                                         \
     typedef T __attribute__((may_alias)) GANTRY_ENTRY_NAME(value_##index);                        \
     typedef GANTRY_WORD_(T) GANTRY_ENTRY_NAME(word_##index);                                      \
@@ -16,9 +16,9 @@
     } GANTRY_ENTRY_NAME(words_##index);                                                           \
     typedef GANTRY_EITHER_(sizeof(T) == sizeof(GANTRY_WORD_(T)), GANTRY_ENTRY_NAME(word_##index), \
                            GANTRY_ENTRY_NAME(words_##index)) GANTRY_ENTRY_NAME(carrier_##index);
-#define GANTRY_TAKE_POINTER_(index) , __global void *gantry_##index
+#define GANTRY_TAKE_POINTER_(index, T) , T gantry_##index
 #define GANTRY_TAKE_VALUE_(index, T) , GANTRY_ENTRY_NAME(carrier_##index) gantry_##index
-#define GANTRY_PASS_POINTER_(index) , gantry_##index
+#define GANTRY_PASS_POINTER_(index, T) , gantry_##index
 #define GANTRY_PASS_VALUE_(index, T) , *(GANTRY_ENTRY_NAME(value_##index) *)&gantry_##index
 
 /* A driver aligns a local argument for what it points to. */

@@ -1,7 +1,35 @@
 /* What each vendor of OpenCL C has, and its names for things. */
 
 #define GANTRY_INLINE_ static inline __attribute__((always_inline))
-#define GANTRY_OVERLOAD_ GANTRY_INLINE_ __attribute__((overloadable))
+#define GANTRY_GLUE_ GANTRY_INLINE_
+#define GANTRY_NEVER_INLINE_ GANTRY_FUNCTION /* as a driver for the CPU must inline whatever has a barrier */
+#define GANTRY_ALIASES_ __attribute__((may_alias))
+#define GANTRY_LITERAL_(T) (T)
+#define GANTRY_ZEROS_ {0}
+#define GANTRY_FIXED_ __constant
+#define GANTRY_VARIABLE_ __global
+#define GANTRY_C_f32(name) name
+#define GANTRY_C_f64(name) name
+
+#undef INFINITY
+#undef NAN
+#undef offsetof
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
+#define offsetof(type, member) __builtin_offsetof(type, member)
+
+/* Whether a pointer with no address space reaches all memory. Without that, pointers.cl has a way for two kinds of
+ * device. */
+#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
+#define GANTRY_GENERIC_ 1
+#else
+#define GANTRY_GENERIC_ 0
+#endif
+#if GANTRY_GENERIC_ || GANTRY_PTX_ || GANTRY_ON_CPU_
+#define GANTRY_FLAT_
+#else
+#define GANTRY_FLAT_ __attribute__((unavailable("on this device, a pointer needs GANTRY_GLOBAL or GANTRY_LOCAL")))
+#endif
 
 #define GANTRY_LOCAL_ID_(d) ((uint)get_local_id(d))
 #define GANTRY_GROUP_SIZE_(d) ((uint)get_local_size(d))

@@ -1,4 +1,4 @@
-/* One kernel's entry points; language/unit.h describes the macros. The user has most of OpenCL C's names by now. */
+/* One kernel's entry points; language/unit.h describes the macros. */
 
 GANTRY_ENTRY_EACH(GANTRY_DECLARE_NOTHING_, GANTRY_DECLARE_CARRIER_)
 
@@ -12,20 +12,29 @@ GANTRY_ENTRY_EACH(GANTRY_DECLARE_NOTHING_, GANTRY_DECLARE_CARRIER_)
 /* Likewise for too many bytes of arguments. */
 #if GANTRY_DEVICE_ARGUMENT_BYTES_ && GANTRY_ENTRY_ARGUMENT_BYTES > GANTRY_DEVICE_ARGUMENT_BYTES_
 #define GANTRY_TAKE_
-#define GANTRY_RUN_(item) (void)(item)
+#define GANTRY_RUN_(item) (void)(item), (void)gantry_here
 #else
 #define GANTRY_TAKE_ GANTRY_ENTRY_EACH(GANTRY_TAKE_POINTER_, GANTRY_TAKE_VALUE_)
-#define GANTRY_RUN_(item) GANTRY_ENTRY_KERNEL(item GANTRY_ENTRY_EACH(GANTRY_PASS_POINTER_, GANTRY_PASS_VALUE_))
+#define GANTRY_RUN_(item) GANTRY_ENTRY_KERNEL(&gantry_here, item GANTRY_ENTRY_EACH(GANTRY_PASS_POINTER_, GANTRY_PASS_VALUE_))
+#endif
+
+#if GANTRY_ENTRY_USES & GANTRY_USES_STORAGE_
+#define GANTRY_TAKE_STORAGE_ , __global char *gantry_storage
+#else
+#define GANTRY_TAKE_STORAGE_
+#define gantry_storage 0
 #endif
 
 #if GANTRY_ENTRY_IS_RANGE
 
-#define GANTRY_ENTRY_(kind, dimension, folded)                                                              \
-    __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(kind)(gantry_launch_header gantry_launch GANTRY_TAKE_) { \
-        gantry_walk gantry_own;                                                                             \
-        if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                                        \
-        do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded));                                    \
-        while ((gantry_own.index += gantry_own.stride) < gantry_own.end);                                   \
+#define GANTRY_ENTRY_(kind, dimension, folded)                                      \
+    __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(kind)(                           \
+        gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_) {     \
+        gantry_context gantry_here = {.storage = gantry_storage};                   \
+        gantry_walk gantry_own;                                                     \
+        if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                \
+        do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded));            \
+        while ((gantry_own.index += gantry_own.stride) < gantry_own.end);           \
     }
 GANTRY_ENTRY_(direct, 0, false)
 GANTRY_ENTRY_(folded, 0, true)
@@ -58,12 +67,21 @@ GANTRY_ENTRY_(rows, 1, false)
 #define GANTRY_MEMORY_ gantry_memory[2 * GANTRY_MAX_SUB_GROUPS_]
 #endif
 
-#define GANTRY_ENTRY_(kind, folded)                                                                     \
-    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                            \
-        gantry_launch_header gantry_launch GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_ GANTRY_TAKE_) {      \
-        __local uint64_t GANTRY_MEMORY_;                                                                \
-        gantry_item_state gantry_own = {(__global char *)gantry_grid_state, .memory = gantry_memory};   \
-        GANTRY_RUN_(gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, &gantry_own)); \
+#if GANTRY_ENTRY_LOCAL_BYTES
+#define GANTRY_VARIABLES_ gantry_variables[GANTRY_ENTRY_LOCAL_BYTES] __attribute__((aligned(128)))
+#else
+#define GANTRY_VARIABLES_ *gantry_variables = 0
+#endif
+
+#define GANTRY_ENTRY_(kind, folded)                                                                          \
+    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                                 \
+        gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_      \
+            GANTRY_TAKE_) {                                                                                  \
+        __local uint64_t GANTRY_MEMORY_;                                                                     \
+        __local char GANTRY_VARIABLES_;                                                                      \
+        gantry_context gantry_here = {.local_memory = gantry_variables, .storage = gantry_storage};          \
+        gantry_item_state gantry_own = {(__global char *)gantry_grid_state, .memory = gantry_memory};        \
+        GANTRY_RUN_(gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, &gantry_own));      \
     }
 GANTRY_ENTRY_(direct, false)
 GANTRY_ENTRY_(folded, true)
@@ -71,12 +89,15 @@ GANTRY_ENTRY_(folded, true)
 #undef GANTRY_TAKE_SCRATCH_
 #undef GANTRY_TAKE_STATE_
 #undef GANTRY_MEMORY_
+#undef GANTRY_VARIABLES_
 #undef gantry_scratch_memory
 #undef gantry_grid_state
 
 #endif
 
 #undef GANTRY_ENTRY_
+#undef GANTRY_TAKE_STORAGE_
+#undef gantry_storage
 #undef GANTRY_RUN_
 #undef GANTRY_TAKE_
 #undef GANTRY_BOUNDS_

@@ -1,0 +1,17 @@
+/* Writing a program's tree as one dialect's text.
+ *
+ * Each of the program's names gains a number, so none meets a compiler's own. The text keeps its source's lines, for
+ * messages and for the sanitizer. For a kernel `k` it also has
+ *
+ *     gantry_parameter_0_k, ...   the types in which its entry points take its arguments; a pointer's is to void
+ *     gantry_call_k               which calls it, given a gantry_context *, an item and those arguments */
+#ifndef GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
+#define GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
+
+#include "language/dialect.h"
+#include "language/tree/tree.h"
+
+/* The tree has been analysed, and can be written only once. */
+bool gantry_output_write(const gantry_tree *tree, const gantry_dialect *dialect, gantry_buffer *text);
+
+#endif

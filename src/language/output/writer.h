@@ -1,0 +1,106 @@
+/* What the parts of the output share. */
+#ifndef GANTRY_LANGUAGE_OUTPUT_WRITER_H
+#define GANTRY_LANGUAGE_OUTPUT_WRITER_H
+
+#include "language/analysis/analysis.h"
+#include "language/dialect.h"
+
+typedef struct gantry_writer {
+    gantry_reader *reader;
+    const gantry_dialect *dialect;
+    gantry_buffer text;  /* of one statement at file scope */
+    gantry_buffer types; /* those that it is the first to use, which go before it */
+    uint32_t type_count;
+    const gantry_word *file; /* where a compiler will think that it is; NULL if nowhere in the source */
+    uint32_t line;
+    const gantry_symbol *function; /* that is being written, or NULL */
+} gantry_writer;
+
+static inline void gantry_write(gantry_writer *writer, const char *text) {
+    gantry_buffer_append_text(&writer->text, text);
+}
+
+#define GANTRY_WRITE(writer, ...) gantry_buffer_format(&(writer)->text, __VA_ARGS__)
+
+static inline void gantry_write_name(gantry_writer *writer, const gantry_symbol *symbol) {
+    gantry_write(writer, GANTRY_OUTPUT_NAME(symbol->is_anonymous ? NULL : symbol->name, symbol->number));
+}
+
+/* Whether a function takes `gantry_here`, its launch's gantry_context, before its own parameters. */
+static inline bool gantry_writer_passes_context(const gantry_writer *writer, const gantry_symbol *function) {
+    return function->vertex.marks & writer->dialect->context_uses;
+}
+
+/* ---- statements.c ------------------------------------------------------------------------------------------------ */
+
+/* Goes on from a token's line. Where a directive can't stand, as among a macro's arguments, it only moves forward. */
+void gantry_write_place(gantry_writer *writer, const gantry_token *token, bool takes_directive);
+
+void gantry_write_statements(gantry_writer *writer, const gantry_statement *statement);
+
+/* "const gantry_int x_g1", for a parameter or a variable of an item's own. */
+void gantry_write_variable(gantry_writer *writer, const gantry_symbol *variable);
+
+/* ---- types.c ----------------------------------------------------------------------------------------------------- */
+
+/* One word, for the type without its qualifiers. It is declared if it wasn't. */
+const char *gantry_writer_name_type(gantry_writer *writer, gantry_c_type type);
+
+/* "const volatile ", or less. */
+const char *gantry_qualifiers_spell(uint8_t qualifiers);
+/* "global", or NULL for any. */
+const char *gantry_space_spell(gantry_space space);
+
+void gantry_write_alignment(gantry_writer *writer, uint64_t alignment);
+void gantry_write_member_name(gantry_writer *writer, const gantry_member *member);
+void gantry_write_record(gantry_writer *writer, gantry_bare_type *record);
+
+/* ---- expressions.c ----------------------------------------------------------------------------------------------- */
+
+/* How tightly an expression must bind to need no parentheses. A binary operator's is GANTRY_BINDS_CHOICE plus its
+ * precedence. */
+enum {
+    GANTRY_BINDS_COMMA,
+    GANTRY_BINDS_ASSIGNMENT,
+    GANTRY_BINDS_CHOICE,
+    GANTRY_BINDS_PREFIX = 16,
+    GANTRY_BINDS_POSTFIX
+};
+
+/* Signed arithmetic wraps unless the value `is_index`: there a compiler gains much by assuming that it never has to. */
+void gantry_write_expression(gantry_writer *writer, const gantry_expression *expression, int binding, bool is_index);
+
+/* For its effects alone. */
+void gantry_write_effect(gantry_writer *writer, gantry_expression *expression, int binding);
+
+/* What follows the = of a declaration. NULL is zero. */
+void gantry_write_initializer(gantry_writer *writer, gantry_c_type type, const gantry_expression *value, bool is_index);
+
+void gantry_write_constant(gantry_writer *writer, const gantry_expression *constant);
+
+/* The object itself, wherever this dialect keeps it. */
+void gantry_write_object(gantry_writer *writer, const gantry_symbol *variable);
+
+/* `from` is where a pointer that comes next points. Each text that this begins must be ended. */
+void gantry_begin_pointer_conversion(gantry_writer *writer, gantry_space from, gantry_space to);
+void gantry_end_pointer_conversion(gantry_writer *writer, gantry_space from, gantry_space to);
+
+/* ---- bit_fields.c ------------------------------------------------------------------------------------------------ */
+
+static inline bool gantry_writer_spells_out(const gantry_writer *writer, const gantry_member *member) {
+    return member && member->is_bit_field && writer->dialect->has_address_spaces;
+}
+
+/* Call these two for each such member. They write for a whole run at its first. */
+void gantry_write_bits_member(gantry_writer *writer, const gantry_bare_type *record, const gantry_member *member);
+void gantry_write_bits_initializer(gantry_writer *writer, const gantry_expression *whole, const gantry_member *first,
+                                   bool is_designated);
+
+void gantry_write_bits_read(gantry_writer *writer, const gantry_expression *field);
+void gantry_write_bits_assignment(gantry_writer *writer, const gantry_expression *assignment);
+
+/* ---- vendor.c ---------------------------------------------------------------------------------------------------- */
+
+void gantry_write_vendor_text(gantry_writer *writer, const gantry_vendor_text *text);
+
+#endif
