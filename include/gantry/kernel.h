@@ -103,6 +103,10 @@ typedef struct gantry_group_item {
     ONE(uint32_t, gantry_sub_group_id, (gantry_group_item item), NOTHING) \
     ONE(uint32_t, gantry_sub_group_lane, (gantry_group_item item), NOTHING) \
     EACH(T, gantry_sub_group_shuffle##S, (gantry_group_item item, T value, uint32_t lane), SUB_GROUP) \
+    /* The `value` of the item in lane - n, lane + n or lane ^ n; or the item's own, if there is no such lane. */ \
+    EACH(T, gantry_sub_group_shuffle_up##S, (gantry_group_item item, T value, uint32_t n), SUB_GROUP) \
+    EACH(T, gantry_sub_group_shuffle_down##S, (gantry_group_item item, T value, uint32_t n), SUB_GROUP) \
+    EACH(T, gantry_sub_group_shuffle_xor##S, (gantry_group_item item, T value, uint32_t n), SUB_GROUP) \
     /* Every item of the scope must call a shuffle or a reduction. Each gets the result, which is the same from run to \
      * run for one device and one launch shape. Group and grid reductions are barriers too; none uses the scratch. */ \
     EACH(T, gantry_sub_group_reduce_add##S, (gantry_group_item item, T value), SUB_GROUP) \
@@ -114,6 +118,27 @@ typedef struct gantry_group_item {
     EACH(T, gantry_grid_reduce_add##S, (gantry_group_item item, T value), GRID_REDUCTION) \
     EACH(T, gantry_grid_reduce_min##S, (gantry_group_item item, T value), GRID_REDUCTION) \
     EACH(T, gantry_grid_reduce_max##S, (gantry_group_item item, T value), GRID_REDUCTION) \
+    /* So it is with these. A scan combines the values of the items up to this one, and an exclusive scan those before \
+     * it, which for the first gives 0, or T's greatest or least value. Bit i of a ballot is lane i's `vote`. */ \
+    EACH(T, gantry_sub_group_scan_add##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_scan_min##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_scan_max##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_exclusive_scan_add##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_exclusive_scan_min##S, (gantry_group_item item, T value), SUB_GROUP) \
+    EACH(T, gantry_sub_group_exclusive_scan_max##S, (gantry_group_item item, T value), SUB_GROUP) \
+    ONE(bool, gantry_sub_group_any, (gantry_group_item item, bool vote), SUB_GROUP) \
+    ONE(bool, gantry_sub_group_all, (gantry_group_item item, bool vote), SUB_GROUP) \
+    EACH(T, gantry_group_scan_add##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_scan_min##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_scan_max##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_exclusive_scan_add##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_exclusive_scan_min##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    EACH(T, gantry_group_exclusive_scan_max##S, (gantry_group_item item, T value), GROUP_REDUCTION) \
+    ONE(bool, gantry_group_any, (gantry_group_item item, bool vote), GROUP_REDUCTION) \
+    ONE(bool, gantry_group_all, (gantry_group_item item, bool vote), GROUP_REDUCTION) \
+    ONE(uint64_t, gantry_sub_group_ballot, (gantry_group_item item, bool vote), SUB_GROUP) \
+    /* The `value` of the item at `rank` in the group, dimension 0 fastest. All items name the same one. */ \
+    EACH(T, gantry_group_broadcast##S, (gantry_group_item item, T value, uint32_t rank), GROUP_REDUCTION) \
     /* Replaces each of an item's `count` private values with its sum over the launch. On a GPU, up to four cost about \
      * as much as one. `count` is positive and the same for every item. */ \
     EACH(void, gantry_grid_reduce_add_each##S, (gantry_group_item item, T *values, uint32_t count), GRID_REDUCTION) \

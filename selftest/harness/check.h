@@ -118,6 +118,9 @@ gantry_kernel *check_kernel(gantry_program *program, const char *name);
 gantry_program *check_load(const char *file);
 gantry_kernel *check_load_kernel(const char *file, const char *name);
 
+/* With DOUBLES defined. It skips the check on a device that has none. */
+gantry_program *check_load_for_doubles(const char *file);
+
 /* CUDA source that includes <cooperative_groups.h>. It skips the check on a device that can't build that. */
 gantry_program *check_load_with_groups(const char *file);
 

@@ -51,7 +51,9 @@ static number narrow(const check_type *type, uint64_t wide) {
     return type->size == 4 ? (number){.u32 = (uint32_t)wide} : (number){.u64 = wide};
 }
 
-static uint64_t widen(const check_type *type, number value) {
+uint64_t check_widen(const check_type *type, const void *bytes) {
+    number value = {0};
+    memcpy(&value, bytes, type->size);
     if (type->kind == GANTRY_TYPE_FLOAT) {
         double real = type->size == 4 ? value.f32 : value.f64;
         if (!(real > -0x1p62 && real < 0x1p62) || real != (double)(int64_t)real) FAIL("%g is not a whole number", real);
@@ -73,10 +75,6 @@ void *check_upload_numbers(const check_type *type, const uint64_t *numbers, size
 uint64_t *check_read_numbers(const check_type *type, const void *memory, size_t count) {
     const char *bytes = check_read(memory, count * type->size);
     uint64_t *numbers = check_host_memory(count * sizeof *numbers);
-    for (size_t i = 0; i < count; i++) {
-        number value = {0};
-        memcpy(&value, bytes + i * type->size, type->size);
-        numbers[i] = widen(type, value);
-    }
+    for (size_t i = 0; i < count; i++) numbers[i] = check_widen(type, bytes + i * type->size);
     return numbers;
 }

@@ -22,6 +22,9 @@ uint64_t check_add(const check_type *type, uint64_t a, uint64_t b);
 uint64_t check_min(const check_type *type, uint64_t a, uint64_t b);
 uint64_t check_max(const check_type *type, uint64_t a, uint64_t b);
 
+/* A value of the type itself, in the host's memory. */
+uint64_t check_widen(const check_type *type, const void *bytes);
+
 /* To and from an array of the type itself, on the device. */
 void *check_upload_numbers(const check_type *type, const uint64_t *numbers, size_t count);
 uint64_t *check_read_numbers(const check_type *type, const void *memory, size_t count);

@@ -8,6 +8,7 @@
     X(arguments, c) X(atomics, c) X(basics, c) X(chains, c) X(collectives, c) X(cooperative, c) X(ids, c) \
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
     X(faults, c) X(faults, cu) X(language, c) X(native, cl) \
+    X(scans, c) \
     X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(language, cu) X(native, cu) X(styles, cu) \
     X(variables, cu) X(handwritten, ptx)
 /* clang-format on */
@@ -55,6 +56,13 @@ gantry_kernel *check_kernel(gantry_program *program, const char *name) {
 
 gantry_program *check_load(const char *file) {
     return check_program(check_device(), file, NULL);
+}
+
+gantry_program *check_load_for_doubles(const char *file) {
+    if (!(check_device_info()->flags & GANTRY_DEVICE_FLOAT64)) check_skip("the device has no doubles");
+    const gantry_program_options options = {.struct_size = sizeof options,
+                                            .defines = (const char *const[]){"DOUBLES", NULL}};
+    return check_program(check_device(), file, &options);
 }
 
 /* NVRTC can be installed without the toolkit's headers. */

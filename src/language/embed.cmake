@@ -3,7 +3,7 @@ embed(launch_header_h ../model/launch_header.h)
 embed(scratch_zones ../model/findings.h library/scratch_zones.h)
 
 embed(library library/numbers.h library/conversions.h library/maths.h
-      library/sub_groups.h library/groups.h library/grid.h library/grid_reduction.h)
+      library/sub_groups.h library/groups.h library/scans.h library/grid.h library/grid_reduction.h)
 embed(serial_library library/serial.h)
 set(gpu library/primitives.h library/items.h)
 

@@ -29,6 +29,31 @@ GANTRY_INLINE_ T gantry_group_reduce_OP_T(gantry_group_item item, T value) {
     return gantry_get_T(gantry_batch(item));
 }
 
+/* The result for the group's first `items`, which may differ from item to item. */
+GANTRY_INLINE_ T gantry_scan_row_OP_T(gantry_group_item item, T value, uint32_t items) {
+    GANTRY_LOCAL uint64_t *row = gantry_partials(item)->of;
+    gantry_put_T(row + gantry_rank(item), value);
+    gantry_group_barrier(item);
+    if (gantry_rank(item) == 0) {
+        for (uint32_t i = 1; i < gantry_items(item); i++) {
+            value = gantry_OP_T(value, gantry_get_T(row + i));
+            gantry_put_T(row + i, value);
+        }
+    }
+    gantry_group_barrier(item);
+    value = items != 0 ? gantry_get_T(row + items - 1) : gantry_identity_OP_T();
+    gantry_release_partials(item);
+    return value;
+}
+
+GANTRY_INLINE_ T gantry_group_scan_OP_T(gantry_group_item item, T value) {
+    return gantry_scan_row_OP_T(item, value, gantry_rank(item) + 1);
+}
+
+GANTRY_INLINE_ T gantry_group_exclusive_scan_OP_T(gantry_group_item item, T value) {
+    return gantry_scan_row_OP_T(item, value, gantry_rank(item));
+}
+
 GANTRY_INLINE_ void gantry_reduce_batch_OP_T(gantry_group_item item, T *values, uint32_t count) {
     GANTRY_LOCAL uint64_t *batch = gantry_batch(item);
     for (uint32_t j = 0; j < count; j++) gantry_fold_OP_T(item, values[j], j);

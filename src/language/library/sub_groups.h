@@ -18,9 +18,10 @@ GANTRY_INLINE_ uint32_t gantry_items(gantry_group_item item) {
     return GANTRY_GROUP_SIZE_(0) * GANTRY_GROUP_SIZE_(1) * GANTRY_GROUP_SIZE_(2);
 }
 
-/* The items in this item's sub-group. */
+/* The items in this item's sub-group. It is a constant where the group's size is a known multiple of one. */
 GANTRY_INLINE_ uint32_t gantry_lanes(gantry_group_item item) {
-    return gantry_min_u32(GANTRY_LANES_, gantry_items(item) - (gantry_rank(item) & -GANTRY_LANES_));
+    uint32_t rest = gantry_items(item) % GANTRY_LANES_;
+    return rest != 0 && gantry_rank(item) >= gantry_items(item) - rest ? rest : GANTRY_LANES_;
 }
 
 GANTRY_INLINE_ uint32_t gantry_sub_groups(uint32_t items) {
@@ -54,10 +55,24 @@ GANTRY_INLINE_ T gantry_sub_group_shuffle_T(gantry_group_item item, T value, uin
     return gantry_from_bits_T((W)(high << 32 | gantry_sub_group_shuffle_u32(item, (uint32_t)bits, lane)));
 }
 
+GANTRY_INLINE_ T gantry_sub_group_shuffle_up_T(gantry_group_item item, T value, uint32_t n) {
+    uint32_t lane = gantry_sub_group_lane(item);
+    return gantry_sub_group_shuffle_T(item, value, n <= lane ? lane - n : lane);
+}
+
+GANTRY_INLINE_ T gantry_sub_group_shuffle_down_T(gantry_group_item item, T value, uint32_t n) {
+    uint32_t lane = gantry_sub_group_lane(item);
+    return gantry_sub_group_shuffle_T(item, value, n < gantry_lanes(item) - lane ? lane + n : lane);
+}
+
+GANTRY_INLINE_ T gantry_sub_group_shuffle_xor_T(gantry_group_item item, T value, uint32_t n) {
+    uint32_t lane = gantry_sub_group_lane(item);
+    return gantry_sub_group_shuffle_T(item, value, (lane ^ n) < gantry_lanes(item) ? lane ^ n : lane);
+}
+
 /* Past the last lane, it gives anything. */
 GANTRY_INLINE_ T gantry_shuffle_down_T(gantry_group_item item, T value, uint32_t distance) {
-    uint32_t lane = gantry_min_u32(gantry_sub_group_lane(item) + distance, gantry_lanes(item) - 1);
-    return gantry_sub_group_shuffle_T(item, value, lane);
+    return gantry_sub_group_shuffle_down_T(item, value, distance);
 }
 
 /* In a whole sub-group. */
@@ -65,13 +80,21 @@ GANTRY_INLINE_ T gantry_shuffle_xor_T(gantry_group_item item, T value, uint32_t 
     return gantry_sub_group_shuffle_T(item, value, gantry_sub_group_lane(item) ^ distance);
 }
 
+GANTRY_INLINE_ void gantry_butterfly_OP_T(gantry_group_item item, T *values, uint32_t count) {
+#pragma unroll
+    for (int distance = GANTRY_LANES_ / 2; distance > 0; distance /= 2) {
+        GANTRY_EACH_(j, count) values[j] = gantry_OP_T(values[j], gantry_shuffle_xor_T(item, values[j], distance));
+    }
+}
+
+GANTRY_INLINE_ void gantry_reduce_whole_OP_T(gantry_group_item item, T *values, uint32_t count) {
+    gantry_butterfly_OP_T(item, values, count);
+}
+
 /* Gives lane 0 the results for the first `lanes`, and where those are a whole sub-group, gives them to every lane. */
 GANTRY_INLINE_ void gantry_reduce_lanes_OP_T(gantry_group_item item, uint32_t lanes, T *values, uint32_t count) {
     if (lanes == GANTRY_LANES_) {
-#pragma unroll
-        for (int distance = GANTRY_LANES_ / 2; distance > 0; distance /= 2) {
-            GANTRY_EACH_(j, count) values[j] = gantry_OP_T(values[j], gantry_shuffle_xor_T(item, values[j], distance));
-        }
+        gantry_reduce_whole_OP_T(item, values, count);
         return;
     }
 #pragma unroll 1

@@ -42,6 +42,59 @@ GANTRY_INLINE_ T gantry_shuffle_xor_T(gantry_group_item, T value, uint32_t dista
     return __shfl_xor_sync(~0u, value, distance);
 }
 
+/* The instructions read five bits of `n`, and know nothing of a short sub-group. */
+GANTRY_INLINE_ T gantry_sub_group_shuffle_up_T(gantry_group_item item, T value, uint32_t n) {
+    return __shfl_up_sync(gantry_lane_mask(gantry_lanes(item)), value, n < 32 ? n : 0);
+}
+
+GANTRY_INLINE_ T gantry_sub_group_shuffle_down_T(gantry_group_item item, T value, uint32_t n) {
+    uint32_t lanes = gantry_lanes(item), distance = n < 32 ? n : 0;
+    T other = __shfl_down_sync(gantry_lane_mask(lanes), value, distance);
+    return lanes == 32 || gantry_sub_group_lane(item) + distance < lanes ? other : value;
+}
+
+GANTRY_INLINE_ T gantry_sub_group_shuffle_xor_T(gantry_group_item item, T value, uint32_t n) {
+    uint32_t lanes = gantry_lanes(item), distance = n < 32 ? n : 0;
+    T other = __shfl_xor_sync(gantry_lane_mask(lanes), value, distance);
+    return lanes == 32 || (gantry_sub_group_lane(item) ^ distance) < lanes ? other : value;
+}
+
+GANTRY_INLINE_ void gantry_reduce_whole_OP_i32(gantry_group_item item, T *values, uint32_t count) {
+#if __CUDA_ARCH__ >= 800
+    GANTRY_EACH_(j, count) values[j] = __reduce_OP_sync(~0u, values[j]);
+#else
+    gantry_butterfly_OP_T(item, values, count);
+#endif
+}
+
+GANTRY_INLINE_ void gantry_reduce_whole_OP_u32(gantry_group_item item, T *values, uint32_t count) {
+#if __CUDA_ARCH__ >= 800
+    GANTRY_EACH_(j, count) values[j] = __reduce_OP_sync(~0u, values[j]);
+#else
+    gantry_butterfly_OP_T(item, values, count);
+#endif
+}
+
+GANTRY_INLINE_ uint64_t gantry_sub_group_ballot(gantry_group_item item, bool vote) {
+    return __ballot_sync(gantry_lane_mask(gantry_lanes(item)), vote);
+}
+
+GANTRY_INLINE_ bool gantry_sub_group_any(gantry_group_item item, bool vote) {
+    return __any_sync(gantry_lane_mask(gantry_lanes(item)), vote);
+}
+
+GANTRY_INLINE_ bool gantry_sub_group_all(gantry_group_item item, bool vote) {
+    return __all_sync(gantry_lane_mask(gantry_lanes(item)), vote);
+}
+
+GANTRY_INLINE_ bool gantry_group_any(gantry_group_item, bool vote) {
+    return __syncthreads_or(vote);
+}
+
+GANTRY_INLINE_ bool gantry_group_all(gantry_group_item, bool vote) {
+    return __syncthreads_and(vote);
+}
+
 GANTRY_INLINE_ T gantry_atomic_load_T(const T *pointer) {
     uint32_t narrow;
     uint64_t wide;

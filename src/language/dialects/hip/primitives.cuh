@@ -17,6 +17,14 @@ GANTRY_INLINE_ uint32_t gantry_sub_group_shuffle_u32(gantry_group_item, uint32_t
     return __builtin_amdgcn_ds_bpermute(4 * lane, value);
 }
 
+GANTRY_INLINE_ uint64_t gantry_sub_group_ballot(gantry_group_item, bool vote) {
+#if GANTRY_LANES_ == 64
+    return __builtin_amdgcn_ballot_w64(vote);
+#else
+    return __builtin_amdgcn_ballot_w32(vote);
+#endif
+}
+
 /* Where each die has a cache of its own, the model waits for it to be written back. LLVM 19 drops that wait if it sees
  * no access in flight. */
 GANTRY_INLINE_ void gantry_await_caches() {

@@ -23,6 +23,34 @@ GANTRY_INLINE_ uint gantry_sub_group_shuffle_u32(gantry_group_item item, uint va
     return value;
 }
 
+GANTRY_INLINE_ ulong gantry_sub_group_ballot(gantry_group_item item, bool vote) {
+    uint bits = vote;
+#if GANTRY_PTX_
+    __asm__ volatile("{ .reg .pred vote; setp.ne.u32 vote, %1, 0; vote.sync.ballot.b32 %0, vote, %2; }"
+                     : "=r"(bits)
+                     : "r"(bits), "r"(~0u >> (32 - gantry_lanes(item))));
+#elif GANTRY_INTEL_
+    bits = sub_group_reduce_add(bits << gantry_sub_group_lane(item));
+#endif
+    return bits;
+}
+
+GANTRY_INLINE_ bool gantry_sub_group_any(gantry_group_item item, bool vote) {
+#if GANTRY_INTEL_
+    return sub_group_any(vote);
+#else
+    return gantry_sub_group_ballot(item, vote) != 0;
+#endif
+}
+
+GANTRY_INLINE_ T gantry_sub_group_scan_OP_I(gantry_group_item item, T value) {
+#if GANTRY_INTEL_
+    return sub_group_scan_inclusive_OP(value);
+#else
+    return gantry_scan_lanes_OP_T(item, value);
+#endif
+}
+
 GANTRY_INLINE_ __local gantry_partial_row *gantry_group_memory(gantry_group_item item) {
     return (__local gantry_partial_row *)GANTRY_STATE_(item)->memory;
 }
