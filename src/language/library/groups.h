@@ -29,6 +29,16 @@ GANTRY_INLINE_ void gantry_leave_partials_OP_T(gantry_group_item item, GANTRY_LO
     gantry_group_barrier(item);
 }
 
+/* Combines `first` with a row's later values, up to `end`. Most groups have few, whose loads can overlap. */
+GANTRY_INLINE_ T gantry_combine_row_OP_T(GANTRY_LOCAL uint64_t *row, T first, uint32_t end) {
+#pragma unroll
+    for (uint32_t i = 1; i < 8; i++)
+        if (i < end) first = gantry_OP_T(first, gantry_get_T(row + i));
+#pragma unroll 1
+    for (uint32_t i = 8; i < end; i++) first = gantry_OP_T(first, gantry_get_T(row + i));
+    return first;
+}
+
 /* Gives every item the results of those. Shuffles are quicker where there are many, but need whole sub-groups. */
 GANTRY_INLINE_ void gantry_combine_partials_OP_T(gantry_group_item item, GANTRY_LOCAL gantry_partial_row *partials,
                                                  uint32_t items, T *values, uint32_t count) {
@@ -42,6 +52,10 @@ GANTRY_INLINE_ void gantry_combine_partials_OP_T(gantry_group_item item, GANTRY_
         return;
     }
     GANTRY_EACH_(j, count) values[j] = gantry_get_T(&partials[j].of[0]);
+    if (count == 1) {
+        values[0] = gantry_combine_row_OP_T(partials->of, values[0], sub_groups);
+        return;
+    }
 #pragma unroll 1
     for (uint32_t i = 1; i < sub_groups; i++) {
         GANTRY_EACH_(j, count) values[j] = gantry_OP_T(values[j], gantry_get_T(&partials[j].of[i]));

@@ -7,6 +7,7 @@ typedef struct gantry_item_state {
     bool tree;                      /* the grid barrier's method */
     uint32_t group_half, grid_half; /* collectives take turns at two halves of their memory */
     GANTRY_LOCAL uint64_t *memory;  /* theirs, where only an entry point can declare it */
+    uint32_t rank, items;           /* the item's place in its group, and the group's size */
 } gantry_item_state;
 #define GANTRY_STATE_(item) ((gantry_item_state *)(item).gantry_state_)
 
@@ -98,6 +99,8 @@ GANTRY_INLINE_ gantry_group_item gantry_make_group_item(gantry_launch_header lau
                               .gantry_scratch_ = scratch,
                               .gantry_state_ = state,
                               .gantry_scratch_bytes_ = launch.scratch_bytes};
+    state->rank = item.local_id[0] + item.group_size[0] * (item.local_id[1] + item.group_size[1] * item.local_id[2]);
+    state->items = item.group_size[0] * item.group_size[1] * item.group_size[2];
 #pragma unroll
     for (int d = 0; d < 3; d++) {
         item.id[d] = launch.offset[d] + group[d] * item.group_size[d] + item.local_id[d];

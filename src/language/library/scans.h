@@ -50,8 +50,7 @@ GANTRY_INLINE_ T gantry_earlier_sub_groups_OP_T(gantry_group_item item, T scanne
         earlier = lane < id ? gantry_get_T(totals + lane) : gantry_neutral_OP_T(earlier);
         gantry_reduce_whole_OP_T(item, &earlier, 1);
     } else {
-        for (uint32_t i = 1; i + 1 < count; i++)
-            if (i < id) earlier = gantry_OP_T(earlier, gantry_get_T(totals + i));
+        earlier = gantry_combine_row_OP_T(totals, earlier, id);
     }
     gantry_release_partials(item);
     return earlier;

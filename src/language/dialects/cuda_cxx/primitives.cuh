@@ -4,6 +4,15 @@ GANTRY_INLINE_ void *gantry_scratch(gantry_group_item) {
     return gantry_scratch_memory + GANTRY_SCRATCH_OFFSET_;
 }
 
+/* What an entry point assumes of its group's size doesn't reach a later reading of the hardware's. */
+GANTRY_INLINE_ uint32_t gantry_rank(gantry_group_item item) {
+    return GANTRY_STATE_(item)->rank;
+}
+
+GANTRY_INLINE_ uint32_t gantry_items(gantry_group_item item) {
+    return GANTRY_STATE_(item)->items;
+}
+
 GANTRY_INLINE_ void gantry_group_barrier(gantry_group_item) {
     __syncthreads();
 }
