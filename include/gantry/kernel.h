@@ -77,6 +77,7 @@ typedef struct gantry_group_item {
     GANTRY_LOCAL void *gantry_scratch_; /* this field and the rest are the device's own */
     void *gantry_state_;
     uint32_t gantry_scratch_bytes_;
+    uint32_t gantry_lanes_; /* the sub-group size that its kernel requires, or 0 */
 } gantry_group_item;
 
 /* The types that functions come in, each with the suffix of their names. */
@@ -186,6 +187,10 @@ typedef struct gantry_group_item {
 /* Either may follow GANTRY_KERNEL: the one group size that the kernel takes, or the most items in a group. */
 #define GANTRY_REQUIRED_GROUP_SIZE(...)
 #define GANTRY_MAX_GROUP_ITEMS(items)
+
+/* The device's sub-group size. A group kernel may require its own, and then runs only on devices that have that. */
+#define GANTRY_SUB_GROUP_SIZE 32
+#define GANTRY_REQUIRED_SUB_GROUP_SIZE(lanes)
 
 /* The value's bits, as another type of its size. */
 #define gantry_bit_cast(type, value) \

@@ -103,6 +103,34 @@ static void of_doubles(void) {
     expect_type(check_load_for_doubles("scans.c"), &check_types[COUNT_OF(check_types) - 1]);
 }
 
+/* A device that lacks a size refuses that kernel alone. */
+static void in_required_sub_groups(void) {
+    const gantry_program_options options = {.struct_size = sizeof options,
+                                            .defines = (const char *const[]){"LANES", NULL}};
+    gantry_program *program = check_program(check_device(), "scans.c", &options);
+    const gantry_device_info *device = check_device_info();
+    uint32_t *told = check_zeros(3 * sizeof *told), own = device->sub_group_size;
+    RUN(check_kernel(program, "tell_sizes"), GANTRY_GROUPS(1), .group_size = {1}, GANTRY_ARGS(told));
+    told = check_read(told, 3 * sizeof *told);
+    EXPECT_SIZES(told, ((const uint32_t[]){own, own, own > 1}));
+
+    bool has_any = check_backend_is("cpu") && !(device->flags & GANTRY_DEVICE_PROFILE);
+    bool is_intel = device->sub_group_sizes & 16 ? own == 32 : strstr(device->name, "b60") != NULL;
+    for (const uint32_t *lanes = (const uint32_t[]){1, 16, 32, 64, 0}; *lanes; lanes++) {
+        gantry_kernel *kernel = check_kernel(program, check_format("scan_in_%" PRIu32, *lanes));
+        check_case("sub-groups of %" PRIu32, *lanes);
+        if (!has_any && *lanes != own && !(is_intel && *lanes == 16)) {
+            EXPECT_REFUSED("unsupported", kernel, GANTRY_GROUPS(1), GANTRY_ARGS(NULL, 0U, 0U, NULL));
+            EXPECT_MENTION_OF(own);
+            continue;
+        }
+        EXPECT_EQUAL(check_kernel_info(kernel).sub_group_size, *lanes);
+        for (const trial *given = trials; given < trials + COUNT_OF(trials); given++)
+            if (given->size[0] * given->size[1] * given->size[2] <= 32 * *lanes)
+                expect_trial(kernel, check_types, given);
+    }
+}
+
 static void expect_votes(gantry_kernel *kernel, const layout *launch, const uint32_t *votes) {
     size_t items = launch->items;
     uint64_t *on_device = check_zeros(VOTES * items * sizeof *on_device);
@@ -139,6 +167,7 @@ static void votes(void) {
 const check_entry conformance_scans_checks[] = {
     CHECK(scans, of_each_type),
     CHECK(scans, of_doubles),
+    CHECK(scans, in_required_sub_groups),
     CHECK(scans, votes),
     {0},
 };

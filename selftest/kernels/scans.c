@@ -27,6 +27,20 @@ GANTRY_FUNCTION uint64_t place(gantry_group_item item) {
 
 #ifdef DOUBLES
 KERNEL(scan_f64, double, )
+#elif defined(LANES)
+KERNEL(scan_in_1, int32_t, GANTRY_REQUIRED_SUB_GROUP_SIZE(1))
+KERNEL(scan_in_16, int32_t, GANTRY_REQUIRED_SUB_GROUP_SIZE(16))
+KERNEL(scan_in_32, int32_t, GANTRY_REQUIRED_SUB_GROUP_SIZE(32))
+KERNEL(scan_in_64, int32_t, GANTRY_REQUIRED_SUB_GROUP_SIZE(64))
+
+GANTRY_KERNEL void tell_sizes(gantry_group_item item, uint32_t *results) {
+    GANTRY_LOCAL char lanes[GANTRY_SUB_GROUP_SIZE];
+    results[0] = sizeof lanes;
+    results[1] = gantry_sub_group_size(item);
+#if GANTRY_SUB_GROUP_SIZE > 1
+    results[2] = 1;
+#endif
+}
 #else
 KERNEL(scan_i32, int32_t, )
 KERNEL(scan_u32, uint32_t, )

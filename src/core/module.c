@@ -17,6 +17,7 @@ static gantry_status obtain(const gantry_device *device, const gantry_program_so
         request.architecture = is_planned ? device->facts.planned_architecture : device->facts.architecture;
         request.device = is_planned ? NULL : device->bare_device;
         request.sub_group_size = device->facts.limits.sub_group_size;
+        request.sub_group_sizes = gantry_limits_sub_group_sizes(&device->facts.limits);
         request.check = device->checked ? device->check : GANTRY_CHECK_DEFAULT;
     }
     const gantry_bundle *bundle = &program->bundle;

@@ -6,6 +6,9 @@
  *     output/      the tree to one dialect's text */
 #include "language/portable.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "language/analysis/analysis.h"
 #include "language/output/output.h"
 
@@ -16,6 +19,10 @@ static bool read_tokens(const gantry_portable_request *request, gantry_reader *r
     gantry_analysis analysis = {.tree = &tree, .reader = reader, .arena = &artifact->arena, .facts = &artifact->facts};
     if (!gantry_tree_parse(&tree, reader, program) || !gantry_analyse(&analysis)) return false;
     if (!dialect) return true;
+    for (uint32_t i = 0; i < artifact->facts.kernel_count; i++) {
+        gantry_kernel_facts *kernel = &artifact->facts.kernels[i];
+        kernel->sub_group_size = kernel->required_sub_group_size & request->sub_group_sizes;
+    }
     if (dialect->context_uses & GANTRY_USES_STORAGE &&
         !gantry_analysis_write_storage(&analysis, &artifact->parts[GANTRY_PART_STORAGE]))
         return false;
@@ -24,7 +31,10 @@ static bool read_tokens(const gantry_portable_request *request, gantry_reader *r
 
 gantry_status gantry_portable_read(const gantry_portable_request *request, gantry_artifact *artifact,
                                    gantry_buffer *text) {
-    const char *const predefined[] = {request->dialect ? request->dialect->target_macro : NULL, NULL};
+    char lanes[sizeof "GANTRY_SUB_GROUP_SIZE=4294967295"];
+    snprintf(lanes, sizeof lanes, "GANTRY_SUB_GROUP_SIZE=%" PRIu32,
+             request->sub_group_size ? request->sub_group_size : 32);
+    const char *const predefined[] = {lanes, request->dialect ? request->dialect->target_macro : NULL, NULL};
     gantry_reader reader;
     gantry_preprocessed program = {0};
     gantry_snapshot *files = request->files ? gantry_snapshot_retain(request->files) : gantry_snapshot_create(NULL);

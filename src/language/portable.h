@@ -10,6 +10,8 @@ typedef struct gantry_portable_request {
     const gantry_source *source;
     gantry_snapshot *files;        /* through which headers come, or NULL to read them afresh */
     const gantry_dialect *dialect; /* NULL for the facts alone */
+    uint32_t sub_group_size;       /* the device's, or 0 if there is none */
+    uint32_t sub_group_sizes;      /* the sum of those that a kernel may require of it */
 } gantry_portable_request;
 
 /* Gives the artifact its facts and any storage, and appends the program's text in the dialect, as output/output.h

@@ -96,11 +96,20 @@ static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_fact
     }
 }
 
+/* Where every kernel has the device's, the library's loops over lanes have constant bounds before anything is inlined.
+ */
+static void define_lanes(gantry_buffer *unit, uint32_t sub_group_size, const gantry_program_facts *facts) {
+    bool vary = false;
+    for (uint32_t i = 0; i < facts->kernel_count; i++)
+        vary |= facts->kernels[i].sub_group_size && facts->kernels[i].sub_group_size != sub_group_size;
+    gantry_buffer_format(unit, "#define GANTRY_LANES_VARY_ %d\n", vary);
+}
+
 static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, const char *prefix,
                          const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",     "NAME",           "IS_RANGE",   "USES",   "MAX_ITEMS",
-                                         "GROUP_SIZE", "PARAMETERS",     "ARGUMENTS",  "UNPACK", "EACH",
-                                         "POSITIVE",   "ARGUMENT_BYTES", "LOCAL_BYTES"};
+    static const char *const macros[] = {"KERNEL",     "NAME",           "IS_RANGE",    "USES",   "MAX_ITEMS",
+                                         "GROUP_SIZE", "PARAMETERS",     "ARGUMENTS",   "UNPACK", "EACH",
+                                         "POSITIVE",   "ARGUMENT_BYTES", "LOCAL_BYTES", "LANES"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -117,6 +126,7 @@ static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, con
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_ARGUMENT_BYTES %zu\n",
                          sizeof(gantry_launch_header) + kernel->argument_bytes);
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_LOCAL_BYTES %" PRIu32 "\n", kernel->local_variable_bytes);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_LANES %" PRIu32 "\n", kernel->sub_group_size);
     define_parameter_macros(unit, kernel);
     define_positive_macro(unit, kernel);
     assert_parameter_sizes(unit, kernel);
@@ -154,6 +164,7 @@ gantry_status gantry_unit_generate(const gantry_dialect *dialect, uint32_t sub_g
     bool guarded = false;
     for (uint32_t i = 0; i < facts->kernel_count; i++) guarded |= gantry_is_guarded(check, &facts->kernels[i]);
     define_program_macros(unit, sub_group_size, check, guarded);
+    define_lanes(unit, sub_group_size, facts);
     append_part(unit, "kernel.h", gantry_embedded_kernel_h);
     append_part(unit, "launch header", gantry_embedded_launch_header_h);
     append_part(unit, "prelude", dialect->prelude);

@@ -3,6 +3,7 @@
  * The whole unit is given
  *
  *     GANTRY_SUB_GROUP_SIZE_       the device's
+ *     GANTRY_LANES_VARY_           1 if some kernel is given another, else 0
  *     GANTRY_USES_*_               each of those bits
  *     GANTRY_CHECKS_ACCESSES_      1 under GANTRY_CHECK_FULL, else 0
  *     GANTRY_SCRATCH_OFFSET_       the bytes of red zone before the scratch; see language/guarded.h
@@ -15,6 +16,7 @@
  *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
  *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
  *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
+ *     GANTRY_ENTRY_LANES           the sub-group size that it requires and is given, or 0
  *     GANTRY_ENTRY_ARGUMENT_BYTES  the size of its arguments and the launch header
  *     GANTRY_ENTRY_LOCAL_BYTES     that of its GANTRY_LOCAL variables
  *     GANTRY_ENTRY_PARAMETERS      , A gantry_0, B gantry_1

@@ -132,6 +132,7 @@ typedef struct gantry_kernel_facts {
     uint32_t driver_group_items; /* the largest group that the driver takes */
     uint32_t max_cluster_groups;
     uint32_t required_group_size[3], required_cluster_size[3]; /* all zero, or all positive */
+    uint32_t required_sub_group_size;                          /* of a portable kernel */
     bool needs_cluster;                                        /* of a size that the launch must give */
 } gantry_kernel_facts;
 

@@ -53,6 +53,7 @@ typedef struct gantry_limits {
     bool moves_native_grids;   /* a native kernel can be folded and offset, if its facts allow */
     bool driver_pools_units;   /* its count of resident groups lets a group span units */
     bool overlaps_launches;    /* a portable kernel can start, and wait, while the one before it ends */
+    bool has_any_sub_groups;   /* a portable kernel may require any power of two up to 64 */
     bool runs_loops;           /* a range kernel is a loop on a CPU, whose groups are only batches */
     bool vectorizes_groups;    /* the driver makes a group one vectorised loop, unless a thread loops itself */
     gantry_unit_limits unit;
@@ -61,5 +62,12 @@ typedef struct gantry_limits {
     uint32_t clustered_groups_per_unit; /* a lower `unit.groups` for launches with clusters, or 0 */
     uint8_t cluster_domains[16]; /* units in each part of the device that a cluster can't leave; zeros if unknown */
 } gantry_limits;
+
+/* The sum of the sub-group sizes that a portable kernel may require. */
+static inline uint32_t gantry_limits_sub_group_sizes(const gantry_limits *limits) {
+    if (limits->has_any_sub_groups) return 2 * 64 - 1;
+    return 2 * limits->sub_group_size -
+           (limits->min_sub_group_size ? limits->min_sub_group_size : limits->sub_group_size);
+}
 
 #endif

@@ -64,6 +64,25 @@ static gantry_status check_divisible(const gantry_plan_context *context, const g
     return GANTRY_OK;
 }
 
+static gantry_status check_sub_group_size(const gantry_plan_context *context) {
+    const gantry_kernel_facts *facts = context->facts;
+    uint32_t required = facts->required_sub_group_size, sizes = gantry_limits_sub_group_sizes(context->limits);
+    bool has_size = required && (required & sizes) == required && (required & (required - 1)) == 0;
+    if (!required || (has_size && required == gantry_sub_group_size_of(context->limits, facts))) return GANTRY_OK;
+    uint32_t least = sizes & -sizes, most = (sizes + least) / 2;
+    if (has_size)
+        return GANTRY_FAIL(UNSUPPORTED,
+                           "kernel '%s' requires sub-groups of %" PRIu32 ", but its code has %" PRIu32
+                           "; load it from source",
+                           facts->name, required, gantry_sub_group_size_of(context->limits, facts));
+    if (least == most)
+        return GANTRY_FAIL(UNSUPPORTED, "kernel '%s' requires sub-groups of %" PRIu32 ": the device's have %" PRIu32,
+                           facts->name, required, most);
+    return GANTRY_FAIL(UNSUPPORTED,
+                       "kernel '%s' requires sub-groups of %" PRIu32 ": the device's have from %" PRIu32 " to %" PRIu32,
+                       facts->name, required, least, most);
+}
+
 static gantry_status check_needs(const gantry_plan_context *context, const gantry_request *request, uint64_t scratch) {
     const gantry_kernel_facts *facts = context->facts;
     if (facts->uses_scratch == GANTRY_FACT_YES && scratch == 0)
@@ -176,6 +195,7 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
     *plan = (gantry_launch_plan){0};
     GANTRY_TRY(gantry_request_read(context, launch, &request));
     GANTRY_TRY(check_offset(context, &request));
+    GANTRY_TRY(check_sub_group_size(context));
     gantry_launch_shape chosen;
     GANTRY_TRY(gantry_shape_choose(context, &request, &chosen));
     begin_plan(context, &request, &chosen, plan);

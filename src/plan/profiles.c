@@ -97,6 +97,7 @@ gantry_limits gantry_cpu_limits(uint32_t processors) {
                            .max_argument_bytes = 32768,
                            .cooperative = true,
                            .moves_native_grids = true,
+                           .has_any_sub_groups = true,
                            .runs_loops = true,
                            .unit = {.threads = 128, .groups = 32, .local_bytes = 1024 * KIB, .local_step = 128}};
 }

@@ -24,6 +24,7 @@ static void add_request(gantry_hash *hash, const gantry_compile_request *request
     gantry_hash_add_number(hash, request->format);
     gantry_hash_add_text(hash, request->architecture);
     gantry_hash_add_number(hash, request->sub_group_size);
+    gantry_hash_add_number(hash, request->sub_group_sizes);
     gantry_hash_add_number(hash, request->flags);
     gantry_hash_add_number(hash, request->check);
     gantry_hash_add_list(hash, request->options);

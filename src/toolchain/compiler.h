@@ -19,6 +19,7 @@ typedef struct gantry_compile_request {
     gantry_check check;         /* the device's, or 0 while checks are off */
     gantry_snapshot *files;     /* the program's headers, or NULL to read them afresh */
     const char *headers;        /* set for the compiler: the copies that `source` includes; see headers/copies.h */
+    uint32_t sub_group_sizes;   /* the sum of those that a portable kernel may require of the device */
 } gantry_compile_request;
 
 /* Fills in the code, the log, and for native source the facts. Fails with "invalid_program" and the log as its message.

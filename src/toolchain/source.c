@@ -86,8 +86,9 @@ static gantry_status build_portable(job *work, gantry_artifact *artifact, bool *
     static const char *const none[] = {NULL};
     const gantry_compile_request *request = &work->request;
     const gantry_dialect *dialect = work->compiler ? work->compiler->dialect : NULL;
-    GANTRY_TRY(gantry_portable_read(&(gantry_portable_request){&work->source, request->files, dialect}, artifact,
-                                    &work->program));
+    GANTRY_TRY(gantry_portable_read(&(gantry_portable_request){&work->source, request->files, dialect,
+                                                               request->sub_group_size, request->sub_group_sizes},
+                                    artifact, &work->program));
     GANTRY_TRY(gantry_survey_portable(request));
     if (!dialect) return GANTRY_OK;
 

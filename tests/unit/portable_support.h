@@ -28,7 +28,7 @@ static inline gantry_status read_source(gantry_source source) {
     if (!source.include_directories) source.include_directories = none;
     gantry_artifact_free(&last.artifact);
     gantry_buffer_free(&last.text);
-    gantry_status status = gantry_portable_read(&(gantry_portable_request){&source, NULL, &gantry_cpu_dialect},
+    gantry_status status = gantry_portable_read(&(gantry_portable_request){&source, .dialect = &gantry_cpu_dialect},
                                                 &last.artifact, &last.text);
     last.facts = last.artifact.facts;
     return status;

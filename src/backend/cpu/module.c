@@ -222,7 +222,8 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     gantry_cpu_function *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();
 
-    facts->sub_group_size = owner->device->sub_group_size;
+    if (!facts->required_sub_group_size || !facts->sub_group_size)
+        facts->sub_group_size = owner->device->sub_group_size;
     *self = found;
     self->frame_bytes = owner->frame_bytes;
     *function = self;

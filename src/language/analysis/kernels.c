@@ -73,11 +73,28 @@ static bool describe_parameter(const gantry_analysis *analysis, gantry_kernel_fa
     return gantry_analysis_describe_fields(analysis, parameter->name, gantry_type_element(type), facts);
 }
 
+/* A group's collectives have room for 32 sub-groups. */
+static bool describe_sub_groups(gantry_reader *reader, const gantry_symbol *function, gantry_kernel_facts *kernel) {
+    const gantry_body *body = function->body;
+    uint32_t lanes = kernel->required_sub_group_size = body->required_sub_group_size;
+    if (!lanes) return true;
+    if (kernel->kind == GANTRY_KERNEL_RANGE)
+        return GANTRY_REFUSE(reader, body->bounds,
+                             "kernel '%s' takes a gantry_item and so has no sub-groups; make its first parameter a "
+                             "gantry_group_item",
+                             kernel->name);
+    if (lanes > 64 || lanes & (lanes - 1))
+        return GANTRY_REFUSE(reader, body->bounds, "GANTRY_REQUIRED_SUB_GROUP_SIZE takes a power of two up to 64");
+    if (lanes < 32 && function->vertex.marks & GANTRY_USES_GROUP_REDUCTION &&
+        (!kernel->bound_group_items || kernel->bound_group_items > 32 * lanes))
+        kernel->bound_group_items = 32 * lanes;
+    return true;
+}
+
 static bool describe_bounds(gantry_reader *reader, const gantry_body *body, gantry_kernel_facts *kernel) {
     memcpy(kernel->required_group_size, body->required_group_size, sizeof kernel->required_group_size);
-    kernel->bound_group_items = body->max_group_items;
     uint64_t items = gantry_volume_32(kernel->required_group_size);
-    uint32_t most = body->max_group_items ? body->max_group_items : UINT32_MAX;
+    uint32_t most = kernel->bound_group_items ? kernel->bound_group_items : UINT32_MAX;
     return items <= most ||
            GANTRY_REFUSE(reader, body->bounds,
                          "kernel '%s' requires groups of %" PRIu64 " items, but can have at most %" PRIu32,
@@ -129,5 +146,7 @@ bool gantry_analysis_describe_kernel(const gantry_analysis *analysis, const gant
     for (uint32_t i = 0; i < kernel->parameter_count; i++)
         if (!describe_parameter(analysis, kernel, function->body->parameters[i + 1], &kernel->parameters[i]))
             return false;
-    return describe_bounds(reader, function->body, kernel) && describe_uses(reader, function, kernel);
+    kernel->bound_group_items = function->body->max_group_items;
+    return describe_sub_groups(reader, function, kernel) && describe_bounds(reader, function->body, kernel) &&
+           describe_uses(reader, function, kernel);
 }

@@ -42,7 +42,7 @@ GANTRY_INLINE_ T gantry_combine_row_OP_T(GANTRY_LOCAL uint64_t *row, T first, ui
 /* Gives every item the results of those. Shuffles are quicker where there are many, but need whole sub-groups. */
 GANTRY_INLINE_ void gantry_combine_partials_OP_T(gantry_group_item item, GANTRY_LOCAL gantry_partial_row *partials,
                                                  uint32_t items, T *values, uint32_t count) {
-    uint32_t sub_groups = gantry_sub_groups(items), lane = gantry_sub_group_lane(item);
+    uint32_t sub_groups = gantry_sub_groups(item, items), lane = gantry_sub_group_lane(item);
     if (sub_groups > 8 && GANTRY_FITS_LANES_(sub_groups) && gantry_items(item) % GANTRY_LANES_ == 0) {
         GANTRY_EACH_(j, count) {
             values[j] = lane < sub_groups ? gantry_get_T(&partials[j].of[lane])

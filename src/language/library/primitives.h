@@ -27,7 +27,12 @@
  * The CPU has no grid state, and replaces the grid's barrier and reductions. A dialect may replace any other function
  * too, where its hardware does better. */
 
+/* The size of `item`'s sub-groups. */
+#if GANTRY_LANES_VARY_
+#define GANTRY_LANES_ (item.gantry_lanes_ ? item.gantry_lanes_ : GANTRY_SUB_GROUP_SIZE_)
+#else
 #define GANTRY_LANES_ GANTRY_SUB_GROUP_SIZE_
+#endif
 #ifndef GANTRY_MAX_SUB_GROUPS_
 #define GANTRY_MAX_SUB_GROUPS_ 32
 #endif

@@ -14,7 +14,8 @@ GANTRY_INLINE_ T gantry_scan_step_OP_T(T earlier, T own, bool has) { return gant
 
 GANTRY_INLINE_ T gantry_scan_lanes_OP_T(gantry_group_item item, T value) {
 #pragma unroll
-    for (int distance = 1; distance < (int)GANTRY_LANES_; distance *= 2) {
+    for (int distance = 1; distance <= 32; distance *= 2) {
+        if (distance >= (int)GANTRY_LANES_) continue;
         T earlier = gantry_sub_group_shuffle_up_T(item, value, distance);
         value = gantry_scan_step_OP_T(earlier, value, gantry_sub_group_lane(item) >= (uint32_t)distance);
     }

@@ -24,7 +24,7 @@ GANTRY_INLINE_ uint32_t gantry_lanes(gantry_group_item item) {
     return rest != 0 && gantry_rank(item) >= gantry_items(item) - rest ? rest : GANTRY_LANES_;
 }
 
-GANTRY_INLINE_ uint32_t gantry_sub_groups(uint32_t items) {
+GANTRY_INLINE_ uint32_t gantry_sub_groups(gantry_group_item item, uint32_t items) {
     return (items + (GANTRY_LANES_ - 1)) / GANTRY_LANES_;
 }
 
@@ -34,7 +34,7 @@ GANTRY_INLINE_ uint32_t gantry_sub_group_size(gantry_group_item item) {
 }
 
 GANTRY_INLINE_ uint32_t gantry_sub_group_count(gantry_group_item item) {
-    return gantry_sub_groups(gantry_items(item));
+    return gantry_sub_groups(item, gantry_items(item));
 }
 
 GANTRY_INLINE_ uint32_t gantry_sub_group_id(gantry_group_item item) {
@@ -82,7 +82,8 @@ GANTRY_INLINE_ T gantry_shuffle_xor_T(gantry_group_item item, T value, uint32_t 
 
 GANTRY_INLINE_ void gantry_butterfly_OP_T(gantry_group_item item, T *values, uint32_t count) {
 #pragma unroll
-    for (int distance = GANTRY_LANES_ / 2; distance > 0; distance /= 2) {
+    for (int distance = 32; distance > 0; distance /= 2) {
+        if (distance >= (int)GANTRY_LANES_) continue;
         GANTRY_EACH_(j, count) values[j] = gantry_OP_T(values[j], gantry_shuffle_xor_T(item, values[j], distance));
     }
 }

@@ -107,6 +107,8 @@ static void write_kernel_call(gantry_writer *writer, const gantry_symbol *kernel
     for (uint32_t i = 0; i + 1 < type->member_count; i++)
         GANTRY_WRITE(writer, ", gantry_parameter_%" PRIu32 "_%s gantry_%" PRIu32, i, name, i);
     gantry_write(writer, ") {\n(void)gantry_here;\n");
+    if (kernel->body->required_sub_group_size)
+        GANTRY_WRITE(writer, "gantry_own.gantry_lanes_ = %" PRIu32 ";\n", kernel->body->required_sub_group_size);
     gantry_write_name(writer, kernel);
     gantry_write(writer, gantry_writer_passes_context(writer, kernel) ? "(gantry_here, gantry_own" : "(gantry_own");
     for (uint32_t i = 0; i + 1 < type->member_count; i++) {

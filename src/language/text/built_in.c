@@ -45,7 +45,7 @@ static const char *const definitions[] = {
 
 static const struct {
     gantry_macro_kind kind;
-    const char *names[10];
+    const char *names[12];
 } special_macros[] = {
     {GANTRY_MACRO_LINE, {"__LINE__"}},
     {GANTRY_MACRO_FILE, {"__FILE__"}},
@@ -53,7 +53,7 @@ static const struct {
     {GANTRY_MACRO_DEVICE, {"INFINITY", "NAN", "HUGE_VAL", "HUGE_VALF", "bool", "true", "false", "offsetof"}},
     {GANTRY_MACRO_RESERVED,
      {"GANTRY_KERNEL_H", "GANTRY_KERNEL", "GANTRY_FUNCTION", "GANTRY_CONSTANT", "GANTRY_GLOBAL", "GANTRY_LOCAL",
-      "GANTRY_REQUIRED_GROUP_SIZE", "GANTRY_MAX_GROUP_ITEMS", "__has_include"}},
+      "GANTRY_REQUIRED_GROUP_SIZE", "GANTRY_REQUIRED_SUB_GROUP_SIZE", "GANTRY_MAX_GROUP_ITEMS", "__has_include"}},
 };
 
 bool gantry_built_in_define_macros(gantry_reader *reader) {

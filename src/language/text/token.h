@@ -77,6 +77,7 @@
     X(KERNEL, "GANTRY_KERNEL")                                                      \
     X(FUNCTION, "GANTRY_FUNCTION")                                                  \
     X(REQUIRED_GROUP_SIZE, "GANTRY_REQUIRED_GROUP_SIZE")                            \
+    X(REQUIRED_SUB_GROUP_SIZE, "GANTRY_REQUIRED_SUB_GROUP_SIZE")                    \
     X(MAX_GROUP_ITEMS, "GANTRY_MAX_GROUP_ITEMS")
 
 #define GANTRY_WORD_ENTRY(code, ...) GANTRY_WORD_##code,

@@ -212,6 +212,7 @@ static void take_marks(gantry_body *body, const declaration *declared) {
     if (specifiers->kernel) body->kernel = specifiers->kernel;
     if (specifiers->bounds) body->bounds = specifiers->bounds;
     if (specifiers->max_group_items) body->max_group_items = specifiers->max_group_items;
+    if (specifiers->required_sub_group_size) body->required_sub_group_size = specifiers->required_sub_group_size;
     if (specifiers->required_group_size[0])
         memcpy(body->required_group_size, specifiers->required_group_size, sizeof body->required_group_size);
     body->is_never_inlined |= declared->declarator.attributes.is_never_inlined;

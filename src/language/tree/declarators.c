@@ -116,6 +116,9 @@ static bool parse_storage(gantry_parser *parser, gantry_specifiers *specifiers) 
     case GANTRY_WORD_MAX_GROUP_ITEMS:
         parse_sizes(parser, specifiers->bounds = token, &specifiers->max_group_items, 1);
         return true;
+    case GANTRY_WORD_REQUIRED_SUB_GROUP_SIZE:
+        parse_sizes(parser, specifiers->bounds = token, &specifiers->required_sub_group_size, 1);
+        return true;
     case GANTRY_WORD_UNPORTABLE: gantry_parser_fail_unportable(parser, token, token->word->text);
     case GANTRY_WORD_FUNCTION:
     case GANTRY_WORD_EXTENSION:

@@ -165,7 +165,7 @@ typedef struct gantry_specifiers {
     gantry_c_type type;
     gantry_attributes attributes;
     const gantry_token *is_typedef, *is_static, *is_extern, *is_constant, *kernel, *bounds; /* the keyword, or NULL */
-    uint32_t required_group_size[3], max_group_items;
+    uint32_t required_group_size[3], max_group_items, required_sub_group_size;
 } gantry_specifiers;
 
 typedef struct gantry_declarator {

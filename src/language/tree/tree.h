@@ -140,7 +140,7 @@ typedef struct gantry_body {
     gantry_mention *calls;
     const gantry_token *kernel; /* its mark, if it is one */
     const gantry_token *bounds; /* the latest mark that gave either of these */
-    uint32_t required_group_size[3], max_group_items;
+    uint32_t required_group_size[3], max_group_items, required_sub_group_size;
     uint32_t address; /* the number, from 1, that a pointer to it holds; 0 if none is taken */
     bool is_vendors, is_never_inlined, is_always_inlined;
     bool writes_memory; /* or may, while it is not yet defined */

@@ -11,9 +11,13 @@ typedef struct recipe {
     const gantry_compiler *compiler;
     uint32_t sub_group_size;
     const char *features;
+    uint32_t sub_group_sizes; /* the sum of those that a kernel may require */
 } recipe;
 
 enum { MAX_RECIPES = 3, MAX_NAME_BYTES = 64 };
+
+/* Some of Intel's GPUs would refuse a whole program in which one kernel has sub-groups of 8. */
+enum { EVERY_SIZE = 2 * 64 - 1, INTEL_SIZES = 16 + 32 };
 
 typedef struct target_kind {
     const char *start, *letters; /* a name is the first, followed by some of the second, if any */
@@ -29,19 +33,19 @@ static const target_kind kinds[] = {
      "",
      GANTRY_FORMAT_CUDA,
      true,
-     {{&gantry_host_compiler, 32, ""},
-      {&gantry_host_compiler, 32, GANTRY_HOST_COMMON_FEATURES},
-      {&gantry_host_compiler, 64, ""}}},
-    {"sm_", "0123456789af", GANTRY_FORMAT_CUDA, true, {{&gantry_cuda_compiler, 32, NULL}}},
-    {"gfx9", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 64, NULL}}},
-    {"gfx1", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 32, NULL}}},
+     {{&gantry_host_compiler, 32, "", EVERY_SIZE},
+      {&gantry_host_compiler, 32, GANTRY_HOST_COMMON_FEATURES, EVERY_SIZE},
+      {&gantry_host_compiler, 64, "", 64}}},
+    {"sm_", "0123456789af", GANTRY_FORMAT_CUDA, true, {{&gantry_cuda_compiler, 32, NULL, 32}}},
+    {"gfx9", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 64, NULL, 64}}},
+    {"gfx1", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 32, NULL, 32}}},
     {"spirv",
      "",
      GANTRY_FORMAT_OPENCL,
      false,
-     {{&gantry_opencl_spirv_compiler, 1, NULL},
-      {&gantry_opencl_spirv_compiler, 32, NULL},
-      {&gantry_level_zero_spirv_compiler, 32, NULL}}},
+     {{&gantry_opencl_spirv_compiler, 1, NULL, 1},
+      {&gantry_opencl_spirv_compiler, 32, NULL, INTEL_SIZES},
+      {&gantry_level_zero_spirv_compiler, 32, NULL, INTEL_SIZES}}},
 };
 
 typedef struct target {
@@ -111,6 +115,7 @@ static gantry_status add_target(gantry_compile_request request, const target *ai
         if (way->compiler == &gantry_host_compiler && (!way->features || (*way->features && request.check))) continue;
         request.architecture = way->features ? way->features : *aim->kind->letters ? aim->name : NULL;
         request.sub_group_size = way->sub_group_size;
+        request.sub_group_sizes = way->sub_group_sizes;
         gantry_artifact artifact = {0};
         gantry_status status = gantry_build(way->compiler, &request, &artifact);
         if (status == GANTRY_OK) status = add_artifact(aim, way, &artifact, file, log);

@@ -35,7 +35,9 @@
 #define GANTRY_GROUP_SIZE_(d) ((uint)get_local_size(d))
 #define GANTRY_GROUP_ID_(d) ((uint)get_group_id(d))
 #define GANTRY_GROUP_COUNT_(d) ((uint)get_num_groups(d))
+#if !GANTRY_LANES_VARY_ || GANTRY_DEVICE_GROUP_ITEMS_ > 32 * GANTRY_SUB_GROUP_SIZE_
 #define GANTRY_MAX_SUB_GROUPS_ ((GANTRY_DEVICE_GROUP_ITEMS_ - 1) / GANTRY_SUB_GROUP_SIZE_ + 1)
+#endif
 
 #if __OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_device) && \
                                     defined(__opencl_c_atomic_order_acq_rel))
@@ -99,7 +101,8 @@ GANTRY_INLINE_ void gantry_yield(void) {}
 #define GANTRY_REGISTER_f64 "d"
 
 #if GANTRY_INTEL_
-#define GANTRY_SUB_GROUPS_ __attribute__((intel_reqd_sub_group_size(GANTRY_SUB_GROUP_SIZE_)))
+#define GANTRY_SUB_GROUPS_ \
+    __attribute__((intel_reqd_sub_group_size(GANTRY_ENTRY_LANES ? GANTRY_ENTRY_LANES : GANTRY_SUB_GROUP_SIZE_)))
 #else
 #define GANTRY_SUB_GROUPS_
 #endif
