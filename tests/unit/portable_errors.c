@@ -35,6 +35,7 @@ TEST(mistakes_of_c) {
                                               {"p = c;", "'const int *'"},
                                               {"p = n;", "'int'"},
                                               {"float *q = p;", "'float *'"},
+                                              {"const float *const *q = &c;", "'const float *const *'"},
                                               {"f(1, 2);", "takes 1 argument"},
                                               {"n(1);", "only a function"},
                                               {"n.a;", "no member"},
@@ -119,4 +120,8 @@ TEST(the_programs_own_names_win) {
         "int gantry_min(int a) { return a; } double sin(double a, double b) { return a; }\n"
         "GANTRY_KERNEL void k(gantry_item i, gantry_f32x4 v, bool b) { int abs = gantry_min(v.n) + sin(1, 2); }"));
     EXPECT_EQUAL(last.facts.kernels[0].argument_bytes, 8);
+}
+
+TEST(qualifiers_behind_a_second_pointer_may_differ) {
+    EXPECT_OK(read_body("int **a = 0; const int *const *b = a; n = a == &c || (n ? a : b);"));
 }

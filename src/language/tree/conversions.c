@@ -108,10 +108,12 @@ static bool is_null(const gantry_expression *value) {
            (gantry_type_is_integer(value->type) || gantry_type_points_to(value->type, GANTRY_SHAPE_VOID));
 }
 
-/* Integers of one size count as the same, as compilers only warn of those. */
+/* Compilers only warn of integers of one size, and of qualifiers behind a second pointer, so those count as the same.
+ */
 static bool targets_match(gantry_parser *parser, gantry_c_type a, gantry_c_type b) {
-    return gantry_type_has(a, GANTRY_SHAPE_VOID) || gantry_type_has(b, GANTRY_SHAPE_VOID) ||
-           gantry_types_match(parser->reader, a, b, false) ||
+    if (gantry_type_has(a, GANTRY_SHAPE_VOID) || gantry_type_has(b, GANTRY_SHAPE_VOID)) return true;
+    while (is_pointer(a) && is_pointer(b)) a = a.bare->target, b = b.bare->target;
+    return gantry_types_match(parser->reader, a, b, false) ||
            (gantry_type_is_integer(a) && gantry_type_is_integer(b) && a.bare->size == b.bare->size);
 }
 

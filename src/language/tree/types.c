@@ -111,10 +111,13 @@ const char *gantry_type_spell(gantry_c_type type, char text[static GANTRY_SPELLI
     *text = '\0';
     if (bare->shape == GANTRY_SHAPE_POINTER) {
         gantry_space space = bare->target.space;
+        const char *target = bare->depth < 8 ? GANTRY_SPELL(bare->target) : "...";
+        bool is_nested = gantry_type_has(bare->target, GANTRY_SHAPE_POINTER);
+        add(text, is_nested ? target : "");
         add(text, space == GANTRY_SPACE_GLOBAL ? "GANTRY_GLOBAL " : space == GANTRY_SPACE_LOCAL ? "GANTRY_LOCAL " : "");
         add(text, bare->target.qualifiers & GANTRY_CONST ? "const " : "");
-        add(text, bare->depth < 8 ? GANTRY_SPELL(bare->target) : "...");
-        add(text, gantry_type_has(bare->target, GANTRY_SHAPE_POINTER) ? "*" : " *");
+        add(text, is_nested ? "" : target);
+        add(text, is_nested ? "*" : " *");
     } else if (bare->shape == GANTRY_SHAPE_ARRAY) {
         gantry_type_spell(gantry_type_element(type), text);
         for (; bare->shape == GANTRY_SHAPE_ARRAY; bare = bare->target.bare) {
