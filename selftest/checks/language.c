@@ -39,9 +39,18 @@ static void maths_takes_mixed_types(void) {
         if (seen[i] != expected[i]) FAIL("result %zu is %g, not %g", i, seen[i], expected[i]);
 }
 
+static void static_variables_have_their_first_values(void) {
+    const int32_t expected[] = {22, 5, -2, 77, 3, 9};
+    int32_t *results = check_zeros(sizeof expected);
+    RUN(check_load_kernel("language.c", "first_values"), GANTRY_RANGE(1), GANTRY_ARGS(results));
+    const int32_t *seen = check_read(results, sizeof expected);
+    for (size_t i = 0; i < COUNT_OF(expected); i++) EXPECT_EQUAL(seen[i], expected[i]);
+}
+
 const check_entry conformance_language_checks[] = {
     CHECK(language, names_are_the_users),
     CHECK(language, pointers_are_followed),
     CHECK(language, maths_takes_mixed_types),
+    CHECK(language, static_variables_have_their_first_values),
     {0},
 };

@@ -45,3 +45,23 @@ GANTRY_KERNEL void mixed_maths(gantry_item item, int32_t n, float x, double y, G
     RECORD(fmax(x, n))
     RECORD(fmin(x, y)) RECORD(fabsf(y)) RECORD(ldexp(x, n)) RECORD(lround(x)) RECORD(frexp(y, &exponent))
 }
+
+/* NVIDIA's compiler refuses these initializers as they stand. */
+int32_t cube[3][5][5], *within = &cube[0][4][2];
+void *bytes = (char *)cube + 5;
+union {
+    int32_t narrow : 2;
+    uint32_t wide : 19;
+    struct {
+        int32_t low : 3, high : 9;
+    } both;
+} fields[] = {{-2}, {.wide = 77}, {.both = {3, 9}}};
+
+GANTRY_KERNEL void first_values(gantry_item item, GANTRY_GLOBAL int32_t *results) {
+    results[0] = within - cube[0][0];
+    results[1] = (char *)bytes - (char *)cube;
+    results[2] = fields[0].narrow;
+    results[3] = fields[1].wide;
+    results[4] = fields[2].both.low;
+    results[5] = fields[2].both.high;
+}

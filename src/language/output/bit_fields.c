@@ -22,7 +22,7 @@ static run find_run(const gantry_bare_type *record, const gantry_member *first) 
 void gantry_write_bits_member(gantry_writer *writer, const gantry_bare_type *record, const gantry_member *member) {
     run bytes = find_run(record, member);
     if (bytes.end > bytes.start)
-        GANTRY_WRITE(writer, " uchar %s[%" PRIu64 "];", GANTRY_OUTPUT_NAME(NULL, member->number),
+        GANTRY_WRITE(writer, " unsigned char %s[%" PRIu64 "];", GANTRY_OUTPUT_NAME(NULL, member->number),
                      bytes.end - bytes.start);
 }
 

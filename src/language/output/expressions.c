@@ -19,7 +19,7 @@ static void write_operand(gantry_writer *writer, const gantry_expression *whole,
 
 /* In hexadecimal, which is exact, and the same in every locale. */
 static void write_real(gantry_writer *writer, double real, bool is_float) {
-    int exponent;
+    int exponent = 0;
     uint64_t digits = isfinite(real) ? (uint64_t)ldexp(frexp(signbit(real) ? -real : real, &exponent), 53) : 0;
     gantry_write(writer, signbit(real) && !isnan(real) ? "(-" : "(");
     if (!isfinite(real)) {
@@ -67,7 +67,7 @@ void gantry_write_object(gantry_writer *writer, const gantry_symbol *variable) {
 static void write_designated(gantry_writer *writer, const gantry_expression *whole) {
     for (uint32_t i = 0; i < whole->count; i++) {
         const gantry_member *member = gantry_aggregate_member(whole, i);
-        if (gantry_writer_spells_out(writer, member)) {
+        if (gantry_writer_has_bytes(writer, whole->type.bare, member)) {
             gantry_write_bits_initializer(writer, whole, member, true);
         } else if (whole->operands[i] && !member->name) {
             write_designated(writer, whole->operands[i]);
@@ -81,11 +81,27 @@ static void write_designated(gantry_writer *writer, const gantry_expression *who
     }
 }
 
+/* NVIDIA's compiler takes many constant addresses, such as &a[0][4] of a[3][5], for ones that it must compute. It takes
+ * all that have this form. Returns false for any other value. */
+static bool write_static_address(gantry_writer *writer, const gantry_expression *value) {
+    gantry_symbol *base;
+    uint64_t offset;
+    if (writer->function || writer->dialect->has_address_spaces || !gantry_constant_address(value, &base, &offset) ||
+        !base || !offset || offset > base->type.bare->size)
+        return false;
+    write_cast(writer, value->type);
+    gantry_write(writer, "(void *)((char *)(void *)&");
+    gantry_write_object(writer, base);
+    GANTRY_WRITE(writer, " + %" PRIu64 ")", offset);
+    return true;
+}
+
 void gantry_write_initializer(gantry_writer *writer, gantry_c_type type, const gantry_expression *value,
                               bool is_index) {
     const gantry_bare_type *bare = type.bare;
     if (value && value->kind != GANTRY_EXPRESSION_AGGREGATE) {
-        gantry_write_expression(writer, value, GANTRY_BINDS_ASSIGNMENT, is_index);
+        if (!write_static_address(writer, value))
+            gantry_write_expression(writer, value, GANTRY_BINDS_ASSIGNMENT, is_index);
     } else if (!value || !value->count) {
         gantry_write(writer, bare->shape < GANTRY_SHAPE_ARRAY ? "0" : "GANTRY_ZEROS_");
     } else if (gantry_type_is_record(type, GANTRY_RECORD_UNION) && value->member != bare->members) {
@@ -96,8 +112,9 @@ void gantry_write_initializer(gantry_writer *writer, gantry_c_type type, const g
         gantry_write(writer, "{");
         for (uint32_t i = 0; i < value->count; i++) {
             const gantry_member *member = gantry_aggregate_member(value, i);
-            if (gantry_writer_spells_out(writer, member)) gantry_write_bits_initializer(writer, value, member, false);
-            if (gantry_writer_spells_out(writer, member) || (member && member->is_bit_field && !member->name)) continue;
+            bool has_bytes = gantry_writer_has_bytes(writer, bare, member);
+            if (has_bytes) gantry_write_bits_initializer(writer, value, member, false);
+            if (has_bytes || (member && member->is_bit_field && !member->name)) continue;
             gantry_write_initializer(writer, member ? member->type : bare->target, value->operands[i], false);
             gantry_write(writer, ", ");
         }

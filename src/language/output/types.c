@@ -117,10 +117,8 @@ static void write_members(gantry_writer *writer, const gantry_bare_type *record,
     GANTRY_WRITE(writer, " %s {%s", name, record->member_count ? "" : " char gantry_nothing;");
     for (uint32_t index = 0; index < record->member_count; index++) {
         const gantry_member *member = &record->members[index];
-        if (gantry_writer_spells_out(writer, member)) {
-            gantry_write_bits_member(writer, record, member);
-            continue;
-        }
+        if (gantry_writer_has_bytes(writer, record, member)) gantry_write_bits_member(writer, record, member);
+        if (gantry_writer_spells_out(writer, member)) continue;
         if (member->name || member->is_bit_field)
             GANTRY_WRITE(writer, " %s%s ", gantry_qualifiers_spell(member->type.qualifiers & GANTRY_VOLATILE),
                          gantry_writer_name_type(writer, member->type));

@@ -91,7 +91,14 @@ static inline bool gantry_writer_spells_out(const gantry_writer *writer, const g
     return member && member->is_bit_field && writer->dialect->has_address_spaces;
 }
 
-/* Call these two for each such member. They write for a whole run at its first. */
+/* NVIDIA's compiler can't initialize a union's bit-field, so everywhere one has bytes that stand in for that. */
+static inline bool gantry_writer_has_bytes(const gantry_writer *writer, const gantry_bare_type *record,
+                                           const gantry_member *member) {
+    return member && member->is_bit_field &&
+           (writer->dialect->has_address_spaces || record->record == GANTRY_RECORD_UNION);
+}
+
+/* Call these two for each member that has bytes. They write for a whole run at its first. */
 void gantry_write_bits_member(gantry_writer *writer, const gantry_bare_type *record, const gantry_member *member);
 void gantry_write_bits_initializer(gantry_writer *writer, const gantry_expression *whole, const gantry_member *first,
                                    bool is_designated);
