@@ -11,6 +11,7 @@ gantry_tests(cost 25 "^drivers\\.level_zero\\.intel_launches\\.")
 gantry_tests(cost 15 "^conformance\\.(cpu:mi300x|nvidia_opencl|pocl|pocl-7)$" "^install\\.(fetch_content|pip_git)$"
   "^nvcc\\.checks$" "^drivers\\.cuda\\.nvrtc$" "^faults\\.cpu\\..*_in_compiling_" "^python\\.gpu\\.")
 gantry_tests(cost 5 "^conformance\\.cpu:b60$" "^drivers\\.(hip\\.hiprtc_|opencl\\.intel$)" "^faults\\.input$"
+  "^random\\."
   "^cli\\.cuda_source$" "^drivers\\.level_zero\\.intel_queries\\." "^python\\.frameworks$" "^environment\\." "\\.bundles$")
 
 # What these need takes long to build.
@@ -21,7 +22,7 @@ gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manua
   "^drivers\\.hip\\.atomics$")
 # These ask whether a vendor's compiler takes every kernel. Gantry's part is as in the tests beside them.
 gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.(gfx|hiprtc_5$)"
-  "^drivers\\.level_zero\\.intel_launches\\.")
+  "^drivers\\.level_zero\\.intel_launches\\." "^random\\.(nvrtc|pocl)$")
 
 # These are long even with a warm cache, and check the same in either build, so .ci/run runs them only when sanitized.
 gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
