@@ -143,6 +143,11 @@ typedef struct gantry_group_item {
     /* Replaces each of an item's `count` private values with its sum over the launch. On a GPU, up to four cost about \
      * as much as one. `count` is positive and the same for every item. */ \
     EACH(void, gantry_grid_reduce_add_each##S, (gantry_group_item item, T *values, uint32_t count), GRID_REDUCTION) \
+    /* In a range kernel: when the launch is done, `*pointer`, in global memory, has been combined with every value. \
+     * The result is the same from run to run. For a sum of floats, every item must give the same pointer. */ \
+    EACH(void, gantry_reduce_add##S, (gantry_item item, T *pointer, T value), RANGE_REDUCTION) \
+    EACH(void, gantry_reduce_min##S, (gantry_item item, T *pointer, T value), RANGE_REDUCTION) \
+    EACH(void, gantry_reduce_max##S, (gantry_item item, T *pointer, T value), RANGE_REDUCTION) \
     /* Atomics work on global memory and on scratch, in either kind of kernel, and return the old value. A load \
      * acquires and a store releases; the others order nothing but their own location. */ \
     EACH(T, gantry_atomic_load##S, (const T *pointer), ATOMICS) \

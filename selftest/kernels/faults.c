@@ -25,6 +25,10 @@ GANTRY_KERNEL void off_by_one(gantry_item item, uint32_t count, GANTRY_GLOBAL co
     if (item.id[0] <= count) y[item.id[0]] = x[0]; /* fault */
 }
 
+GANTRY_KERNEL void reduce_to_word(gantry_item item, GANTRY_GLOBAL uint32_t *data, int32_t index) {
+    if (item.id[0] == 700) gantry_reduce_add(item, data + index, 1); /* fault */
+}
+
 GANTRY_KERNEL void write_word(gantry_group_item item, GANTRY_GLOBAL uint32_t *data, int32_t index) {
     if (is_chosen(item)) data[index] = 1; /* fault */
 }

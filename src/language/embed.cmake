@@ -3,13 +3,14 @@ embed(launch_header_h ../model/launch_header.h)
 embed(scratch_zones ../model/findings.h library/scratch_zones.h)
 
 embed(library library/numbers.h library/conversions.h library/maths.h
-      library/sub_groups.h library/groups.h library/scans.h library/grid.h library/grid_reduction.h)
+      library/sub_groups.h library/groups.h library/scans.h library/grid.h library/grid_reduction.h
+      library/accumulators.h library/range_reduction.h)
 embed(serial_library library/serial.h)
-set(gpu library/primitives.h library/items.h)
+set(gpu library/primitives.h library/items.h library/sweeps.h)
 
 set(cpu dialects/cpu)
 embed(cpu_prelude ${cpu}/abi.h ${cpu}/basics.h library/primitives.h ${cpu}/rows.h)
-embed(cpu_primitives ${cpu}/primitives.h ${cpu}/numbers.h)
+embed(cpu_primitives ${cpu}/primitives.h ${cpu}/numbers.h ${cpu}/reductions.h)
 embed(cpu_entry ${cpu}/entry.h)
 
 # HIP has mixed maths of its own, which Gantry's hide by standing in the user's namespace.

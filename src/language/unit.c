@@ -31,6 +31,8 @@ static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, 
     DEFINE_BIT(GANTRY_USES_PRIVATE_MEMORY);
     DEFINE_BIT(GANTRY_USES_SEVERAL_STORES);
     DEFINE_BIT(GANTRY_USES_STORAGE);
+    DEFINE_BIT(GANTRY_USES_RANGE_REDUCTION);
+    DEFINE_BIT(GANTRY_USES_ORDERED_SUM);
 #undef DEFINE_BIT
 }
 

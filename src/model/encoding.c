@@ -60,6 +60,7 @@ static const member kernel_members[] = {
     FLAG(room.has_unsized_private), FLAG(has_own_barrier), NUMBER(bound_group_items), NUMBER(driver_group_items),
     NUMBER(max_cluster_groups), THREE(required_group_size), THREE(required_cluster_size), FLAG(needs_cluster),
     UP_TO(GANTRY_MAX_STATIC_LOCAL_BYTES, local_variable_bytes), NUMBER(required_sub_group_size),
+    UP_TO(GANTRY_MAX_RANGE_REDUCTIONS, reduction_count),
     {0}};
 #undef RECORD
 

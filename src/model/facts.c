@@ -11,6 +11,7 @@ void gantry_kernel_facts_find_scratch(gantry_kernel_facts *facts) {
 }
 
 uint32_t gantry_collectives_local_bytes(uint32_t uses) {
-    return (uses & GANTRY_USES_GROUP_REDUCTION ? GANTRY_GROUP_REDUCTION_LOCAL_BYTES : 0) +
-           (uses & GANTRY_USES_GRID_REDUCTION ? GANTRY_GRID_REDUCTION_LOCAL_BYTES : 0);
+    uint32_t bytes = uses & GANTRY_USES_GRID_REDUCTION ? GANTRY_GRID_REDUCTION_LOCAL_BYTES : 0;
+    if (uses & (GANTRY_USES_GROUP_REDUCTION | GANTRY_USES_RANGE_REDUCTION)) bytes += GANTRY_GROUP_REDUCTION_LOCAL_BYTES;
+    return bytes;
 }

@@ -13,6 +13,9 @@ enum { GANTRY_MAX_SOURCE_BYTES = 64 << 20, GANTRY_MAX_BINARY_BYTES = 1 << 30, GA
 /* For a portable kernel on any device, with its collectives'. It is CUDA's limit. */
 enum { GANTRY_MAX_STATIC_LOCAL_BYTES = 48 << 10 };
 
+/* In one range kernel. Each has a bit in a word, and a word beside one of the grid state's shards. */
+enum { GANTRY_MAX_RANGE_REDUCTIONS = 32 };
+
 static inline gantry_fact gantry_fact_of(bool is_certain, bool is_possible) {
     return is_certain ? GANTRY_FACT_YES : is_possible ? GANTRY_FACT_UNKNOWN : GANTRY_FACT_NO;
 }
@@ -53,6 +56,8 @@ enum {
     GANTRY_USES_OWN_BARRIER = 1 << 9, /* gantry_group_barrier itself */
     GANTRY_USES_LOCAL_VARIABLES = 1 << 10,
     GANTRY_USES_STORAGE = 1 << 11, /* a static variable that model/storage.h would hold */
+    GANTRY_USES_RANGE_REDUCTION = 1 << 20,
+    GANTRY_USES_ORDERED_SUM = 1 << 21, /* one of those that adds floats, so that its order shows */
     /* These three are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
     GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item can write through a pointer more than once */
@@ -109,8 +114,9 @@ typedef struct gantry_kernel_facts {
     uint32_t parameter_count;
     uint32_t argument_bytes; /* the end of the last parameter */
     gantry_fact uses_scratch, uses_grid_barrier;
-    bool has_device_barrier; /* its grid barrier is SPIR-V's own, which the driver must carry out */
-    uint32_t uses;           /* GANTRY_USES_*, for portable kernels */
+    bool has_device_barrier;  /* its grid barrier is SPIR-V's own, which the driver must carry out */
+    uint32_t uses;            /* GANTRY_USES_*, for portable kernels */
+    uint32_t reduction_count; /* of a range kernel, counting each path of calls to one */
     gantry_kernel_traits traits;
     gantry_grid_fact grid;
 

@@ -16,6 +16,7 @@ enum {
     /* The grid state is the counter, the shards and the flags, then two batches for each group. */
     GANTRY_GRID_STATE_FIXED_BYTES = (1 + 2 * GANTRY_BARRIER_SHARDS) * GANTRY_BARRIER_STRIDE,
     GANTRY_GRID_STATE_GROUP_BYTES = 2 * GANTRY_REDUCTION_BATCH * 8,
+    GANTRY_GRID_STATE_SUM_BYTES = 8, /* of that room, for each of a range kernel's reductions in each group */
     /* Static local memory: two partial results, or two batches, for each of up to 32 sub-groups. */
     GANTRY_GROUP_REDUCTION_LOCAL_BYTES = 2 * 32 * 8,
     GANTRY_GRID_REDUCTION_LOCAL_BYTES = GANTRY_REDUCTION_BATCH * GANTRY_GROUP_REDUCTION_LOCAL_BYTES

@@ -27,15 +27,21 @@ gantry_launch_shape gantry_shape_of(const gantry_plan *plan) {
     return (gantry_launch_shape){{size[0], size[1], size[2]}, (uint32_t)gantry_volume_32(plan->items_per_thread)};
 }
 
+gantry_launch_shape gantry_tunable_shape_of(const gantry_kernel_facts *facts, const gantry_plan *plan) {
+    gantry_launch_shape shape = gantry_shape_of(plan);
+    if (facts->reduction_count) shape.items_per_thread = 1;
+    return shape;
+}
+
 static bool is_worth_timing(const listing *list, const gantry_launch_shape *shape) {
     gantry_tuned_shape tuned = {gantry_size_class_of(list->request.size), *shape};
     gantry_plan_context context = list->context;
     context.tuned = &tuned;
     gantry_launch_plan plan;
     if (gantry_plan_make(&context, list->launch, GANTRY_GOAL_LAUNCH, &plan) != GANTRY_OK) return false;
-    for (int d = 0; d < 3; d++)
+    for (int d = 0; d < 3 && shape->items_per_thread > 1; d++)
         if (plan.shape.items_per_thread[d] / 2 >= plan.shape.groups[d]) return false; /* half as many cover it */
-    gantry_launch_shape planned = gantry_shape_of(&plan.shape);
+    gantry_launch_shape planned = gantry_tunable_shape_of(context.facts, &plan.shape);
     return memcmp(&planned, shape, sizeof planned) == 0;
 }
 
@@ -86,7 +92,7 @@ gantry_status gantry_candidates_list(const gantry_plan_context *context, const g
     gantry_launch_plan untuned;
     GANTRY_TRY(gantry_plan_make(&list.context, launch, GANTRY_GOAL_LAUNCH, &untuned));
     GANTRY_TRY(gantry_request_read(&list.context, launch, &list.request));
-    candidates->shapes[0] = gantry_shape_of(&untuned.shape);
+    candidates->shapes[0] = gantry_tunable_shape_of(context->facts, &untuned.shape);
     candidates->count = 1;
     if (list.request.kind != GANTRY_EXTENT_RANGE || list.request.empty) return GANTRY_OK;
 

@@ -23,4 +23,7 @@ double gantry_candidates_distance(const gantry_launch_shape *a, const gantry_lau
 /* The shape that a plan has. */
 gantry_launch_shape gantry_shape_of(const gantry_plan *plan);
 
+/* The part of that which can be tuned. In a kernel with range reductions, the items per thread follow from the rest. */
+gantry_launch_shape gantry_tunable_shape_of(const gantry_kernel_facts *facts, const gantry_plan *plan);
+
 #endif

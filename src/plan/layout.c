@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "plan/group_limits.h"
 #include "plan/preference.h"
+#include "plan/sweep.h"
 
 /* Parameters of more than this need a later PTX than a kernel may be written in. */
 enum { MAX_VARIANT_ARGUMENT_BYTES = 4096 };
@@ -118,8 +119,9 @@ static void fill_header(const gantry_request *request, gantry_launch_plan *plan)
     header->barrier_method = gantry_prefer_barrier_method(gantry_volume(shape->groups));
 }
 
-gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
-                                 gantry_launch_plan *plan) {
+/* Gives each of the launch's groups, or each run of them, a hardware group. */
+static gantry_status cover(const gantry_plan_context *context, const gantry_request *request, gantry_launch_plan *plan,
+                           bool *direct) {
     const gantry_kernel_facts *facts = context->facts;
     gantry_plan *shape = &plan->shape;
     bool ranged = facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops;
@@ -128,17 +130,30 @@ gantry_status gantry_layout_make(const gantry_plan_context *context, const gantr
 
     bool narrow = ranged && ids_are_narrow(request, shape);
     bool moved = gantry_layout_offsets_in_groups(context) && gantry_request_has_offset(request);
-    bool direct = !moved && narrow == ranged && fits_one_launch(context->limits, shape);
-    if (!direct) GANTRY_TRY(check_foldable(context, request, shape));
+    *direct = !moved && narrow == ranged && fits_one_launch(context->limits, shape);
+    if (!*direct) GANTRY_TRY(check_foldable(context, request, shape));
 
-    if (!direct) coarsen(plan, 0);
+    if (!*direct) coarsen(plan, 0);
     plan->entry = plan->header.items_per_thread == 1 ? GANTRY_ENTRY_DIRECT
                   : line                             ? GANTRY_ENTRY_LINE
                                                      : GANTRY_ENTRY_ROWS;
+    shape->index_bits = (*direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
+    return GANTRY_OK;
+}
+
+gantry_status gantry_layout_make(const gantry_plan_context *context, const gantry_request *request,
+                                 gantry_launch_plan *plan) {
+    const gantry_kernel_facts *facts = context->facts;
+    gantry_plan *shape = &plan->shape;
+    bool direct = true;
+    if (facts->reduction_count) plan->block_items = gantry_sweep_block_items(shape);
+    GANTRY_TRY(facts->reduction_count && !context->limits->runs_loops
+                   ? gantry_sweep_lay_out(context, request, is_line(request, shape), plan)
+                   : cover(context, request, plan, &direct));
     plan->overlaps = context->limits->overlaps_launches && facts->traits.awaits_predecessor && !request->cooperative &&
                      !facts->traits.reads_early;
-    plan->needs_grid_state = request->cooperative && (facts->uses & GANTRY_USES_GRID_BARRIER);
-    shape->index_bits = (direct && narrow) || facts->kind == GANTRY_KERNEL_NATIVE ? 32 : 64;
+    plan->needs_grid_state =
+        (request->cooperative && facts->uses & GANTRY_USES_GRID_BARRIER) || facts->uses & GANTRY_USES_ORDERED_SUM;
     shape->passes = 1;
     fill_header(request, plan);
     plan->header.admits_successor = gantry_prefer_early_successor(context, gantry_volume(shape->hardware_groups));

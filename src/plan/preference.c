@@ -11,6 +11,8 @@ enum {
     STREAMING_GROUP_ITEMS = 128,
     /* A short kernel that is over in one wave spends much of its time starting groups. */
     BRIEF_GROUP_ITEMS = 512,
+    /* Each group of a range reduction ends with an atomic, and leaves a sum for the last to read. */
+    REDUCING_GROUP_ITEMS = 512,
     /* A CPU switches between a group's items at each barrier, and their stacks should stay in its cache. */
     CPU_GROUP_ITEMS = 64,
 
@@ -33,10 +35,11 @@ enum {
     MIN_TREE_BARRIER_GROUPS = 900
 };
 
-/* Residency and clusters are counted in the launch's own groups, so those must be the hardware's too. */
+/* Residency and clusters are counted in the launch's own groups, so those must be the hardware's too. A kernel
+ * with reductions has a rule of its own, in sweep.h. */
 bool gantry_shape_can_coarsen(const gantry_plan_context *context, const gantry_request *request) {
     return context->facts->kind == GANTRY_KERNEL_RANGE && !context->limits->runs_loops && !request->cooperative &&
-           !request->clustered;
+           !request->clustered && !context->facts->reduction_count;
 }
 
 static bool is_light(const gantry_kernel_traits *traits) {
@@ -104,7 +107,8 @@ gantry_preference gantry_prefer_group(const gantry_plan_context *context, const 
     if (!has_independent_items(context, request)) return best;
     best.width = width_for_accesses(&facts->traits, lanes);
 
-    if (!is_light(&facts->traits)) {
+    if (facts->reduction_count) best.group_items = REDUCING_GROUP_ITEMS;
+    if (facts->reduction_count || !is_light(&facts->traits)) {
         while (best.group_items > lanes && gantry_volume(request->size) / best.group_items < context->compute_units)
             best.group_items /= 2;
         return best;

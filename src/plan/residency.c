@@ -102,7 +102,8 @@ void gantry_residency_merge_entries(const gantry_kernel_facts entries[], gantry_
     facts->registers = facts->scalar_registers = facts->driver_group_items = facts->sub_group_size = 0;
     facts->static_local_bytes = 0;
     facts->keeps_to_part = entries[GANTRY_ENTRY_DIRECT].keeps_to_part;
-    if (facts->kind != GANTRY_KERNEL_NATIVE) facts->barriers = (facts->uses & GANTRY_USES_GROUP_BARRIER) != 0;
+    if (facts->kind != GANTRY_KERNEL_NATIVE)
+        facts->barriers = (facts->uses & (GANTRY_USES_GROUP_BARRIER | GANTRY_USES_RANGE_REDUCTION)) != 0;
     for (gantry_entry entry = 0; entry < gantry_entry_count(facts->kind); entry++) {
         const gantry_kernel_facts *found = &entries[entry];
         facts->static_local_bytes = gantry_max(facts->static_local_bytes, found->static_local_bytes);

@@ -56,7 +56,7 @@ static gantry_kernel *reuse(const gantry_planning *asked, const gantry_tuning_re
     bool plans = apply(asked, build ? build : asked->kernel, *shape, &tuned) == GANTRY_OK &&
                  gantry_plan_launch(asked->queue, tuned, &asked->launch, &plan) == GANTRY_OK;
     gantry_kernel_release(build);
-    gantry_launch_shape planned = gantry_shape_of(&plan);
+    gantry_launch_shape planned = gantry_tunable_shape_of(&asked->kernel->facts, &plan);
     if (plans && memcmp(&planned, shape, sizeof planned) == 0) return tuned;
     gantry_kernel_release(tuned);
     return NULL;

@@ -27,7 +27,7 @@ TEST(no_member_of_the_facts_is_left_out) {
     written.facts.kernels = &kernel;
     written.facts.variables = &variable;
     written.facts.variable_count = parameter.field_count = kernel.parameter_count = written.facts.kernel_count = 1;
-    kernel.local_variable_bytes = kernel.sub_group_size = kernel.scratch_parameter = 1;
+    kernel.reduction_count = kernel.local_variable_bytes = kernel.sub_group_size = kernel.scratch_parameter = 1;
     kernel.argument_bytes = UINT32_MAX;
     kernel.kind = GANTRY_KERNEL_GROUP;
     kernel.grid = GANTRY_GRID_MOVES;

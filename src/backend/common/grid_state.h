@@ -1,4 +1,4 @@
-/* The device memory in which portable kernels' grid barriers and reductions work.
+/* The device memory in which portable kernels' grid barriers, grid reductions and range kernels' sums work.
  *
  * No two launches that can run together may share it. A queue's launches run in order, so they share one, which the
  * queue borrows from its device. The device frees none until it closes, as a free would wait for all of its queues. */

@@ -59,6 +59,7 @@ gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function
     launch.grid.scratch_bytes = (uint32_t)plan->shape.scratch_bytes + function->shared_bytes;
     launch.grid.kernel = function->kernel;
     launch.grid.cooperative = plan->cooperative;
+    launch.block_items = plan->block_items;
     return launch;
 }
 
@@ -69,9 +70,22 @@ static launch_method choose_method(const gantry_cpu_launch *launch) {
     return entry->run_loop ? GROUP_LOOP : GROUP_BY_GROUP;
 }
 
+static uint64_t count_blocks(const gantry_cpu_launch *launch) {
+    return gantry_divide_up(gantry_volume(launch->grid.size), launch->block_items);
+}
+
+/* A block of a range kernel's items has its reductions' partials where a group has its scratch. */
+static workspace_layout lay_out_blocks(const gantry_cpu_launch *launch) {
+    if (!launch->block_items) return (workspace_layout){0};
+    uint64_t stride = launch->function.facts->reduction_count * sizeof(gantry_cpu_partial);
+    return (workspace_layout){.scratch_stride = stride,
+                              .scratch = GANTRY_CPU_GUARD_BYTES,
+                              .bytes = GANTRY_CPU_GUARD_BYTES + count_blocks(launch) * stride};
+}
+
 static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t threads) {
     launch_method method = choose_method(launch);
-    if (method == RANGE_LOOP) return (workspace_layout){0};
+    if (method == RANGE_LOOP) return lay_out_blocks(launch);
     uint64_t slots = method == ALL_GROUPS ? gantry_volume(launch->grid.group_count) : threads;
     uint64_t fibers = method == GROUP_LOOP ? 0 : gantry_volume_32(launch->grid.group_size);
 
@@ -204,7 +218,7 @@ static void run_part(void *context) {
     const loop_part *part = context;
     const gantry_cpu_launch *launch = part->execution->launch;
     if (launch->watcher)
-        launch->watcher->run_range(launch->watcher, part->first, part->count);
+        launch->watcher->run_range(launch->watcher, part->scratch, part->first, part->count);
     else
         launch->function.entry->run_loop(&launch->grid, part->execution->arguments, part->scratch, part->first,
                                          part->count);
@@ -215,6 +229,33 @@ static void run_loop(void *context, uint32_t thread, uint64_t first, uint64_t co
     loop_part part = {execution, execution->layout.bytes ? get_scratch(execution, thread) : NULL, first, count};
     gantry_cpu_trap trap;
     if (!has_failed(execution) && !gantry_cpu_trap_run(run_part, &part, &trap))
+        fail(execution, GANTRY_REASON_KERNEL_FAULT, NULL, trap.what);
+}
+
+static void run_blocks(void *context, uint32_t thread, uint64_t first, uint64_t count) {
+    (void)thread;
+    launch_execution *execution = context;
+    uint64_t size = execution->launch->block_items, items = gantry_volume(execution->launch->grid.size);
+    for (uint64_t block = first; block < first + count && !has_failed(execution); block++) {
+        loop_part part = {execution, get_scratch(execution, block), block * size,
+                          gantry_min(size, items - block * size)};
+        gantry_cpu_trap trap;
+        memset(part.scratch, 0, execution->layout.scratch_stride);
+        if (!gantry_cpu_trap_run(run_part, &part, &trap)) fail(execution, GANTRY_REASON_KERNEL_FAULT, NULL, trap.what);
+    }
+}
+
+static void settle_blocks(void *context) {
+    const launch_execution *execution = context;
+    execution->launch->function.entry->settle(get_scratch(execution, 0), count_blocks(execution->launch));
+}
+
+static void reduce_range(launch_execution *execution) {
+    const gantry_cpu_launch *launch = execution->launch;
+    gantry_cpu_team_split(execution->team, &(gantry_cpu_loop){run_blocks, execution, count_blocks(launch),
+                                                              (uintptr_t)launch->function.facts + launch->block_items});
+    gantry_cpu_trap trap;
+    if (!has_failed(execution) && !gantry_cpu_trap_run(settle_blocks, execution, &trap))
         fail(execution, GANTRY_REASON_KERNEL_FAULT, NULL, trap.what);
 }
 
@@ -301,7 +342,9 @@ static void run_member(void *context, uint32_t rank, uint32_t members) {
 static void execute(launch_execution *execution, uint32_t threads) {
     const gantry_cpu_launch *launch = execution->launch;
     launch_method method = choose_method(launch);
-    if (method == ALL_GROUPS) {
+    if (launch->block_items) {
+        reduce_range(execution);
+    } else if (method == ALL_GROUPS) {
         uint64_t useful = gantry_divide_up(gantry_volume(launch->grid.size), ITEMS_PER_MEMBER);
         uint64_t members = gantry_min(gantry_min(useful, execution->group_count), threads);
         gantry_cpu_team_gather(execution->team, (uint32_t)members, run_member, execution);

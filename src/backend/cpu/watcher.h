@@ -15,8 +15,9 @@ struct gantry_cpu_watcher {
                   uint64_t stack_stride);
     void (*end)(gantry_cpu_watcher *watcher);
     void (*start_group)(gantry_cpu_watcher *watcher, void *watch, gantry_cpu_group *group);
-    void (*run_group)(void *watch);                                                 /* as gantry_cpu_group_run */
-    void (*run_range)(gantry_cpu_watcher *watcher, uint64_t first, uint64_t count); /* as a range kernel's run_loop */
+    void (*run_group)(void *watch); /* as gantry_cpu_group_run */
+    /* As a range kernel's run_loop. */
+    void (*run_range)(gantry_cpu_watcher *watcher, void *partials, uint64_t first, uint64_t count);
 };
 
 /* As queue_launch. The watcher, if there is one, lasts until the launch is complete. */

@@ -163,6 +163,7 @@ gantry_status gantry_hip_device_open(uint32_t index, void **device) {
     gantry_hip_device *opened = gantry_heap_allocate(1, sizeof *opened);
     if (!opened) return GANTRY_FAIL_MEMORY();
     *opened = described;
+    opened->capture_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     gantry_grid_states_begin(&opened->grid_states, &gantry_hip_backend, opened, &opened->facts.limits);
     *device = opened;
     return GANTRY_OK;

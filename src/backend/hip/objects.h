@@ -14,13 +14,16 @@ typedef struct gantry_hip_device {
     int index;
     gantry_device_facts facts;
     gantry_grid_states grid_states;
+    pthread_mutex_t capture_lock; /* guards each queue's `captured_grid_state` and `capture_id` */
 } gantry_hip_device;
 
 typedef struct gantry_hip_queue {
     gantry_hip_device *device;
     hipStream_t stream, native; /* the second as the caller gave it */
     bool owns_stream;
-    gantry_grid_state *grid_state;
+    gantry_grid_state *grid_state;          /* for launches that run now */
+    gantry_grid_state *captured_grid_state; /* for those in the latest capture */
+    unsigned long long capture_id;
 } gantry_hip_queue;
 
 typedef struct gantry_hip_function {

@@ -87,9 +87,9 @@ static ze_result_t take_turn(gantry_level_zero_queue *queue) {
 gantry_status gantry_level_zero_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
                                              const gantry_arg *args) {
     gantry_level_zero_queue *self = queue;
-    if (!plan->cooperative) return gantry_level_zero_check(launch(self, function, plan, args), "launch");
     if (plan->needs_grid_state)
         GANTRY_TRY(gantry_grid_state_borrow(&self->device->grid_states, self, &self->grid_state));
+    if (!plan->cooperative) return gantry_level_zero_check(launch(self, function, plan, args), "launch");
     pthread_mutex_lock(&self->device->lock);
     ze_result_t result = take_turn(self);
     if (!result) result = launch(self, function, plan, args);

@@ -135,7 +135,6 @@ static gantry_status launch(const gantry_opencl_queue *queue, gantry_opencl_func
 static gantry_status launch_in_turn(gantry_opencl_queue *queue, gantry_opencl_function *function,
                                     const gantry_launch_plan *plan, const gantry_arg *args) {
     gantry_opencl_device *device = queue->device;
-    if (plan->needs_grid_state) GANTRY_TRY(gantry_grid_state_borrow(&device->grid_states, queue, &queue->grid_state));
     cl_event done = NULL;
     GANTRY_TRY(launch(queue, function, plan, args, &device->last_cooperative, &done));
     GANTRY_OPENCL_RELEASE(clReleaseEvent, device->last_cooperative);
@@ -145,8 +144,10 @@ static gantry_status launch_in_turn(gantry_opencl_queue *queue, gantry_opencl_fu
 
 gantry_status gantry_opencl_queue_launch(void *queue, void *function, const gantry_launch_plan *plan,
                                          const gantry_arg *args) {
+    gantry_opencl_queue *self = queue;
+    gantry_opencl_device *device = self->device;
+    if (plan->needs_grid_state) GANTRY_TRY(gantry_grid_state_borrow(&device->grid_states, self, &self->grid_state));
     if (!plan->cooperative) return launch(queue, function, plan, args, NULL, NULL);
-    gantry_opencl_device *device = ((gantry_opencl_queue *)queue)->device;
     pthread_mutex_lock(&device->cooperative_lock);
     gantry_status status = launch_in_turn(queue, function, plan, args);
     pthread_mutex_unlock(&device->cooperative_lock);

@@ -225,21 +225,21 @@ static void run_group(void *memory) {
     atomic_store_explicit(&watch->checker->watcher.has_ended_items, true, memory_order_relaxed);
 }
 
-static __attribute__((noinline)) void run_items(gantry_cpu_watch *watch, uint64_t end) {
+static __attribute__((noinline)) void run_items(gantry_cpu_watch *watch, void *partials, uint64_t end) {
     const gantry_cpu_launch *launch = watch->checker->launch;
     jmp_buf escape;
     watch->escape = &escape;
     watch->stack_end = (uintptr_t)__builtin_frame_address(0);
     if (_setjmp(escape)) watch->index++;
     for (; watch->index < end; watch->index++)
-        launch->function.entry->run_loop(&launch->grid, watch->checker->arguments, NULL, watch->index, 1);
+        launch->function.entry->run_loop(&launch->grid, watch->checker->arguments, partials, watch->index, 1);
     watch->escape = NULL;
 }
 
-static void run_range(gantry_cpu_watcher *watcher, uint64_t first, uint64_t count) {
+static void run_range(gantry_cpu_watcher *watcher, void *partials, uint64_t first, uint64_t count) {
     gantry_cpu_watch watch = {.checker = (gantry_cpu_checker *)watcher, .index = first};
     running_watch = &watch;
-    run_items(&watch, first + count);
+    run_items(&watch, partials, first + count);
     running_watch = NULL;
 }
 

@@ -79,6 +79,9 @@ static bool visit_all(gantry_analysis *analysis) {
     gantry_buffer_free(&stack);
     for (const gantry_statement *at = analysis->tree->statements; at && ok; at = at->next)
         if (at->symbol && at->symbol->body) gantry_vertex_spread(&at->symbol->vertex);
+    for (const gantry_statement *at = analysis->tree->statements; at && ok; at = at->next)
+        if (at->symbol && at->symbol->body && at->symbol->body->progress)
+            ok = gantry_analysis_check_reductions(analysis, at->symbol);
     analysis->indices.marks = 1;
     gantry_vertex_spread(&analysis->indices);
     return ok;

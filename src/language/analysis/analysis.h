@@ -36,6 +36,33 @@ bool gantry_analysis_write_storage(const gantry_analysis *analysis, gantry_buffe
 /* Notes what a function's own body does. Those that it calls have been walked, unless they call it too. */
 void gantry_analysis_walk(gantry_analysis *analysis, gantry_symbol *function);
 
+/* What a value is made of: a bit for each of its function's parameters, and this for all that can differ among a
+ * launch's items or from one moment to the next. A value without it is steady if those parameters are. */
+#define GANTRY_UNSTEADY (UINT64_C(1) << 63)
+
+/* These two are for the walk. A NULL value is one that is not known. */
+void gantry_analysis_note_source(gantry_symbol *symbol, const gantry_expression *value);
+void gantry_analysis_note_parameter(gantry_symbol *parameter, uint32_t index);
+
+/* For a value in a function that has been walked. */
+uint64_t gantry_analysis_find_inputs(const gantry_expression *value);
+/* Turns a callee's inputs into its caller's. */
+uint64_t gantry_analysis_pass_inputs(const gantry_expression *call, uint64_t inputs);
+
+/* For the walk: notes a call of any kind, if it is a range reduction or leads to one. */
+void gantry_analysis_note_reductions(const gantry_analysis *analysis, gantry_body *body, gantry_expression *call);
+/* Lists a function's reductions, once it has been walked. */
+void gantry_analysis_list_reductions(const gantry_analysis *analysis, gantry_body *body);
+/* Once marks have been spread: refuses reductions that the tree doesn't show. */
+bool gantry_analysis_check_reductions(const gantry_analysis *analysis, const gantry_symbol *function);
+bool gantry_analysis_describe_reductions(const gantry_analysis *analysis, const gantry_symbol *function,
+                                         gantry_kernel_facts *kernel);
+
+static inline bool gantry_expression_is_reduction(const gantry_expression *call) {
+    return call->kind == GANTRY_EXPRESSION_LIBRARY && call->function->row &&
+           call->function->row->uses & GANTRY_USES_RANGE_REDUCTION;
+}
+
 bool gantry_analysis_describe_kernel(const gantry_analysis *analysis, const gantry_symbol *function,
                                      gantry_kernel_facts *kernel);
 

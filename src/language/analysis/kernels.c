@@ -148,5 +148,5 @@ bool gantry_analysis_describe_kernel(const gantry_analysis *analysis, const gant
             return false;
     kernel->bound_group_items = function->body->max_group_items;
     return describe_sub_groups(reader, function, kernel) && describe_bounds(reader, function->body, kernel) &&
-           describe_uses(reader, function, kernel);
+           describe_uses(reader, function, kernel) && gantry_analysis_describe_reductions(analysis, function, kernel);
 }

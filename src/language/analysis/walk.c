@@ -11,7 +11,7 @@ typedef struct walker {
     bool is_in_loop;
 } walker;
 
-static bool walk_expression(walker *self, const gantry_expression *expression);
+static bool walk_expression(walker *self, gantry_expression *expression);
 static void walk_statements(walker *self, const gantry_statement *statement);
 
 static void note(const walker *self, bool holds, uint32_t uses) {
@@ -59,6 +59,7 @@ static uint64_t find_origin(const gantry_expression *pointer) {
 static void set_variable(const walker *self, gantry_symbol *variable, const gantry_expression *value, bool varies) {
     if (variable->kind == GANTRY_SYMBOL_STATIC) return;
     link_index(self, &variable->index, value);
+    gantry_analysis_note_source(variable, value);
     variable->origin = find_origin(value) & (variable->has_origin ? variable->origin : UINT64_MAX);
     variable->has_origin = true;
     variable->varies |= varies;
@@ -110,17 +111,39 @@ static void walk_as_loop(walker *self, const gantry_statement *loop) {
 
 /* ---- Expressions ------------------------------------------------------------------------------------------------- */
 
-static void walk_name(const walker *self, gantry_symbol *symbol) {
+static void walk_name(const walker *self, gantry_symbol *symbol, const gantry_token *at) {
     symbol->is_used = true;
+    if (symbol->body) symbol->body->unseen_call = at;
     note(self, symbol->kind == GANTRY_SYMBOL_STATIC && gantry_variable_is_stored(symbol), GANTRY_USES_STORAGE);
+}
+
+/* Vendor's code may do anything to what it names. */
+static void walk_vendor_text(const walker *self, const gantry_vendor_text *text) {
+    for (size_t i = 0; i < text->count; i++) {
+        gantry_symbol *symbol = text->symbols[i];
+        gantry_function_name found;
+        if (symbol) {
+            walk_name(self, symbol, &text->tokens[i]);
+            if (!symbol->body && !(symbol->type.qualifiers & GANTRY_CONST)) gantry_analysis_note_source(symbol, NULL);
+        } else if (self->function->vertex.marks & GANTRY_USES_RANGE_REDUCTION && text->tokens[i].word &&
+                   gantry_functions_find(text->tokens[i].word->text, &found) &&
+                   found.row->uses & GANTRY_USES_RANGE_REDUCTION) {
+            self->function->body->unseen_call = &text->tokens[i];
+        }
+        if (gantry_token_is(&text->tokens[i], "return")) gantry_analysis_note_source(self->function, NULL);
+    }
 }
 
 /* A compiler that inlines a function gives each call variables of its own. Calls aren't counted, so one store may be
  * several. */
-static void walk_call(const walker *self, const gantry_expression *call) {
+static void walk_call(const walker *self, gantry_expression *call) {
     gantry_body *own = self->function->body, *callee = call->symbol->body;
     own->private_bytes = gantry_saturating_add(own->private_bytes, callee->private_bytes);
     own->stores |= callee->stores;
+    if (callee->progress == GANTRY_REACHED)
+        gantry_analysis_note_reductions(self->analysis, own, call);
+    else
+        callee->unseen_call = call->at;
     note(self, callee->stores, GANTRY_USES_SEVERAL_STORES);
     note(self, is_memory(call->type), GANTRY_USES_PRIVATE_MEMORY);
     for (uint32_t i = 0; i < call->count && callee->parameters; i++) {
@@ -130,8 +153,12 @@ static void walk_call(const walker *self, const gantry_expression *call) {
     }
 }
 
-static void walk_library_call(walker *self, const gantry_expression *call) {
+static void walk_library_call(walker *self, gantry_expression *call) {
     const gantry_function_row *row = call->function->row;
+    if (gantry_expression_is_reduction(call)) {
+        gantry_analysis_note_reductions(self->analysis, self->function->body, call);
+        self->function->body->atomic_targets |= find_origin(call->operands[1]);
+    }
     if (row && row->uses & GANTRY_USES_ATOMICS) {
         self->function->body->atomic_targets |= find_origin(call->operands[0]);
         return;
@@ -156,11 +183,13 @@ static void walk_index(const walker *self, const gantry_expression *element, boo
 static void walk_assignment(walker *self, const gantry_expression *assignment, bool varies) {
     const gantry_expression *place = assignment->operands[0];
     if (place->kind == GANTRY_EXPRESSION_NAME) set_variable(self, place->symbol, assignment->operands[1], varies);
+    gantry_symbol *whole = gantry_expression_variable(place);
+    if (whole && place->kind != GANTRY_EXPRESSION_NAME) gantry_analysis_note_source(whole, NULL);
     if (!is_private(place)) note_store(self);
 }
 
 /* Gives whether the value is likely to differ among items. Only speed depends on that. */
-static bool walk_expression(walker *self, const gantry_expression *expression) {
+static bool walk_expression(walker *self, gantry_expression *expression) {
     if (!expression) return false;
     bool varies = false, last_varies = false;
     for (uint32_t i = 0; i < expression->count; i++)
@@ -168,7 +197,7 @@ static bool walk_expression(walker *self, const gantry_expression *expression) {
     bool is_pointer = gantry_type_has(expression->type, GANTRY_SHAPE_POINTER) &&
                       !gantry_type_points_to(expression->type, GANTRY_SHAPE_FUNCTION);
     switch (expression->kind) {
-    case GANTRY_EXPRESSION_NAME: walk_name(self, expression->symbol); return expression->symbol->varies;
+    case GANTRY_EXPRESSION_NAME: walk_name(self, expression->symbol, expression->at); return expression->symbol->varies;
     case GANTRY_EXPRESSION_INDEX:
         walk_index(self, expression, last_varies);
         /* fall through */
@@ -187,10 +216,7 @@ static bool walk_expression(walker *self, const gantry_expression *expression) {
     case GANTRY_EXPRESSION_CALL: walk_call(self, expression); break;
     case GANTRY_EXPRESSION_LIBRARY: walk_library_call(self, expression); break;
     case GANTRY_EXPRESSION_BLOCK: walk_as_loop(self, &(gantry_statement){.body = expression->statements}); return true;
-    case GANTRY_EXPRESSION_VENDORS:
-        for (size_t i = 0; i < expression->text->count; i++)
-            if (expression->text->symbols[i]) walk_name(self, expression->text->symbols[i]);
-        return true;
+    case GANTRY_EXPRESSION_VENDORS: walk_vendor_text(self, expression->text); return true;
     default: break;
     }
     return varies;
@@ -228,6 +254,7 @@ static void walk_statement(walker *self, const gantry_statement *statement) {
     case GANTRY_STATEMENT_RETURN:
         walk_expression(self, statement->expression);
         link_index(self, &self->function->index, statement->expression);
+        gantry_analysis_note_source(self->function, statement->expression);
         self->has_stored = false;
         break;
     default: walk_expression(self, statement->expression); break;
@@ -240,13 +267,15 @@ static void walk_statements(walker *self, const gantry_statement *statement) {
 
 void gantry_analysis_walk(gantry_analysis *analysis, gantry_symbol *function) {
     walker self = {.analysis = analysis, .function = function};
-    const gantry_body *body = function->body;
+    gantry_body *body = function->body;
     for (uint32_t i = 0; body->parameters && i < function->type.bare->member_count; i++) {
         gantry_symbol *parameter = body->parameters[i];
         add_variable(&self, parameter);
+        gantry_analysis_note_parameter(parameter, i);
         parameter->origin = i < MAX_FOLLOWED_PARAMETERS ? UINT64_C(1) << i : 0;
         parameter->has_origin = true;
         parameter->varies = !body->kernel || i == 0;
     }
     walk_statements(&self, body->statements);
+    gantry_analysis_list_reductions(analysis, body);
 }

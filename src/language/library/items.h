@@ -8,6 +8,7 @@ typedef struct gantry_item_state {
     uint32_t group_half, grid_half; /* collectives take turns at two halves of their memory */
     GANTRY_LOCAL uint64_t *memory;  /* theirs, where only an entry point can declare it */
     uint32_t rank, items;           /* the item's place in its group, and the group's size */
+    bool has_arrived, is_last;      /* at the end of a range kernel's sums */
 } gantry_item_state;
 #define GANTRY_STATE_(item) ((gantry_item_state *)(item).gantry_state_)
 

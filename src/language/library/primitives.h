@@ -41,7 +41,25 @@
 typedef struct gantry_context {
     GANTRY_LOCAL char *local_memory; /* the group's GANTRY_LOCAL variables */
     GANTRY_GLOBAL char *storage;     /* the program's static variables */
+    /* For range reductions; see accumulators.h. */
+    uint64_t *targets, *values;
+    uint32_t steady, column;
 } gantry_context;
+
+/* What an entry point does with each of its kernel's range reductions. */
+#ifndef GANTRY_COLUMNS_
+#define GANTRY_COLUMNS_ 1
+#endif
+#define GANTRY_COUNT_SLOT_(slot, is_steady, open, close, settle) +1
+#define GANTRY_OPEN_SLOT_(slot, is_steady, open, close, settle) open(&gantry_here, slot, is_steady);
+#define GANTRY_CLOSE_SLOT_(slot, is_steady, open, close, settle) close(&gantry_here, slot, gantry_whole);
+#define GANTRY_SETTLE_SLOT_(slot, is_steady, open, close, settle) settle(slot, gantry_whole);
+#define GANTRY_SLOTS_ (0 GANTRY_ENTRY_NAME(reductions)(GANTRY_COUNT_SLOT_))
+#define GANTRY_OPEN_SLOTS_                                                                  \
+    uint64_t gantry_targets[GANTRY_SLOTS_], gantry_values[GANTRY_SLOTS_ * GANTRY_COLUMNS_]; \
+    gantry_here.targets = gantry_targets;                                                   \
+    gantry_here.values = gantry_values;                                                     \
+    GANTRY_ENTRY_NAME(reductions)(GANTRY_OPEN_SLOT_)
 
 /* A partial result for each sub-group. One type of word serves every type of value, so that a kernel's static local
  * memory doesn't grow with its collectives. */

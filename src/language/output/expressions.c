@@ -272,6 +272,10 @@ static void write_atomic_for_any(gantry_writer *writer, const gantry_expression 
 
 static void write_library_call(gantry_writer *writer, const gantry_expression *call) {
     const gantry_function_row *row = call->function->row;
+    if (gantry_expression_is_reduction(call)) {
+        gantry_write_reduction(writer, call);
+        return;
+    }
     if (row && row->uses & GANTRY_USES_ATOMICS && writer->dialect->has_address_spaces &&
         !call->operands[0]->type.bare->target.space) {
         write_atomic_for_any(writer, call);
@@ -286,9 +290,10 @@ static void write_library_call(gantry_writer *writer, const gantry_expression *c
 
 static void write_call(gantry_writer *writer, const gantry_expression *call) {
     gantry_write_name(writer, call->symbol);
-    gantry_write(writer, !gantry_writer_passes_context(writer, call->symbol) ? "("
-                         : call->count                                       ? "(gantry_here, "
-                                                                             : "(gantry_here");
+    bool has_context = gantry_writer_passes_context(writer, call->symbol);
+    gantry_write(writer, has_context ? "(gantry_here" : "(");
+    if (call->symbol->body->reduction_count) GANTRY_WRITE(writer, ", gantry_slot + %d", call->first_reduction);
+    if (has_context && call->count) gantry_write(writer, ", ");
     write_arguments(writer, call, 0);
 }
 

@@ -42,12 +42,13 @@ static void write_heading(gantry_writer *writer, const gantry_symbol *function, 
     const gantry_body *body = function->body;
     bool has_context = gantry_writer_passes_context(writer, function);
     GANTRY_WRITE(writer, "%s %s ",
-                 body->is_never_inlined                    ? "GANTRY_NEVER_INLINE_"
-                 : body->kernel || body->is_always_inlined ? "GANTRY_KERNEL"
-                                                           : "GANTRY_FUNCTION",
+                 body->is_never_inlined                                             ? "GANTRY_NEVER_INLINE_"
+                 : body->kernel || body->is_always_inlined || body->reduction_count ? "GANTRY_KERNEL"
+                                                                                    : "GANTRY_FUNCTION",
                  gantry_writer_name_type(writer, type->target));
     gantry_write_name(writer, function);
     gantry_write(writer, has_context ? "(gantry_context *gantry_here" : type->member_count ? "(" : "(void");
+    if (body->reduction_count) gantry_write(writer, ", uint32_t gantry_slot");
     for (uint32_t i = 0; i < type->member_count; i++) {
         if (i || has_context) gantry_write(writer, ", ");
         if (is_definition)
@@ -110,7 +111,8 @@ static void write_kernel_call(gantry_writer *writer, const gantry_symbol *kernel
     if (kernel->body->required_sub_group_size)
         GANTRY_WRITE(writer, "gantry_own.gantry_lanes_ = %" PRIu32 ";\n", kernel->body->required_sub_group_size);
     gantry_write_name(writer, kernel);
-    gantry_write(writer, gantry_writer_passes_context(writer, kernel) ? "(gantry_here, gantry_own" : "(gantry_own");
+    gantry_write(writer, gantry_writer_passes_context(writer, kernel) ? "(gantry_here, " : "(");
+    gantry_write(writer, kernel->body->reduction_count ? "0, gantry_own" : "gantry_own");
     for (uint32_t i = 0; i + 1 < type->member_count; i++) {
         gantry_c_type own = type->members[i + 1].type;
         bool is_pointer = gantry_type_has(own, GANTRY_SHAPE_POINTER);
@@ -121,6 +123,7 @@ static void write_kernel_call(gantry_writer *writer, const gantry_symbol *kernel
         gantry_end_pointer_conversion(writer, GANTRY_SPACE_GLOBAL, space);
     }
     gantry_write(writer, ");\n}");
+    if (kernel->body->reduction_count) gantry_write_reduction_list(writer, kernel);
 }
 
 static void write_function(gantry_writer *writer, const gantry_symbol *function, bool is_definition) {

@@ -4,7 +4,9 @@
  * messages and for the sanitizer. For a kernel `k` it also has
  *
  *     gantry_parameter_0_k, ...   the types in which its entry points take its arguments; a pointer's is to void
- *     gantry_call_k               which calls it, given a gantry_context *, an item and those arguments */
+ *     gantry_call_k               which calls it, given a gantry_context *, an item and those arguments
+ *     gantry_reductions_k(X)      X(slot, is_steady, open, close, settle) for each of its range reductions, if it has
+ * any; see library/accumulators.h */
 #ifndef GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
 #define GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
 

@@ -26,9 +26,10 @@ static inline void gantry_write_name(gantry_writer *writer, const gantry_symbol 
     gantry_write(writer, GANTRY_OUTPUT_NAME(symbol->is_anonymous ? NULL : symbol->name, symbol->number));
 }
 
-/* Whether a function takes `gantry_here`, its launch's gantry_context, before its own parameters. */
+/* Whether a function takes `gantry_here`, its launch's gantry_context, before its own parameters. One that reaches
+ * range reductions then takes `gantry_slot`, the first of their accumulators. */
 static inline bool gantry_writer_passes_context(const gantry_writer *writer, const gantry_symbol *function) {
-    return function->vertex.marks & writer->dialect->context_uses;
+    return function->vertex.marks & writer->dialect->context_uses || function->body->reduction_count;
 }
 
 /* ---- statements.c ------------------------------------------------------------------------------------------------ */
@@ -105,6 +106,11 @@ void gantry_write_bits_initializer(gantry_writer *writer, const gantry_expressio
 
 void gantry_write_bits_read(gantry_writer *writer, const gantry_expression *field);
 void gantry_write_bits_assignment(gantry_writer *writer, const gantry_expression *assignment);
+
+/* ---- reductions.c ------------------------------------------------------------------------------------------------ */
+
+void gantry_write_reduction(gantry_writer *writer, const gantry_expression *call);
+void gantry_write_reduction_list(gantry_writer *writer, const gantry_symbol *kernel);
 
 /* ---- vendor.c ---------------------------------------------------------------------------------------------------- */
 

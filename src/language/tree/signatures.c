@@ -73,6 +73,17 @@ static gantry_c_type choose_type(gantry_parser *parser, const signature *call, g
     return row->types == GANTRY_FOR_REALS && gantry_type_is_integer(type) ? GANTRY_BASIC(parser, DOUBLE) : type;
 }
 
+static void check_reduced(gantry_parser *parser, const signature *call, const gantry_expression *argument) {
+    if (gantry_type_is_record(argument->type, GANTRY_RECORD_GROUP_ITEM))
+        gantry_parser_fail(parser, call->at,
+                           "%s is for range kernels; in a group kernel, use a group or grid reduction, or an atomic",
+                           call->at->word->text);
+    if (gantry_type_has(argument->type, GANTRY_SHAPE_POINTER) &&
+        (argument->type.bare->target.space == GANTRY_SPACE_PRIVATE ||
+         argument->type.bare->target.space == GANTRY_SPACE_LOCAL))
+        gantry_parser_fail(parser, argument->at, "%s needs a pointer to global memory", call->at->word->text);
+}
+
 /* An atomic's pointer keeps its mark, as OpenCL C has one for each kind of memory. */
 static gantry_expression *convert_argument(gantry_parser *parser, const signature *call, uint32_t index,
                                            gantry_expression *argument, gantry_c_type chosen) {
@@ -89,6 +100,7 @@ static gantry_expression *convert_argument(gantry_parser *parser, const signatur
         target.space = (uint8_t)(space == GANTRY_SPACE_CONSTANT ? GANTRY_SPACE_GLOBAL : space);
         type = gantry_make_pointer_type(parser, target);
     }
+    if (call->found->row->uses & GANTRY_USES_RANGE_REDUCTION) check_reduced(parser, call, argument);
     if (gantry_type_is_record(type, GANTRY_RECORD_GROUP_ITEM) &&
         gantry_type_is_record(argument->type, GANTRY_RECORD_ITEM))
         gantry_parser_fail(

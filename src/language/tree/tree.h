@@ -64,6 +64,7 @@ typedef struct gantry_library_call {
 /* One that writes nothing may be shared by two others. */
 struct gantry_expression {
     uint8_t kind, code, effects;
+    uint8_t first_reduction; /* of a call: where those that it makes are among its function's */
     uint32_t depth, count, capacity;
     gantry_c_type type;
     const gantry_token *at;
@@ -132,6 +133,12 @@ typedef struct gantry_mention {
     struct gantry_mention *next;
 } gantry_mention;
 
+/* One path of calls from a function to a range reduction. */
+typedef struct gantry_reduction {
+    const gantry_expression *call;
+    uint64_t inputs; /* of its pointer; see analysis/steady.c */
+} gantry_reduction;
+
 /* What a function has, and likewise a piece of vendor's code at file scope. */
 typedef struct gantry_body {
     gantry_symbol **parameters, **temporaries;
@@ -151,7 +158,11 @@ typedef struct gantry_body {
     uint64_t private_bytes, atomic_targets;
     gantry_symbol **locals;
     uint32_t local_count;
-    uint64_t local_bytes; /* a kernel's, with those of all that it calls */
+    gantry_expression **reducing_calls;
+    gantry_reduction *reductions;
+    uint32_t reducing_call_count, reduction_count;
+    const gantry_token *unseen_call; /* to it, by vendor's code or by recursion */
+    uint64_t local_bytes;            /* a kernel's, with those of all that it calls */
 } gantry_body;
 
 struct gantry_symbol {
@@ -177,6 +188,9 @@ struct gantry_symbol {
     bool varies;            /* it is likely to differ among items */
     bool is_indexed_freely; /* by such a value */
     bool has_origin;
+    bool is_changed, has_inputs;     /* it may have another value than `source`; `inputs` has been found */
+    const gantry_expression *source; /* what a variable is set to, or a function returns */
+    uint64_t inputs;
     uint64_t origin; /* the bit of the parameter that it points into, or 0 */
     uint64_t offset; /* in its group's local memory, or its module's storage */
 

@@ -6,7 +6,7 @@
  *     the gantry_launch_header, by value; its `grid_state` isn't read
  *     the module's storage (model/storage.h), as a global pointer, if the kernel has GANTRY_USES_STORAGE
  *     the scratch, as a local pointer, if the kernel has GANTRY_USES_SCRATCH; give it a byte where a launch has none
- *     the grid state, as a global pointer, if it has GANTRY_USES_GRID_BARRIER
+ *     the grid state, as a global pointer, if it has GANTRY_USES_GRID_BARRIER or GANTRY_USES_ORDERED_SUM
  *     the user's arguments: each pointer as a global pointer, and anything else by value, with the host's size
  *
  * Reductions work in static local memory, which the driver reports. */
@@ -54,9 +54,8 @@ typedef struct gantry_opencl_c_places {
 static inline gantry_opencl_c_places gantry_opencl_c_find_places(const gantry_kernel_facts *facts) {
     gantry_opencl_c_places places = {.first_user = 1};
     if (facts->uses & GANTRY_USES_STORAGE) places.storage = places.first_user++;
-    if (facts->kind != GANTRY_KERNEL_GROUP) return places;
     if (facts->uses & GANTRY_USES_SCRATCH) places.scratch = places.first_user++;
-    if (facts->uses & GANTRY_USES_GRID_BARRIER) places.grid_state = places.first_user++;
+    if (facts->uses & (GANTRY_USES_GRID_BARRIER | GANTRY_USES_ORDERED_SUM)) places.grid_state = places.first_user++;
     return places;
 }
 

@@ -23,12 +23,20 @@ typedef struct gantry_cpu_group_view {
     uint64_t partials[32]; /* one for each sub-group, for the library's collectives */
 } gantry_cpu_group_view;
 
+/* What one block of a range kernel's items leaves of one reduction. It starts zeroed. */
+typedef struct gantry_cpu_partial {
+    uint64_t target, bits;
+} gantry_cpu_partial;
+
 /* A program exports one for each kernel, as gantry_entry_<kernel>. Indices count dimension 0 fastest. */
 typedef struct gantry_cpu_entry {
     /* Runs a range kernel's items, or a group kernel's groups, one after another. NULL if items wait for each other. */
     void (*run_loop)(const gantry_cpu_grid *grid, const char *arguments, void *scratch, uint64_t first, uint64_t count);
     /* Runs one item of a group, on a fiber, and then calls `finish`. NULL if no item can have a reason to wait. */
     void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
+    /* For a kernel with range reductions, whose `run_loop` takes a block's partials, one for each, in place of scratch.
+     * Combines those of all blocks, in order, and updates their targets. */
+    void (*settle)(const gantry_cpu_partial *partials, uint64_t blocks);
 } gantry_cpu_entry;
 
 typedef enum gantry_cpu_scope { GANTRY_CPU_SUB_GROUP, GANTRY_CPU_GROUP, GANTRY_CPU_GRID } gantry_cpu_scope;

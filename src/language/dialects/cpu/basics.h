@@ -32,6 +32,9 @@
 extern gantry_cpu_services gantry_cpu_library_;
 __attribute__((visibility("default"))) gantry_cpu_services gantry_cpu_library_;
 
+/* A range reduction's columns: enough vectors to hide an addition's latency, and the cost of starting a loop. */
+#define GANTRY_COLUMNS_ (GANTRY_CHECKS_ACCESSES_ ? 1 : 128)
+
 #define GANTRY_LOCAL_ID_(d) item.local_id[d]
 #define GANTRY_GROUP_SIZE_(d) item.group_size[d]
 

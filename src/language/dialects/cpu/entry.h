@@ -39,7 +39,41 @@
     GANTRY_ENTRY_KERNEL(&gantry_here, GANTRY_CPU_ITEM_((uint64_t)gantry_id, (uint32_t)(gantry_id - gantry_begin)) \
                                           GANTRY_ENTRY_ARGUMENTS)
 
-#if !GANTRY_CPU_WAITS_
+#if GANTRY_ENTRY_USES & GANTRY_USES_RANGE_REDUCTION_
+/* A row is taken a piece at a time, in which each item has a column of its own. */
+#define GANTRY_CPU_PIECE_(Id)                                                                                          \
+    GANTRY_CPU_INDEPENDENT_                                                                                            \
+    for (int32_t gantry_column = 0; gantry_column < gantry_width; gantry_column++) {                                   \
+        gantry_here.column = (uint32_t)gantry_column;                                                                  \
+        GANTRY_ENTRY_KERNEL(&gantry_here, GANTRY_CPU_ITEM_((uint64_t)(Id + gantry_column), 0) GANTRY_ENTRY_ARGUMENTS); \
+    }
+
+GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
+                                            void *gantry_whole GANTRY_ENTRY_PARAMETERS) {
+    gantry_context gantry_here = {0};
+    GANTRY_OPEN_SLOTS_
+    for (; gantry_row.left; GANTRY_CPU_ROW_(leave)) {
+        GANTRY_CPU_ROW_(bound);
+        for (uint64_t gantry_id = gantry_row.begin, gantry_left; (gantry_left = gantry_row.end - gantry_id);) {
+            const int32_t gantry_width = gantry_left < GANTRY_COLUMNS_ ? (int32_t)gantry_left : GANTRY_COLUMNS_;
+            if (gantry_id <= INT32_MAX - GANTRY_COLUMNS_) {
+                GANTRY_CPU_PIECE_((int32_t)(gantry_id & INT32_MAX))
+            } else {
+                GANTRY_CPU_PIECE_(gantry_id)
+            }
+            gantry_id += (uint64_t)gantry_width;
+        }
+    }
+    GANTRY_ENTRY_NAME(reductions)(GANTRY_CLOSE_SLOT_)
+}
+
+static void GANTRY_ENTRY_NAME(run_settle)(const gantry_cpu_partial *gantry_partials_, uint64_t gantry_count) {
+    gantry_cpu_blocks gantry_whole = {gantry_partials_, gantry_count, GANTRY_SLOTS_};
+    GANTRY_ENTRY_NAME(reductions)(GANTRY_SETTLE_SLOT_)
+}
+#undef GANTRY_CPU_PIECE_
+
+#elif !GANTRY_CPU_WAITS_
 /* The grid and the arguments come by value, so the compiler knows that the kernel's stores leave them alone. */
 GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_cpu_row gantry_row,
                                             void *gantry_memory GANTRY_ENTRY_PARAMETERS) {
@@ -63,7 +97,9 @@ GANTRY_INLINE_ void GANTRY_ENTRY_NAME(rows)(gantry_cpu_grid gantry_grid, gantry_
                                                   GANTRY_ENTRY_ARGUMENTS);
     }
 }
+#endif
 
+#if !GANTRY_CPU_WAITS_
 GANTRY_CPU_UNCHECKED_ static void GANTRY_ENTRY_NAME(run_loop)(const gantry_cpu_grid *gantry_grid,
                                                               const char *gantry_arguments, void *gantry_memory,
                                                               uint64_t gantry_first, uint64_t gantry_count) {
@@ -91,6 +127,9 @@ __attribute__((visibility("default"))) const gantry_cpu_entry GANTRY_ENTRY_NAME(
 #endif
 #if !GANTRY_ENTRY_IS_RANGE && (GANTRY_CPU_WAITS_ || GANTRY_CPU_MAY_SPIN_)
     .run_item = GANTRY_ENTRY_NAME(run_item),
+#endif
+#if GANTRY_ENTRY_USES & GANTRY_USES_RANGE_REDUCTION_
+    .settle = GANTRY_ENTRY_NAME(run_settle),
 #endif
 };
 

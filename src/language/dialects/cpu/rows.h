@@ -85,3 +85,9 @@ GANTRY_INLINE_ gantry_group_item gantry_cpu_fiber_item_(gantry_cpu_group_view *g
     item.gantry_state_ = group;
     return item;
 }
+
+/* The partials of a launch's blocks, each of which has one for each slot. */
+typedef struct gantry_cpu_blocks {
+    const gantry_cpu_partial *partials;
+    uint64_t count, slots;
+} gantry_cpu_blocks;

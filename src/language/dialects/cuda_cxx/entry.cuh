@@ -22,25 +22,35 @@
         gantry_admit_successor(gantry_launch);                              \
         run                                                                 \
     }
-#define GANTRY_RANGE_(kind, dimension, folded)                                     \
-    gantry_walk gantry_own;                                                        \
-    if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                   \
-    gantry_follow_predecessor();                                                   \
-    _Pragma("unroll 1") do {                                                       \
-        gantry_item gantry_each = gantry_walk_item(gantry_own, dimension, folded); \
-        gantry_announce(gantry_each.id);                                           \
-        GANTRY_ENTRY_KERNEL(&gantry_here, gantry_each GANTRY_ENTRY_ARGUMENTS);     \
-    }                                                                              \
-    while ((gantry_own.index += gantry_own.stride) < gantry_own.end)               \
-        ;
+#define GANTRY_RANGE_(kind, dimension, folded)                                                  \
+    gantry_walk gantry_own;                                                                     \
+    if (!gantry_walk_##kind(gantry_launch, &gantry_own)) return;                                \
+    gantry_follow_predecessor();                                                                \
+    _Pragma("unroll 1") do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded)) while ( \
+        (gantry_own.index += gantry_own.stride) < gantry_own.end);
 #define GANTRY_GROUP_(folded)                                                                      \
     gantry_item_state gantry_own = {(char *)gantry_launch.grid_state};                             \
     gantry_group_item gantry_each = gantry_make_group_item(gantry_launch, folded, 0, &gantry_own); \
     gantry_follow_predecessor();                                                                   \
     gantry_announce(gantry_each.group_id);                                                         \
     GANTRY_ENTRY_KERNEL(&gantry_here, gantry_each GANTRY_ENTRY_ARGUMENTS);
+#define GANTRY_RUN_(item)                                                      \
+    {                                                                          \
+        gantry_item gantry_each = item;                                        \
+        gantry_announce(gantry_each.id);                                       \
+        GANTRY_ENTRY_KERNEL(&gantry_here, gantry_each GANTRY_ENTRY_ARGUMENTS); \
+    }
+#define GANTRY_REDUCING_(kind)                                           \
+    gantry_item_state gantry_state = {(char *)gantry_launch.grid_state}; \
+    gantry_follow_predecessor();                                         \
+    GANTRY_REDUCE_(kind, GANTRY_RUN_, &gantry_state)
 
-#if GANTRY_ENTRY_IS_RANGE
+#if GANTRY_ENTRY_USES & GANTRY_USES_RANGE_REDUCTION_
+GANTRY_ENTRY_(direct, GANTRY_REDUCING_(direct))
+GANTRY_ENTRY_(folded, GANTRY_REDUCING_(folded))
+GANTRY_ENTRY_(line, GANTRY_REDUCING_(line))
+GANTRY_ENTRY_(rows, GANTRY_REDUCING_(rows))
+#elif GANTRY_ENTRY_IS_RANGE
 GANTRY_ENTRY_(direct, GANTRY_RANGE_(direct, 0, false))
 GANTRY_ENTRY_(folded, GANTRY_RANGE_(folded, 0, true))
 GANTRY_ENTRY_(line, GANTRY_RANGE_(line, 0, false))

@@ -25,7 +25,39 @@ GANTRY_ENTRY_EACH(GANTRY_DECLARE_NOTHING_, GANTRY_DECLARE_CARRIER_)
 #define gantry_storage 0
 #endif
 
-#if GANTRY_ENTRY_IS_RANGE
+#if GANTRY_ENTRY_USES & (GANTRY_USES_GRID_BARRIER_ | GANTRY_USES_ORDERED_SUM_)
+#define GANTRY_TAKE_STATE_ , __global uint64_t *gantry_grid_state
+#else
+#define GANTRY_TAKE_STATE_
+#define gantry_grid_state 0
+#endif
+
+#if !(GANTRY_ENTRY_USES & (GANTRY_USES_GROUP_REDUCTION_ | GANTRY_USES_RANGE_REDUCTION_))
+#define GANTRY_MEMORY_ *gantry_memory = 0
+#elif GANTRY_SUB_GROUP_SIZE_ == 1
+#define GANTRY_MEMORY_ gantry_memory[GANTRY_REDUCTION_BATCH + GANTRY_MAX_SUB_GROUPS_]
+#elif GANTRY_ENTRY_USES & GANTRY_USES_GRID_REDUCTION_
+#define GANTRY_MEMORY_ gantry_memory[2 * (1 + GANTRY_REDUCTION_BATCH) * GANTRY_MAX_SUB_GROUPS_]
+#else
+#define GANTRY_MEMORY_ gantry_memory[2 * GANTRY_MAX_SUB_GROUPS_]
+#endif
+
+#if GANTRY_ENTRY_USES & GANTRY_USES_RANGE_REDUCTION_
+
+#define GANTRY_ENTRY_(kind)                                                                             \
+    __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                            \
+        gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_STATE_ GANTRY_TAKE_) {      \
+        __local uint64_t GANTRY_MEMORY_;                                                                \
+        gantry_context gantry_here = {.storage = gantry_storage};                                       \
+        gantry_item_state gantry_state = {(__global char *)gantry_grid_state, .memory = gantry_memory}; \
+        GANTRY_REDUCE_(kind, GANTRY_RUN_, &gantry_state)                                                \
+    }
+GANTRY_ENTRY_(direct)
+GANTRY_ENTRY_(folded)
+GANTRY_ENTRY_(line)
+GANTRY_ENTRY_(rows)
+
+#elif GANTRY_ENTRY_IS_RANGE
 
 #define GANTRY_ENTRY_(kind, dimension, folded)                                      \
     __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(kind)(                           \
@@ -50,23 +82,6 @@ GANTRY_ENTRY_(rows, 1, false)
 #define gantry_scratch_memory 0
 #endif
 
-#if GANTRY_ENTRY_USES & GANTRY_USES_GRID_BARRIER_
-#define GANTRY_TAKE_STATE_ , __global uint64_t *gantry_grid_state
-#else
-#define GANTRY_TAKE_STATE_
-#define gantry_grid_state 0
-#endif
-
-#if !(GANTRY_ENTRY_USES & GANTRY_USES_GROUP_REDUCTION_)
-#define GANTRY_MEMORY_ *gantry_memory = 0
-#elif GANTRY_SUB_GROUP_SIZE_ == 1
-#define GANTRY_MEMORY_ gantry_memory[GANTRY_REDUCTION_BATCH + GANTRY_MAX_SUB_GROUPS_]
-#elif GANTRY_ENTRY_USES & GANTRY_USES_GRID_REDUCTION_
-#define GANTRY_MEMORY_ gantry_memory[2 * (1 + GANTRY_REDUCTION_BATCH) * GANTRY_MAX_SUB_GROUPS_]
-#else
-#define GANTRY_MEMORY_ gantry_memory[2 * GANTRY_MAX_SUB_GROUPS_]
-#endif
-
 #if GANTRY_ENTRY_LOCAL_BYTES
 #define GANTRY_VARIABLES_ gantry_variables[GANTRY_ENTRY_LOCAL_BYTES] __attribute__((aligned(128)))
 #else
@@ -87,17 +102,17 @@ GANTRY_ENTRY_(direct, false)
 GANTRY_ENTRY_(folded, true)
 
 #undef GANTRY_TAKE_SCRATCH_
-#undef GANTRY_TAKE_STATE_
-#undef GANTRY_MEMORY_
 #undef GANTRY_VARIABLES_
 #undef gantry_scratch_memory
-#undef gantry_grid_state
 
 #endif
 
 #undef GANTRY_ENTRY_
 #undef GANTRY_TAKE_STORAGE_
 #undef gantry_storage
+#undef GANTRY_TAKE_STATE_
+#undef GANTRY_MEMORY_
+#undef gantry_grid_state
 #undef GANTRY_RUN_
 #undef GANTRY_TAKE_
 #undef GANTRY_BOUNDS_

@@ -76,6 +76,10 @@ GANTRY_INLINE_ void gantry_acquire(void) {
 #endif
 }
 
+GANTRY_INLINE_ GANTRY_ORDERED_ void gantry_acquire_sums(void) {
+    gantry_acquire();
+}
+
 GANTRY_INLINE_ uint gantry_peek(__global uint *word) {
     return GANTRY_PEEK_((__global GANTRY_CELL_u32 *)word);
 }

@@ -154,6 +154,12 @@ hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCap
     return queue_on(stream);
 }
 
+hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus,
+                                   unsigned long long *pId) {
+    *pId = test_driver.capture_id;
+    return hipStreamIsCapturing(stream, pCaptureStatus);
+}
+
 /* It knows hipStreamLegacy where other calls don't yet. */
 int hipGetStreamDeviceId(hipStream_t stream) {
     if (MAJOR > 5 && (uintptr_t)stream == 1) stream = NULL;

@@ -30,6 +30,7 @@ extern struct test_driver {
     bool reaches_host_memory;
     bool reports_cooperative_units; /* as under HSA_COOP_CU_COUNT=1 */
     hipStream_t capturing;
+    unsigned long long capture_id;
     unsigned pending_queries; /* an event completes after so many, if that isn't 0 */
     unsigned failing_call;    /* the call of this number, counting from 1, gives `failure` */
     hipError_t failure;

@@ -13,3 +13,7 @@ GANTRY_KERNEL void meet(gantry_group_item item, GANTRY_GLOBAL uint32_t *data) {
     data[item.id[0]] = gantry_group_reduce_add_u32(item, data[item.id[0]]);
     gantry_grid_barrier(item);
 }
+
+GANTRY_KERNEL void total(gantry_item item, GANTRY_GLOBAL float *data) {
+    gantry_reduce_add(item, data, 1);
+}

@@ -143,6 +143,24 @@ DRIVER_TEST(a_capture_takes_plain_launches_and_is_not_spoiled) {
                  "unsupported", "captured");
 }
 
+static uint64_t state_of_a_sum(gantry_kernel *kernel) {
+    return HEADER(fixture_launch(kernel, LAUNCH(GANTRY_RANGE(1 << 20), GANTRY_ARGS(fixture.data)))).grid_state;
+}
+
+DRIVER_TEST(each_capture_of_a_sum_has_its_own_grid_state) {
+    fixture_open();
+    gantry_kernel *kernel = PORTABLE("total");
+    uint64_t own = state_of_a_sum(kernel);
+    EXPECT_OK(gantry_queue_get_native(fixture.queue, (void **)&test_driver.capturing));
+    uint64_t first = state_of_a_sum(kernel);
+    EXPECT(own && first && first != own && state_of_a_sum(kernel) == first);
+    test_driver.capture_id++;
+    uint64_t second = state_of_a_sum(kernel);
+    EXPECT(second && second != first && second != own);
+    test_driver.capturing = NULL;
+    EXPECT_EQUAL(state_of_a_sum(kernel), own);
+}
+
 static uint32_t resident(const char *name, const char *option, uint32_t items) {
     uint32_t groups;
     EXPECT_OK(gantry_kernel_max_cooperative_groups(fixture.queue, fixture_kernel(KERNELS "native.hip", name, option),
