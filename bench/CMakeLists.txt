@@ -46,8 +46,8 @@ if(NOT CUDAToolkit_NVCC_EXECUTABLE OR CUDAToolkit_VERSION VERSION_LESS 12.5)
   return()
 endif()
 target_sources(bench PRIVATE cuda/gpu.c cuda/workload.c solver/system.c
-  suites/barrier.c suites/checks.c suites/graph.c suites/launch.c suites/own_share.c suites/shapes.c suites/solver.c
-  suites/tall_grid.c)
+  suites/barrier.c suites/checks.c suites/graph.c suites/language.c suites/launch.c suites/own_share.c
+  suites/shapes.c suites/solver.c suites/tall_grid.c)
 target_include_directories(bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(bench PRIVATE BENCH_HAVE_CUDA)
 target_link_libraries(bench PRIVATE example_sparse)

@@ -29,6 +29,7 @@ static const struct suite {
      WITH_CUDA(own_share_suite)},
     {"shapes", "range kernels, against CUDA in blocks of several shapes", WITH_CUDA(shapes_suite)},
     {"other_shapes", "the same, on other kinds of kernel", WITH_CUDA(other_shapes_suite)},
+    {"language", "kernels of common kinds, against CUDA with vectors, shuffles and tiles", WITH_CUDA(language_suite)},
     {"barrier", "grid barriers and grid sums", WITH_CUDA(barrier_suite)},
     /* Before any large graph, whose memory the driver would keep and reuse unseen. */
     {"scaling", "costs at ten times the size, on the best device", scaling_suite},

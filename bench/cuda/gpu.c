@@ -50,6 +50,13 @@ CUfunction gpu_baseline(const char *file, const char *name) {
     return function;
 }
 
+void gpu_write_baseline_variable(const char *file, const char *name, const void *value, size_t bytes) {
+    CUdeviceptr address;
+    CHECK_CUDA(cuModuleGetGlobal(&address, NULL, load_module(file), name));
+    CHECK_CUDA(cuMemcpyHtoDAsync(address, value, bytes, gpu.stream));
+    CHECK_CUDA(cuStreamSynchronize(gpu.stream));
+}
+
 CUlaunchConfig gpu_config(uint32_t groups, uint32_t group_size) {
     return (CUlaunchConfig){groups, 1, 1, group_size, 1, 1, .hStream = gpu.stream};
 }

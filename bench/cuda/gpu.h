@@ -15,6 +15,7 @@
 #define GPU_DRIVER_FUNCTIONS(X) \
     X(cuGetErrorName) X(cuCtxSetCurrent) X(cuStreamSynchronize) X(cuLaunchKernelEx) \
     X(cuModuleLoad) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncGetAttribute) \
+    X(cuModuleGetGlobal) X(cuMemcpyHtoDAsync) \
     X(cuOccupancyMaxPotentialBlockSize) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphGetRootNodes) \
     X(cuGraphInstantiate) X(cuGraphLaunch) X(cuGraphExecKernelNodeSetParams) X(cuGraphExecDestroy) X(cuGraphDestroy)
@@ -41,6 +42,9 @@ bool gpu_begin(void);
 
 /* A kernel of baselines/FILE.cu, as nvcc compiled it. It stays loaded. */
 CUfunction gpu_baseline(const char *file, const char *name);
+
+/* Sets one of that file's variables, and waits. */
+void gpu_write_baseline_variable(const char *file, const char *name, const void *value, size_t bytes);
 
 /* A launch on the queue's stream, along one dimension. */
 CUlaunchConfig gpu_config(uint32_t groups, uint32_t group_size);

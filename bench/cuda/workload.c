@@ -8,7 +8,7 @@
 enum { TOOL_GROUP_SIZE = 256 };
 
 static const uint32_t element_bytes[] = {
-    [ELEMENT_BYTE] = 1, [ELEMENT_WORD] = 4, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8};
+    [ELEMENT_BYTE] = 1, [ELEMENT_WORD] = 4, [ELEMENT_FLOAT] = 4, [ELEMENT_DOUBLE] = 8, [ELEMENT_BFLOAT] = 2};
 
 static uint32_t divide_up(uint32_t count, uint32_t step) {
     return (count + step - 1) / step;
@@ -78,7 +78,8 @@ static void launch(const variant *self) {
         return;
     }
     const uint32_t *range = target->work.range, *block = self->block;
-    CUlaunchConfig config = gpu_config(divide_up(range[0], block[0]), block[0]);
+    uint32_t span = block[0] * (self->items_per_thread ? self->items_per_thread : 1);
+    CUlaunchConfig config = gpu_config(divide_up(range[0], span), block[0]);
     config.gridDimY = divide_up(range[1], block[1]), config.blockDimY = block[1];
     config.gridDimZ = divide_up(range[2], block[2]), config.blockDimZ = block[2];
     gpu_launch(config, target->function, target->arguments);
@@ -107,7 +108,8 @@ void variant_check(const variant *self) {
     operand *result = target->result;
     launch_afresh(self, 0xff);
     run_tool("count_differences", result->count,
-             (void *[]){&target->expected, &result->value.array, &result->type, &result->count, &target->differences});
+             (void *[]){&target->expected, &result->value.array, &result->type, &result->count, &result->tolerance,
+                        &target->differences});
     uint32_t differences;
     workspace_copy(gpu.space, &differences, target->differences, sizeof differences);
     if (differences)

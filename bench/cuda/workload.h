@@ -1,4 +1,4 @@
-/* A range kernel and its CUDA twin, with arrays of random data on the GPU. */
+/* A portable kernel and its CUDA twin, with arrays of random data on the GPU. */
 #ifndef BENCH_CUDA_WORKLOAD_H
 #define BENCH_CUDA_WORKLOAD_H
 
@@ -14,6 +14,7 @@ typedef struct operand {
     element type;
     uint32_t count;    /* an array has this many elements... */
     uint32_t per_item; /* ...or else this many for each item of the range, which is 1 unless given */
+    tolerance tolerance;
     union {
         uint32_t as_WORD;
         float as_FLOAT;
@@ -58,7 +59,8 @@ typedef struct variant {
     problem *problem;
     gantry_kernel *kernel;
     uint32_t block[3];
-    uint32_t batch; /* launches in one sample */
+    uint32_t items_per_thread; /* of CUDA, along dimension 0; 0 is 1 */
+    uint32_t batch;            /* launches in one sample */
 } variant;
 
 /* Takes the kernel from baselines/FILE.cu, and its arrays from the GPU's workspace or another on that GPU. */
