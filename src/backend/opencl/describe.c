@@ -102,6 +102,9 @@ static void add_pocl_limits(const reader *from, gantry_limits *limits) {
     limits->max_private_bytes = default_stack_bytes() / 8 * 7;
     long version = strtol(gantry_buffer_text(&from->driver), NULL, 10);
     if (version < 7) limits->max_name_bytes = NAME_MAX - (uint32_t)strlen(".so"); /* or it aborts, naming a file */
+    /* PoCL 7 repeats a load after a barrier, rather than keep its value, though another item may have stored since. It
+     * has no other switch for that. */
+    if (version == 7) setenv("POCL_PREGION_VALUE_REMAT", "0", false);
     limits->cooperative = version >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
 }
 
