@@ -52,6 +52,9 @@ static bool check_scratch(gantry_cpu_watch *watch, const access *use) {
     const gantry_cpu_variable own = {.start = launch->function.shared_bytes,
                                      .bytes = launch->grid.scratch_bytes - launch->function.shared_bytes};
     const gantry_cpu_variable *variable = find_local(&gantry_cpu_watch_program(watch)->locals, &own, (int64_t)offset);
+    /* A portable kernel's GANTRY_LOCAL variables count as one. */
+    const gantry_cpu_variable declared = {.bytes = launch->function.facts->local_variable_bytes};
+    if (declared.bytes && (!own.bytes || (int64_t)offset < (int64_t)own.start)) variable = &declared;
     bool inside = is_within(use, scratch + variable->start, variable->bytes);
     gantry_cpu_mark other;
     gantry_cpu_verdict verdict = GANTRY_CPU_FINE;
