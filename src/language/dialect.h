@@ -13,6 +13,7 @@ typedef struct gantry_dialect {
     const char *prelude, *primitives, *opening, *entry, *epilogue;
     uint32_t context_uses;   /* the GANTRY_USES_* for which a function needs its launch's gantry_context */
     bool has_address_spaces; /* it is OpenCL C, in which a pointer's type says what memory it points to */
+    bool needs_lambdas;      /* as it has no statement expressions */
 } gantry_dialect;
 
 extern const gantry_dialect gantry_cpu_dialect, gantry_cuda_dialect, gantry_hip_dialect, gantry_level_zero_dialect,

@@ -1,9 +1,11 @@
 /* The conversions that devices would each make in their own way. A half is its bits. All are written as choices among
  * values that have been computed, which compilers vectorise. */
 
-/* A NaN gives 0, and anything else that is out of range the nearest integer that there is. */
+/* A NaN gives 0, and anything else that is out of range the nearest integer that there is. Fractions are left out
+ * too, as GCC makes a conversion there and back into a rounding that keeps the sign of zero. */
 GANTRY_INLINE_ int32_t gantry_to_i32_F(T x) {
-    int32_t whole = (int32_t)(((x > -0x1p31f) & (x < 0x1p31f)) ? x : 0);
+    T size = GANTRY_C_T(fabs)(x);
+    int32_t whole = (int32_t)(((size >= 1) & (size < 0x1p31f)) ? x : 0);
     return x >= 0x1p31f ? 2147483647 : x <= -0x1p31f ? -2147483647 - 1 : whole;
 }
 
@@ -13,7 +15,8 @@ GANTRY_INLINE_ uint32_t gantry_to_u32_F(T x) {
 }
 
 GANTRY_INLINE_ int64_t gantry_to_i64_F(T x) {
-    int64_t whole = (int64_t)(((x > -0x1p63f) & (x < 0x1p63f)) ? x : 0);
+    T size = GANTRY_C_T(fabs)(x);
+    int64_t whole = (int64_t)(((size >= 1) & (size < 0x1p63f)) ? x : 0);
     return x >= 0x1p63f ? 9223372036854775807L : x <= -0x1p63f ? -9223372036854775807L - 1 : whole;
 }
 

@@ -319,10 +319,12 @@ static int binding_of(const gantry_expression *expression, bool is_index) {
 }
 
 static void write_block(gantry_writer *writer, const gantry_expression *block) {
-    gantry_write(writer, "({");
+    bool is_lambda = writer->dialect->needs_lambdas;
+    gantry_write(writer, is_lambda ? "([&] {" : "({");
     gantry_write_statements(writer, block->statements);
+    if (block->count && is_lambda) gantry_write(writer, " return ");
     if (block->count) write_operand(writer, block, 0, GANTRY_BINDS_COMMA, false);
-    gantry_write(writer, block->count ? "; })" : " (void)0; })");
+    gantry_write(writer, is_lambda ? "; }())" : block->count ? "; })" : " (void)0; })");
 }
 
 static void write_bare(gantry_writer *writer, const gantry_expression *expression, bool is_index) {

@@ -29,7 +29,7 @@ typedef struct gantry_place {
     uint32_t scope_depth;    /* 0 for what is built in, and 1 at file scope */
     gantry_symbol *function; /* that is being read, or NULL */
     gantry_switch *cases;
-    bool is_in_loop, is_unevaluated, needs_constant;
+    bool is_in_loop, is_in_expression, is_unevaluated, needs_constant;
     gantry_statements file;
 } gantry_place;
 

@@ -201,6 +201,10 @@ static void parse_return(gantry_parser *parser, gantry_statement *statement) {
 static void parse_jump(gantry_parser *parser, gantry_statement *statement) {
     const gantry_place *place = &parser->place;
     int code = gantry_token_code(statement->at);
+    bool has_target = code != GANTRY_WORD_RETURN && code != GANTRY_WORD_GOTO &&
+                      (place->is_in_loop || (code == GANTRY_WORD_BREAK && place->cases));
+    if (place->is_in_expression && !has_target)
+        gantry_parser_fail_unportable(parser, statement->at, "jumps from a statement expression");
     if (code == GANTRY_WORD_RETURN) {
         statement->kind = GANTRY_STATEMENT_RETURN;
         parse_return(parser, statement);
@@ -210,7 +214,7 @@ static void parse_jump(gantry_parser *parser, gantry_statement *statement) {
         statement->symbol->is_mentioned = true;
     } else {
         statement->kind = code == GANTRY_WORD_BREAK ? GANTRY_STATEMENT_BREAK : GANTRY_STATEMENT_CONTINUE;
-        if (!place->is_in_loop && !(code == GANTRY_WORD_BREAK && place->cases))
+        if (!has_target)
             gantry_parser_fail(parser, statement->at, "'%s' is outside any loop", statement->at->word->text);
     }
     gantry_parser_expect(parser, ';');
@@ -299,7 +303,14 @@ gantry_expression *gantry_parse_block_expression(gantry_parser *parser) {
     uint32_t outer_deepest = parser->deepest;
     parser->deepest = 0;
     gantry_parser_open_scope(parser);
+    gantry_place outer = parser->place;
+    parser->place.is_in_expression = true;
+    parser->place.is_in_loop = false;
+    parser->place.cases = NULL;
     gantry_statements list = parse_block_items(parser);
+    parser->place.is_in_expression = outer.is_in_expression;
+    parser->place.is_in_loop = outer.is_in_loop;
+    parser->place.cases = outer.cases;
     gantry_parser_close_scope(parser);
     gantry_expression *value = NULL;
     if (list.last && list.last->kind == GANTRY_STATEMENT_EXPRESSION &&

@@ -240,7 +240,8 @@ static inline const gantry_member *gantry_aggregate_member(const gantry_expressi
 static inline bool gantry_expression_passes_on(const gantry_expression *whole, uint32_t operand) {
     int code = whole->code;
     switch (whole->kind) {
-    case GANTRY_EXPRESSION_CONVERSION: return gantry_type_is_integer(whole->type);
+    case GANTRY_EXPRESSION_CONVERSION:
+        return gantry_type_is_integer(whole->type) && whole->type.bare->size >= whole->operands[0]->type.bare->size;
     case GANTRY_EXPRESSION_BINARY:
         return code == '+' || code == '-' || code == '*' || (code == GANTRY_WORD_SHIFT_LEFT && operand == 0);
     case GANTRY_EXPRESSION_CONDITIONAL: return operand > 0;

@@ -16,4 +16,7 @@ typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #define HUGE_VALF __builtin_huge_valf()
 #endif
 
+/* Folding leaves constants beside && and ||. */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
 #define GANTRY_ALIASES_ __attribute__((may_alias))

@@ -11,6 +11,9 @@
 #define GANTRY_C_f32(name) name
 #define GANTRY_C_f64(name) name
 
+/* Folding leaves constants beside && and ||. */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
 #undef INFINITY
 #undef NAN
 #undef offsetof
