@@ -39,6 +39,7 @@ function(gantry_add_bundled_conformance name device targets)
   set_property(TEST conformance.${name}.bundles PROPERTY WORKING_DIRECTORY "${folder}")
   set_property(TEST conformance.${name}.bundles APPEND PROPERTY ENVIRONMENT TARGETS=${targets})
 endfunction()
-gantry_add_bundled_conformance(cpu cpu cpu arguments. scratch. reductions.in_helpers)
+gantry_add_bundled_conformance(cpu cpu cpu arguments. scratch. reductions.in_helpers meaning.variables
+  scans.in_required)
 gantry_add_bundled_conformance(cuda:0 cuda:0 sm_80 arguments. scratch. collectives. cooperative.exchange
-  reductions.in_helpers)
+  reductions.in_helpers meaning.variables)

@@ -112,6 +112,11 @@ TEST(required_group_size) {
                                ->required_group_size;
     EXPECT(size[0] == 32 && size[1] == 2 && size[2] == 1);
     EXPECT_REFUSED("GANTRY_KERNEL\nGANTRY_REQUIRED_GROUP_SIZE(0) void k(gantry_item i) {}", "k.c:2:", "one to three");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_SUB_GROUP_SIZE(24) void k(gantry_group_item i) {}", "a power of two");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_SUB_GROUP_SIZE(32) void k(gantry_item i) {}", "no sub-groups");
+    EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_SUB_GROUP_SIZE(8) GANTRY_REQUIRED_GROUP_SIZE(512)\n"
+                   "void k(gantry_group_item i) { gantry_group_any(i, 1); }",
+                   "at most 256");
     EXPECT_REFUSED("GANTRY_KERNEL GANTRY_REQUIRED_GROUP_SIZE(1, 1, 1, 1) void k(gantry_item i) {}", "one to three");
     EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(1.5) void k(gantry_item i) {}", "must be an integer constant");
     EXPECT_REFUSED("GANTRY_KERNEL GANTRY_MAX_GROUP_ITEMS(8) GANTRY_REQUIRED_GROUP_SIZE(4, 4) void k(gantry_item i) {}",

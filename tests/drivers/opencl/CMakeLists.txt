@@ -72,11 +72,13 @@ option(GANTRY_FULL_POCL "Run the whole conformance suite on each version of PoCL
 execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/install-packages" --prefix OUTPUT_VARIABLE packages
   OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_file(GANTRY_POCL_7_ICD pocl.icd PATHS "${packages}/pocl/etc/OpenCL/vendors" NO_DEFAULT_PATH)
-set(on_both memory. opencl_kernels. language. cooperative.two_queues faults.guards.c.)
-add_pocl_tests(pocl "${GANTRY_POCL_ICD}" ${on_both} devices. queues. programs. headers. safe_sizes. arguments. limits. atomics. process.)
+set(on_both memory. opencl_kernels. language. meaning. cooperative.two_queues faults.guards.c.)
+add_pocl_tests(pocl "${GANTRY_POCL_ICD}" ${on_both} devices. queues. programs. headers. safe_sizes. arguments. limits. atomics. process.
+  conversions. functions.of_)
 add_pocl_tests(pocl-7 "${GANTRY_POCL_7_ICD}" ${on_both} pool. ids.dimensions ids.offsets ids.past_grid_limits scratch.
-  maths. cooperative.maximum cooperative.any_shape collectives. graphs.arguments)
+  maths. cooperative.maximum cooperative.any_shape collectives. scans. graphs.arguments)
 if(GANTRY_POCL_7_ICD)
-  gantry_add_bundled_conformance(pocl-7 opencl:0 spirv arguments.structs scratch. cooperative.maximum collectives.)
+  gantry_add_bundled_conformance(pocl-7 opencl:0 spirv arguments.structs scratch. cooperative.maximum collectives.
+    meaning.variables)
   gantry_use_opencl_driver(conformance.pocl-7.bundles "${GANTRY_POCL_7_ICD}" POCL_WORK_GROUP_SPECIALIZATION=0)
 endif()
