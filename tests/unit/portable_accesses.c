@@ -67,7 +67,7 @@ TEST(a_second_store_is_found) {
                "*p++ = 1; *++p = 1;", "*(int *)b = 1; b[0].first.x = 1;", "++b->first.x; b->first.x--;",
                "if (i) *p = 1; *p = 2;", "if (i) ; else if (s.x) *p = 1; else ; *p = 2;", "if ((*p = 1)) *p = 2;",
                "*p = 1; if (i) return; *p = 2;", "*p = 1; while (i) return; *p = 2;",
-               "*p = 1; i ? ({ return; }) : (void)0; *p = 2;", "int a = *p = 1, c = *p = 2;", "*p = frexp(1.0, p);"));
+               "*p = 1; i ? ({ i++; }) : 0; *p = 2;", "int a = *p = 1, c = *p = 2;", "*p = frexp(1.0, p);"));
 }
 
 TEST(a_store_that_may_repeat_counts_as_several) {

@@ -91,7 +91,7 @@ TEST(every_kernel_for_gfx1100) {
 }
 
 TEST(rocm_5_compiles_each_part_of_the_language) {
-    expect_compiles(TEST_SOURCE_DIR "/{selftest,tests/drivers/*}/kernels/{atomics,cooperative,c_library}.c", "gfx90a");
+    expect_compiles(TEST_SOURCE_DIR "/{selftest,tests/drivers/*}/kernels/{atomics,cooperative,c_library,meaning,scans}.c", "gfx90a");
 }
 
 static void expect_native_facts(int version, gantry_fact uses_scratch) {

@@ -18,11 +18,7 @@ GANTRY_INLINE_ uint32_t gantry_sub_group_shuffle_u32(gantry_group_item, uint32_t
 }
 
 GANTRY_INLINE_ uint64_t gantry_sub_group_ballot(gantry_group_item, bool vote) {
-#if GANTRY_SUB_GROUP_SIZE_ == 64
-    return __builtin_amdgcn_ballot_w64(vote);
-#else
-    return __builtin_amdgcn_ballot_w32(vote);
-#endif
+    return __ballot(vote);
 }
 
 /* Where each die has a cache of its own, the model waits for it to be written back. LLVM 19 drops that wait if it sees
