@@ -88,6 +88,24 @@ TEST(kernels_with_scratch) {
     expect_reverses(BLOCKS "cuda-on-the-cpu-1.cu");
 }
 
+TEST(a_kernel_of_halves_and_vectors) {
+    gantry_kernel *kernel = load(BLOCKS "kernel-language-3.c", "normalize");
+    uint16_t *row = allocate(1024 * sizeof *row);
+    for (int i = 0; i < 1024; i++) row[i] = gantry_bf16_from_double(i % 4 ? 0 : 6);
+    EXPECT_OK(gantry_launch(queue, kernel, &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_GROUPS(1), GANTRY_ARGS(row))));
+    finish(kernel);
+    EXPECT(gantry_bf16_to_double(row[1020]) == 2 && row[1021] == 0);
+    EXPECT_OK(gantry_memory_free(device, row));
+}
+
+TEST(a_kernel_with_vendors_code) {
+    gantry_kernel *kernel = load(BLOCKS "kernel-language-4.c", "parity");
+    uint32_t *words = memcpy(x, (uint32_t[]){6, 7}, 2 * sizeof *words);
+    EXPECT_OK(gantry_launch(queue, kernel, &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(2), GANTRY_ARGS(words))));
+    finish(kernel);
+    EXPECT(words[0] == 0 && words[1] == 1);
+}
+
 TEST(events) {
     gantry_kernel *saxpy = load_saxpy();
     gantry_queue *uploads;

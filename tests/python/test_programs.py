@@ -138,3 +138,28 @@ def test_the_stubs_match_the_compiled_module(tmp_path):
     pytest.importorskip("mypy", reason="needs mypy")
     result = subprocess.run([sys.executable, "-m", "mypy.stubtest", "gantry._core"], capture_output=True, cwd=tmp_path)
     assert result.returncode == 0, result.stdout.decode()
+
+
+def test_a_portable_programs_variables_are_written_and_read():
+    source = """
+    #include <gantry/kernel.h>
+    GANTRY_CONSTANT gantry_f16 weights[2] = {1, 2};
+    GANTRY_CONSTANT float bias = 0.5f;
+    const gantry_f16 *chosen = weights + 1;
+    uint32_t calls;
+    GANTRY_KERNEL void weigh(gantry_item item, float *out) {
+        out[item.id[0]] = weights[item.id[0]] * *chosen + bias;
+        gantry_atomic_add(&calls, 1);
+    }
+    """
+    program = gantry.compile(source, "cpu", name="weigh.c")
+    out = np.zeros(2, np.float32)
+    program.weigh(out, range=2)
+    assert out.tolist() == [2.5, 4.5]
+    program.write_variable("weights", np.float16([3, 4]))
+    program.write_variable("bias", 1)
+    program.weigh(out, range=2)
+    assert out.tolist() == [13, 17]
+    assert program.read_variable("calls", np.zeros(1, np.uint32))[0] == 4
+    with pytest.raises(gantry.ArgumentError):
+        program.write_variable("weights", np.float32([3]))
