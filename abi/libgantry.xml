@@ -588,7 +588,7 @@
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gantry_kernel_info' size-in-bits='704' is-struct='yes' visibility='default' id='e799a737'>
+    <class-decl name='gantry_kernel_info' size-in-bits='768' is-struct='yes' visibility='default' id='e799a737'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -633,6 +633,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='private_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='prints' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='736'>
+        <var-decl name='asserts' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='gantry_parameter_info' size-in-bits='384' is-struct='yes' visibility='default' id='9ab65f2f'>

@@ -1,7 +1,9 @@
 #include "fault.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
@@ -12,10 +14,15 @@ enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
 
 static struct sigaction earlier[SIGNAL_COUNT];
 static bool watching, reports_json;
+static int json_descriptor = -1; /* standard output, while that is set aside */
 static char kernel_name[256];
 
 static void put(const char *text) {
-    if (write(reports_json ? STDOUT_FILENO : STDERR_FILENO, text, strlen(text)) < 0) _exit(EXIT_FAILURE);
+    if (write(!reports_json         ? STDERR_FILENO
+              : json_descriptor < 0 ? STDOUT_FILENO
+                                    : json_descriptor,
+              text, strlen(text)) < 0)
+        _exit(EXIT_FAILURE);
 }
 
 /* The stack pointer is then at the address that couldn't be reached, give or take a frame's first pages. */
@@ -60,6 +67,8 @@ static void keep_name(const char *name) {
 void fault_watch_begin(const launch_target *target, bool as_json) {
     watching = strcmp(target->device_info.backend, "cpu") == 0;
     reports_json = as_json;
+    if (as_json && (json_descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     keep_name(target->kernel_info.name);
     const struct sigaction action = {.sa_sigaction = report_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (int i = 0; watching && i < SIGNAL_COUNT; i++) sigaction(signals[i], &action, &earlier[i]);
@@ -68,4 +77,9 @@ void fault_watch_begin(const launch_target *target, bool as_json) {
 void fault_watch_end(void) {
     for (int i = 0; watching && i < SIGNAL_COUNT; i++) sigaction(signals[i], &earlier[i], NULL);
     watching = false;
+    if (json_descriptor < 0) return;
+    fflush(stdout);
+    dup2(json_descriptor, STDOUT_FILENO);
+    close(json_descriptor);
+    json_descriptor = -1;
 }

@@ -7,7 +7,8 @@
 
 #include "target.h"
 
-/* Until fault_watch_end, a bad address on a CPU device is reported as "kernel_fault", and the command exits with 1. */
+/* Until fault_watch_end, a bad address on a CPU device is reported as "kernel_fault", and the command exits with 1.
+ * With `as_json`, what kernels print meanwhile goes to standard error. */
 void fault_watch_begin(const launch_target *target, bool as_json);
 void fault_watch_end(void);
 

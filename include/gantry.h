@@ -359,6 +359,8 @@ typedef struct gantry_kernel_info {
     uint32_t required_cluster_size[3]; /* likewise */
     uint32_t reserved;
     uint64_t private_bytes; /* of one item's variables, as its source or SPIR-V declares them; 0 if unknown */
+    uint32_t prints;        /* 1 for a portable kernel that can reach printf */
+    uint32_t asserts;       /* likewise for assert */
 } gantry_kernel_info;
 
 GANTRY_API gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *info);

@@ -4,10 +4,12 @@
 #include "queries.h"
 #include "records.h"
 #include "tune.h"
+#include "waiting.h"
 
 static bool read_facts(kernel_object *self) {
     self->info.struct_size = sizeof self->info;
     if (!succeeded(gantry_kernel_get_info(self->handle, &self->info))) return false;
+    if (self->info.prints) expect_printing();
     self->parameters = PyMem_Calloc(self->info.parameter_count, sizeof *self->parameters);
     if (!self->parameters) {
         PyErr_NoMemory();

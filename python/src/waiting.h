@@ -8,4 +8,7 @@
 bool wait_for_queue(gantry_queue *queue);
 bool wait_for_event(gantry_event *event);
 
+/* From now on, each wait first flushes sys.stdout. */
+void expect_printing(void);
+
 #endif

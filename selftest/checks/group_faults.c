@@ -54,6 +54,26 @@ static void read_past_static_array(void) {
                  "read of 4 bytes, 0 past the end of a static local variable (128 bytes)");
 }
 
+static void each_local_variable_has_its_bounds(void) {
+    require_cpu();
+    expect_fault("read_helpers_array", 5, 128, "out_of_bounds",
+                 "read of 4 bytes, 0 past the end of a static local variable (20 bytes)");
+    expect_fault("read_helpers_array", -1, 128, "out_of_bounds",
+                 "read of 4 bytes, 4 before the start of a static local variable (20 bytes)");
+    launch_with_index(fault_kernel("read_helpers_array"), 0, 128);
+    EXPECT_OK(fault_wait());
+    EXPECT_EQUAL(check_kernel_info(fault_kernel("read_static")).static_local_bytes, 256);
+}
+
+static void local_variables_are_watched(void) {
+    require_cpu();
+    expect_fault("read_helpers_array", 2, 128, "unwritten_scratch",
+                 "read of 4 bytes at offset 8 of a static local variable, which no item has written");
+    expect_fault(
+        "share_too_soon", 2, 0, "data_race",
+        "read of 4 bytes at offset 8 of a static local variable, with no barrier since item (2, 0, 0) wrote there");
+}
+
 static void unwritten_read(void) {
     require_cpu();
     expect_fault("read_scratch", 32, 256, "unwritten_scratch",
@@ -160,7 +180,9 @@ const check_entry conformance_group_faults_checks[] = {
     UNDER_FULL(cu, write_across_the_end_of_scratch),
     IN_BOTH_LANGUAGES(UNDER_FULL, read_past_scratch),
     IN_BOTH_LANGUAGES(UNDER_FULL, atomic_past_scratch),
-    UNDER_FULL(cu, read_past_static_array),
+    IN_BOTH_LANGUAGES(UNDER_FULL, read_past_static_array),
+    UNDER_FULL(c, each_local_variable_has_its_bounds),
+    UNDER_FULL(c, local_variables_are_watched),
     IN_BOTH_LANGUAGES(UNDER_FULL, unwritten_read),
     IN_BOTH_LANGUAGES(UNDER_FULL, counter_never_cleared),
     IN_BOTH_LANGUAGES(UNDER_FULL, missing_barrier),

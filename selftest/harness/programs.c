@@ -8,7 +8,7 @@
     X(arguments, c) X(atomics, c) X(basics, c) X(chains, c) X(collectives, c) X(cooperative, c) X(ids, c) \
     X(large_arguments, c) X(maths, c) X(options, c) X(scratch, c) X(tuning, c) \
     X(faults, c) X(faults, cu) X(language, c) X(native, cl) \
-    X(conversions, c) X(functions, c) X(meaning, c) X(reductions, c) X(scans, c) \
+    X(conversions, c) X(functions, c) X(meaning, c) X(printing, c) X(reductions, c) X(scans, c) \
     X(clusters, cu) X(grid_sync, cu) X(grids, cu) X(language, cu) X(native, cu) X(styles, cu) \
     X(variables, cu) X(handwritten, ptx)
 /* clang-format on */

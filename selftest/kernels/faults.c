@@ -190,3 +190,32 @@ GANTRY_KERNEL void share_rightly(gantry_group_item item, GANTRY_GLOBAL uint32_t 
     gantry_group_barrier(item);
     data[rank] = *total;
 }
+
+/* ---- GANTRY_LOCAL variables -------------------------------------------------------------------------------------- */
+
+GANTRY_KERNEL void read_static(gantry_group_item item, GANTRY_GLOBAL uint32_t *data, int32_t index) {
+    GANTRY_LOCAL uint32_t first[32], second[32];
+    first[rank_of(item)] = second[31 - rank_of(item)] = rank_of(item);
+    gantry_group_barrier(item);
+    if (is_chosen(item)) data[0] = first[index] + second[data[1]]; /* fault */
+}
+
+GANTRY_FUNCTION GANTRY_LOCAL uint32_t *helpers_array(void) {
+    GANTRY_LOCAL uint32_t words[5];
+    return words;
+}
+
+/* Only the first of the helper's words is written. */
+GANTRY_KERNEL void read_helpers_array(gantry_group_item item, GANTRY_GLOBAL uint32_t *data, int32_t index) {
+    GANTRY_LOCAL uint32_t own[32];
+    own[rank_of(item)] = tile_of(item)[rank_of(item)] = 1;
+    if (rank_of(item) == 0) helpers_array()[0] = 1;
+    gantry_group_barrier(item);
+    if (is_chosen(item)) data[0] = helpers_array()[index] + own[3] + tile_of(item)[31]; /* fault */
+}
+
+GANTRY_KERNEL void share_too_soon(gantry_group_item item, GANTRY_GLOBAL uint32_t *data, int32_t index) {
+    GANTRY_LOCAL uint32_t first[32], second[32];
+    first[rank_of(item)] = second[rank_of(item)] = 1;
+    if (is_chosen(item)) data[0] = second[index] + first[rank_of(item)]; /* fault */
+}

@@ -145,10 +145,16 @@ typedef struct leaks {
     uint64_t count, bytes, largest;
 } leaks;
 
+void gantry_check_disown(gantry_checked_device *device, const void *pointer) {
+    pthread_mutex_lock(&gantry_check_lock);
+    gantry_check_find_locked(device, pointer)->is_librarys = true;
+    pthread_mutex_unlock(&gantry_check_lock);
+}
+
 static void count_leaks(const gantry_address_range *tree, leaks *found) {
     if (!tree) return;
     const gantry_checked_allocation *allocation = (const gantry_checked_allocation *)tree;
-    if (!allocation->freed)
+    if (!allocation->freed && !allocation->is_librarys)
         *found =
             (leaks){found->count + 1, found->bytes + allocation->bytes, gantry_max(found->largest, allocation->bytes)};
     count_leaks(tree->children[0], found);

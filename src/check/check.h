@@ -14,6 +14,9 @@ gantry_status gantry_check_choose(uint32_t asked, gantry_check *check);
 gantry_status gantry_check_insert(gantry_check check, gantry_device_facts *facts, const gantry_backend **backend,
                                   void **device);
 
+/* Marks an allocation as the library's own, so that it is never called a leak. */
+void gantry_check_disown(gantry_checked_device *device, const void *pointer);
+
 /* For a pointer that is not live: fails if it is known to have been freed. */
 gantry_status gantry_check_refuse_freed(gantry_checked_device *device, const void *pointer);
 

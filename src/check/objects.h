@@ -19,7 +19,7 @@ typedef struct gantry_checked_allocation {
     gantry_address_range range; /* with its red zones */
     uint64_t bytes;             /* that the caller has, or had */
     gantry_memory_kind kind;
-    bool freed, pooled;
+    bool freed, pooled, is_librarys;
     struct gantry_checked_queue *lender; /* on which the pool lent it out, while both live */
     uint64_t inspected;                  /* the device's `launches` when its zones were last inspected */
     struct gantry_checked_allocation *next_freed;

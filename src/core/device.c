@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "core/logs.h"
 #include "core/pool.h"
 #include "core/registry.h"
 #include "core/sized.h"
@@ -18,7 +19,7 @@ static gantry_status find_device(const char *name, gantry_device_address *addres
 }
 
 static gantry_status open_with_layers(const gantry_device_address *address, gantry_device *device) {
-    device->backend = address->backend;
+    device->backend = device->bare_backend = address->backend;
     GANTRY_TRY(device->backend->device_open(address->index, &device->backend_device));
     device->bare_device = device->backend_device;
     gantry_status status = GANTRY_OK;
@@ -65,6 +66,7 @@ void gantry_device_retain(gantry_device *device) {
 
 void gantry_device_release(gantry_device *device) {
     if (!gantry_object_release(device)) return;
+    gantry_logs_destroy(device);
     gantry_pool_destroy(device);
     device->backend->device_close(device->backend_device);
     pthread_mutex_destroy(&device->lock);

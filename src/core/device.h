@@ -12,15 +12,17 @@ struct gantry_device {
     gantry_object object;
     const gantry_backend *backend;
     void *backend_device;
-    void *bare_device; /* the same without its layers, for its compiler */
+    const gantry_backend *bare_backend; /* these two are the same without its layers */
+    void *bare_device;
     const char *backend_name;
     gantry_device_facts facts;
     gantry_check check;
     gantry_checked_device *checked; /* that layer's own handle; NULL while checks are off */
 
-    pthread_mutex_t lock;             /* guards `allocations`, and the making of `pool` */
+    pthread_mutex_t lock;             /* guards `allocations`, and the making of `pool` and `logs` */
     gantry_address_map allocations;   /* the live ones */
     struct gantry_pool *_Atomic pool; /* NULL until a queue allocates */
+    struct gantry_logs *_Atomic logs; /* NULL until a program that prints or asserts is loaded */
 };
 
 /* Refuses two objects, named as in "the kernel", unless they are of one device. */

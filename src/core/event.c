@@ -12,6 +12,7 @@ struct gantry_event {
     gantry_object object;
     gantry_device *device;
     void *backend_event;
+    gantry_log_interest interest;
 };
 
 gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **event) {
@@ -19,8 +20,11 @@ gantry_status gantry_queue_record_event(gantry_queue *queue, gantry_event **even
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_event *made = gantry_object_create(sizeof *made);
     if (!made) return GANTRY_FAIL_MEMORY();
-    gantry_status status = queue->device->backend->event_record(queue->backend_queue, &made->backend_event);
+    gantry_status status =
+        queue->device->logs ? gantry_logs_pass_on(queue->device, &queue->interest, &made->interest, true) : GANTRY_OK;
+    if (status == GANTRY_OK) status = queue->device->backend->event_record(queue->backend_queue, &made->backend_event);
     if (status != GANTRY_OK) {
+        gantry_buffer_free(&made->interest.spans);
         gantry_heap_free(made);
         return gantry_queue_name_suspects(queue, status);
     }
@@ -34,12 +38,14 @@ gantry_status gantry_queue_follow_event(gantry_queue *queue, gantry_event *event
     GANTRY_REQUIRE_HANDLE(queue);
     GANTRY_REQUIRE_HANDLE(event);
     GANTRY_TRY(gantry_device_check_same("the event", event->device, "the queue", queue->device));
+    if (queue->device->logs) GANTRY_TRY(gantry_logs_pass_on(queue->device, &event->interest, &queue->interest, false));
     return queue->device->backend->event_follow(queue->backend_queue, event->backend_event, true);
 }
 
 gantry_status gantry_event_wait(gantry_event *event) {
     GANTRY_REQUIRE_HANDLE(event);
-    return event->device->backend->event_wait(event->backend_event);
+    gantry_status status = event->device->backend->event_wait(event->backend_event);
+    return event->device->logs ? gantry_logs_deliver(event->device, &event->interest, false, status) : status;
 }
 
 /* A pause is a share of the time waited so far, which bounds both the delay that it adds and the cost of polling.
@@ -70,17 +76,24 @@ static gantry_status await(gantry_event *event, uint64_t start, uint64_t nanosec
     return GANTRY_FAIL(TIMEOUT, "the work is not done after %g seconds; it goes on", (double)nanoseconds / 1e9);
 }
 
+/* For a wait that failed before its end. What has been printed so far may tell why a kernel never ends. */
+static gantry_status cut_short(gantry_device *device, gantry_log_interest *interest, gantry_status status) {
+    return device->logs ? gantry_logs_deliver(device, status == GANTRY_ERROR_TIMEOUT ? NULL : interest, false, status)
+                        : status;
+}
+
 gantry_status gantry_event_wait_for(gantry_event *event, uint64_t nanoseconds) {
     GANTRY_REQUIRE_HANDLE(event);
-    GANTRY_TRY(await(event, gantry_clock_now(), nanoseconds));
-    return gantry_event_wait(event);
+    gantry_status status = await(event, gantry_clock_now(), nanoseconds);
+    return status == GANTRY_OK ? gantry_event_wait(event) : cut_short(event->device, &event->interest, status);
 }
 
 /* Takes the event. One that isn't reached stays with the queue, so that repeated waits don't fill it with events. */
 static gantry_status reach(gantry_queue *queue, gantry_event *event, uint64_t start, uint64_t nanoseconds) {
     gantry_status status = await(event, start, nanoseconds);
     gantry_event_release(status == GANTRY_ERROR_TIMEOUT ? atomic_exchange(&queue->awaited, event) : event);
-    return gantry_queue_name_suspects(queue, status);
+    if (status == GANTRY_OK) return GANTRY_OK;
+    return cut_short(queue->device, &queue->interest, gantry_queue_name_suspects(queue, status));
 }
 
 gantry_status gantry_queue_wait_for(gantry_queue *queue, uint64_t nanoseconds) {
@@ -88,7 +101,8 @@ gantry_status gantry_queue_wait_for(gantry_queue *queue, uint64_t nanoseconds) {
     uint64_t start = gantry_clock_now();
     gantry_event *event = atomic_exchange(&queue->awaited, NULL);
     if (event) GANTRY_TRY(reach(queue, event, start, nanoseconds));
-    GANTRY_TRY(gantry_queue_record_event(queue, &event));
+    gantry_status status = gantry_queue_record_event(queue, &event);
+    if (status != GANTRY_OK) return cut_short(queue->device, &queue->interest, status);
     GANTRY_TRY(reach(queue, event, start, gantry_max(nanoseconds, MARKER_NANOSECONDS)));
     return gantry_queue_wait(queue);
 }
@@ -99,7 +113,7 @@ gantry_status gantry_event_is_complete(gantry_event *event, uint32_t *complete) 
     bool result = false;
     GANTRY_TRY(event->device->backend->event_is_complete(event->backend_event, &result));
     *complete = result;
-    return GANTRY_OK;
+    return result && event->device->logs ? gantry_logs_deliver(event->device, NULL, false, GANTRY_OK) : GANTRY_OK;
 }
 
 gantry_status gantry_event_elapsed(gantry_event *start, gantry_event *end, int64_t *nanoseconds) {
@@ -125,6 +139,7 @@ void gantry_event_retain(gantry_event *event) {
 void gantry_event_release(gantry_event *event) {
     if (!gantry_object_release(event)) return;
     event->device->backend->event_destroy(event->backend_event);
+    gantry_buffer_free(&event->interest.spans);
     gantry_device_release(event->device);
     gantry_heap_free(event);
 }

@@ -14,7 +14,8 @@ typedef struct graph_launch {
     uint32_t given;   /* how many arguments the caller gave */
     uint32_t command; /* its place among the graph's */
     bool changed;     /* since the back end last saw it */
-    struct graph_launch *next_changed;
+    struct graph_launch *next_changed, *next_logged;
+    gantry_log_arguments log; /* if its kernel uses that; each replay sets them */
     gantry_arg args[];
 } graph_launch;
 
@@ -26,6 +27,7 @@ struct gantry_graph {
     gantry_buffer commands; /* of gantry_command */
     gantry_buffer launches; /* of graph_launch *, by node */
     graph_launch *changed;
+    graph_launch *first_logged, *last_logged;
     bool prepared;
     void *backend_graph; /* NULL where replays are plain */
 };
@@ -109,6 +111,9 @@ static gantry_status append(gantry_graph *graph, const gantry_command *command, 
     launch->command = index;
     gantry_kernel_retain(launch->kernel);
     gantry_buffer_append(&graph->launches, &launch, sizeof(graph_launch *));
+    if (!launch->kernel->log_number || command->kind != GANTRY_COMMAND_LAUNCH) return GANTRY_OK;
+    *(graph->last_logged ? &graph->last_logged->next_logged : &graph->first_logged) = launch;
+    graph->last_logged = launch;
     return GANTRY_OK;
 }
 
@@ -123,7 +128,7 @@ static gantry_status add(gantry_graph *graph, const gantry_command *command, gra
 static graph_launch *keep_launch(gantry_kernel *kernel, const gantry_launch_plan *plan,
                                  const gantry_launch_desc *launch) {
     const gantry_kernel_facts *facts = &kernel->facts;
-    uint32_t count = gantry_kernel_facts_all_parameters(facts);
+    uint32_t count = gantry_kernel_facts_all_parameters(facts) + (kernel->log_number ? GANTRY_LOG_PARAMETERS : 0);
     graph_launch *kept = gantry_heap_allocate(
         1, sizeof *kept + count * (sizeof(gantry_arg) + GANTRY_ARGUMENT_SPARE_BYTES) + facts->argument_bytes);
     if (!kept) return NULL;
@@ -175,6 +180,13 @@ gantry_status gantry_graph_add_fill(gantry_graph *graph, void *destination, cons
     return add(graph, &command, NULL, NULL);
 }
 
+static void note_change(gantry_graph *graph, graph_launch *launch) {
+    if (launch->changed || launch->plan.shape.passes == 0) return;
+    launch->changed = true;
+    launch->next_changed = graph->changed;
+    graph->changed = launch;
+}
+
 static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index, const gantry_arg *arg) {
     if (node >= count_launches(graph))
         return GANTRY_FAIL(INVALID_ARGUMENT, "node %" PRIu32 " of a graph that has %" PRIu32 " launches", node,
@@ -187,10 +199,7 @@ static gantry_status set_arg(gantry_graph *graph, uint32_t node, uint32_t index,
     GANTRY_TRY(gantry_pinned_atomics_check_one(launch->kernel, launch->given, index, arg));
     gantry_arg *kept = &launch->args[gantry_arguments_parameter(facts, launch->given, index)];
     gantry_argument_keep(arg, (void *)kept->value, kept);
-    if (launch->changed || launch->plan.shape.passes == 0) return GANTRY_OK;
-    launch->changed = true;
-    launch->next_changed = graph->changed;
-    graph->changed = launch;
+    note_change(graph, launch);
     return GANTRY_OK;
 }
 
@@ -222,6 +231,11 @@ static gantry_status prepare(gantry_graph *graph) {
 
 static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
     const gantry_backend *backend = queue->device->backend;
+    for (graph_launch *launch = graph->first_logged; launch; launch = launch->next_logged) {
+        GANTRY_TRY(gantry_logs_bind(queue, launch->kernel, &launch->log,
+                                    launch->args + launch->kernel->facts.parameter_count));
+        note_change(graph, launch);
+    }
     GANTRY_TRY(prepare(graph));
     bool replayed = false;
     if (graph->backend_graph)

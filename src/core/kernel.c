@@ -8,6 +8,7 @@
 #include "core/program.h"
 #include "core/sized.h"
 #include "model/format.h"
+#include "model/log.h"
 #include "plan/group_limits.h"
 
 static gantry_status make_kernel(gantry_device *device, gantry_program *program, void *function,
@@ -44,6 +45,10 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
     GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function, &carried));
     GANTRY_TRY(make_kernel(program->device, program, function, facts, kernel));
     (*kernel)->carried = carried;
+    if (facts->uses & GANTRY_USES_LOG) {
+        (*kernel)->facts.parameter_count -= GANTRY_LOG_PARAMETERS;
+        (*kernel)->log_number = program->first.log_number + (uint32_t)(facts - program->first.artifact.facts.kernels);
+    }
     if (!program->device) return GANTRY_OK;
     gantry_tuning_key key = gantry_program_tuning_key(program, facts->symbol);
     return keep_unless_failed(gantry_tuning_load(&key, &(*kernel)->tunings), kernel);
@@ -53,6 +58,7 @@ gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantr
                                         const gantry_tuning *added, gantry_kernel **made) {
     GANTRY_TRY(make_kernel(kernel->device, kernel->program, kernel->function, &kernel->facts, made));
     (*made)->carried = kernel->carried;
+    (*made)->log_number = kernel->log_number;
     (*made)->declared = kernel->declared;
     gantry_status status = GANTRY_OK;
     for (uint32_t i = 0; kept && i < kept->count && status == GANTRY_OK; i++)
@@ -162,6 +168,8 @@ gantry_status gantry_kernel_get_info(gantry_kernel *kernel, gantry_kernel_info *
         .parameter_count = facts->parameter_count,
         .uses_scratch = facts->uses_scratch,
         .uses_grid_barrier = facts->uses_grid_barrier,
+        .prints = !!(facts->uses & GANTRY_USES_PRINTING),
+        .asserts = !!(facts->uses & GANTRY_USES_ASSERTIONS),
         .registers = facts->registers,
         .barriers = facts->barriers,
         .sub_group_size = limits ? gantry_sub_group_size_of(limits, facts) : facts->sub_group_size,

@@ -19,6 +19,8 @@ struct gantry_kernel {
     gantry_program *program;                    /* NULL for a model */
     void *function;                             /* the back end's; NULL unless its program is runnable */
     const struct gantry_variable_copy *carried; /* the variables that go to its module and back at each launch */
+    uint32_t log_number; /* 0 unless its launches take the log's arguments, which `facts` doesn't count */
+    bool is_quiet;       /* it prints nothing, being one of the tuner's trials */
     gantry_kernel_facts facts;
     gantry_kernel_declaration declared;
     gantry_tunings tunings;

@@ -33,10 +33,19 @@ static wchar_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *lau
     return (wchar_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
 }
 
-static __attribute__((cold, noinline)) gantry_status launch_with_variables(gantry_queue *queue, gantry_kernel *kernel,
-                                                                           const gantry_launch_plan *plan,
-                                                                           const gantry_arg *args) {
+/* For a kernel that uses the log, or whose variables are carried. */
+static __attribute__((cold, noinline)) gantry_status
+launch_with_more(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_plan *plan, const gantry_arg *args) {
+    gantry_log_arguments values;
+    if (kernel->log_number) {
+        uint32_t count = kernel->facts.parameter_count;
+        gantry_arg *all = alloca((count + GANTRY_LOG_PARAMETERS) * sizeof *all);
+        for (uint32_t i = 0; i < count; i++) all[i] = args[i];
+        GANTRY_TRY(gantry_logs_bind(queue, kernel, &values, all + count));
+        args = all;
+    }
     gantry_command command = {GANTRY_COMMAND_LAUNCH, .launch = {kernel->function, plan, args}};
+    if (!kernel->carried) return gantry_command_queue(queue, &command);
     return gantry_variables_launch(kernel->program->variables, kernel->carried, queue, &command);
 }
 
@@ -52,8 +61,9 @@ static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const
         args = bound;
     }
     gantry_status status =
-        kernel->carried ? launch_with_variables(queue, kernel, plan, args)
-                        : queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
+        kernel->carried || kernel->log_number
+            ? launch_with_more(queue, kernel, plan, args)
+            : queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
     if (status == GANTRY_OK) gantry_suspects_add(&queue->suspects, kernel->id, kernel->facts.name);
     return gantry_queue_name_suspects(queue, status);
 }

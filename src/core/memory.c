@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/heap.h"
+#include "core/logs.h"
 #include "core/pool.h"
 
 /* ---- Live allocations -------------------------------------------------------------------------------------------- */
@@ -98,6 +99,7 @@ gantry_status gantry_memory_free(gantry_device *device, void *pointer) {
     GANTRY_TRY(unlist(device, pointer, false, &allocation));
     if (allocation->pooled) gantry_pool_forget_block(device, allocation);
     gantry_status status = device->backend->memory_free(device->backend_device, allocation->kind, pointer);
+    if (device->logs) status = gantry_logs_deliver_after_free(device, status);
     gantry_heap_free(allocation);
     gantry_device_release(device);
     return status;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/logs.h"
 #include "core/registry.h"
 #include "core/variables.h"
 #include "plan/profiles.h"
@@ -71,10 +72,12 @@ gantry_status gantry_module_load(const gantry_device *device, const gantry_progr
     runs &= !module->obstacle;
     if (facts && !runs) GANTRY_TRY(gantry_profile_check_code(facts->name, facts->planned_architecture, artifact));
     module->variables = variables;
-    return gantry_variables_join(variables, module, runs, lasts);
+    GANTRY_TRY(gantry_variables_join(variables, module, runs, lasts));
+    return runs ? gantry_logs_join(variables->device, &artifact->facts, &module->log_number) : GANTRY_OK;
 }
 
 void gantry_module_unload(const gantry_device *device, gantry_module *module) {
+    if (module->log_number) gantry_logs_leave(module->variables->device, module->log_number);
     if (module->variables) gantry_variables_leave(module->variables, module);
     if (module->backend_module) {
         for (uint32_t i = 0; i < module->artifact.facts.kernel_count; i++)

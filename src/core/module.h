@@ -15,6 +15,7 @@ typedef struct gantry_module {
     void *backend_module; /* NULL without a device, and where a profile only plans it */
     const char *obstacle; /* why a profile only plans source of a format that it runs, or NULL */
     void **functions;     /* the back end's, one for each kernel, opened when first asked for */
+    uint32_t log_number;  /* of its first kernel, or 0; see core/logs.h */
 
     /* These are core/variables.c's. */
     struct gantry_variables *variables; /* that it has joined, or NULL */

@@ -59,6 +59,7 @@ void gantry_queue_retain(gantry_queue *queue) {
 void gantry_queue_release(gantry_queue *queue) {
     if (!gantry_object_release(queue)) return;
     gantry_event_release(atomic_load(&queue->awaited));
+    if (queue->device->logs) gantry_logs_forget_queue(queue);
     gantry_pool_forget_queue(queue);
     queue->device->backend->queue_destroy(queue->backend_queue);
     gantry_device_release(queue->device);
@@ -110,5 +111,6 @@ gantry_status gantry_queue_wait(gantry_queue *queue) {
     GANTRY_REQUIRE_HANDLE(queue);
     gantry_status status = queue->device->backend->queue_wait(queue->backend_queue);
     if (status == GANTRY_OK) clear_suspects(&queue->suspects);
-    return gantry_queue_name_suspects(queue, status);
+    status = gantry_queue_name_suspects(queue, status);
+    return queue->device->logs ? gantry_logs_deliver(queue->device, &queue->interest, true, status) : status;
 }

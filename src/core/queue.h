@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "core/device.h"
+#include "core/logs.h"
 
 enum { GANTRY_NAMED_SUSPECTS = 4, GANTRY_SUSPECT_BYTES = 160 };
 
@@ -43,6 +43,7 @@ struct gantry_queue {
     struct gantry_pool_lists *freed_blocks; /* the pool's, which guards it */
     _Atomic(gantry_event *) awaited;        /* by a wait that timed out, or NULL */
     gantry_suspects suspects;
+    gantry_log_interest interest;
 };
 
 /* Gives `status`, that of a call on the queue. If it is a fault that names no kernel, its message gains the suspects.

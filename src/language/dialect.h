@@ -11,7 +11,9 @@
 typedef struct gantry_dialect {
     const char *target_macro; /* defined for the user's text */
     const char *prelude, *primitives, *opening, *entry, *epilogue;
-    uint32_t context_uses;   /* the GANTRY_USES_* for which a function needs its launch's gantry_context */
+    uint32_t
+        context_uses;   /* the GANTRY_USES_* for which a function needs its launch's gantry_context, besides the log */
+    bool ends_launches; /* a failed assertion does, and so never returns */
     bool has_address_spaces; /* it is OpenCL C, in which a pointer's type says what memory it points to */
     bool needs_lambdas;      /* as it has no statement expressions */
 } gantry_dialect;

@@ -4,12 +4,12 @@ embed(scratch_zones ../model/findings.h library/scratch_zones.h)
 
 embed(library library/numbers.h library/conversions.h library/maths.h
       library/sub_groups.h library/groups.h library/scans.h library/grid.h library/grid_reduction.h
-      library/accumulators.h library/range_reduction.h)
+      library/accumulators.h library/range_reduction.h library/log.h)
 embed(serial_library library/serial.h)
-set(gpu library/primitives.h library/items.h library/sweeps.h)
+set(gpu ../model/log.h library/primitives.h library/items.h library/sweeps.h)
 
 set(cpu dialects/cpu)
-embed(cpu_prelude ${cpu}/abi.h ${cpu}/basics.h library/primitives.h ${cpu}/rows.h)
+embed(cpu_prelude ${cpu}/abi.h ${cpu}/basics.h ../model/log.h library/primitives.h ${cpu}/rows.h)
 embed(cpu_primitives ${cpu}/primitives.h ${cpu}/numbers.h ${cpu}/reductions.h)
 embed(cpu_entry ${cpu}/entry.h)
 

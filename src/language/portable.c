@@ -15,8 +15,10 @@
 static bool read_tokens(const gantry_portable_request *request, gantry_reader *reader,
                         const gantry_preprocessed *program, gantry_artifact *artifact, gantry_buffer *text) {
     const gantry_dialect *dialect = request->dialect;
-    gantry_tree tree;
+    gantry_tree tree = {.logs_traps = dialect && dialect->has_address_spaces};
     gantry_analysis analysis = {.tree = &tree, .reader = reader, .arena = &artifact->arena, .facts = &artifact->facts};
+    analysis.spreads_locals =
+        request->check == GANTRY_CHECK_FULL && dialect && dialect->context_uses & GANTRY_USES_LOCAL_VARIABLES;
     if (!gantry_tree_parse(&tree, reader, program) || !gantry_analyse(&analysis)) return false;
     if (!dialect) return true;
     for (uint32_t i = 0; i < artifact->facts.kernel_count; i++) {
@@ -47,4 +49,18 @@ gantry_status gantry_portable_read(const gantry_portable_request *request, gantr
     gantry_reader_free(&reader);
     gantry_snapshot_release(files);
     return reader.status;
+}
+
+size_t gantry_portable_restore_names(char *message) {
+    char *kept = message;
+    for (const char *at = message; *at;) {
+        bool may_end_name = kept > message && gantry_is_plain_character(kept[-1]) && strncmp(at, "_g", 2) == 0;
+        size_t digits = may_end_name ? strspn(at + 2, "0123456789") : 0;
+        if (digits && !gantry_is_plain_character(at[2 + digits]))
+            at += 2 + digits;
+        else
+            *kept++ = *at++;
+    }
+    *kept = '\0';
+    return (size_t)(kept - message);
 }

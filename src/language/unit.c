@@ -127,7 +127,8 @@ static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, con
                          kernel->required_group_size[2]);
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_ARGUMENT_BYTES %zu\n",
                          sizeof(gantry_launch_header) + kernel->argument_bytes);
-    gantry_buffer_format(unit, "#define GANTRY_ENTRY_LOCAL_BYTES %" PRIu32 "\n", kernel->local_variable_bytes);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_LOCAL_BYTES %" PRIu32 "\n",
+                         gantry_kernel_facts_local_extent(kernel));
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_LANES %" PRIu32 "\n", kernel->sub_group_size);
     define_parameter_macros(unit, kernel);
     define_positive_macro(unit, kernel);

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "model/artifact.h"
+#include "model/log.h"
 
 typedef enum member_kind { MEMBER_NUMBER, MEMBER_TEXT, MEMBER_BYTES, MEMBER_LIST } member_kind;
 
@@ -44,6 +45,12 @@ static const member parameter_members[] = {
     {0}};
 #undef RECORD
 
+#define RECORD gantry_local_facts
+static const member local_members[] = {
+    UP_TO(GANTRY_MAX_LOCAL_OFFSET, offset), UP_TO(GANTRY_MAX_STATIC_LOCAL_BYTES, bytes),
+    {0}};
+#undef RECORD
+
 #define RECORD gantry_kernel_facts
 static const member kernel_members[] = {
     TEXT(name), TEXT(symbol), TEXT(entry_symbol), UP_TO(GANTRY_KERNEL_GROUP, kind),
@@ -61,6 +68,7 @@ static const member kernel_members[] = {
     NUMBER(max_cluster_groups), THREE(required_group_size), THREE(required_cluster_size), FLAG(needs_cluster),
     UP_TO(GANTRY_MAX_STATIC_LOCAL_BYTES, local_variable_bytes), NUMBER(required_sub_group_size),
     UP_TO(GANTRY_MAX_RANGE_REDUCTIONS, reduction_count),
+    LIST(locals, local_count, gantry_local_facts, local_members),
     {0}};
 #undef RECORD
 
@@ -69,6 +77,10 @@ static const member variable_members[] = {
     TEXT(name), TEXT(symbol), NUMBER(bytes), NUMBER(offset), TYPE(element_type), NUMBER(element_size),
     FLAG(is_constant), FLAG(is_fixed),
     {0}};
+#undef RECORD
+
+#define RECORD gantry_site_facts
+static const member site_members[] = {TEXT(text), TEXT(file), NUMBER(line), {0}};
 #undef RECORD
 
 #define RECORD gantry_artifact
@@ -80,6 +92,7 @@ static const member artifact_members[] = {
     NUMBER(facts.ptx_architecture), NUMBER(facts.ptx_version), FLAG(facts.is_unlinked), TEXT(facts.target),
     PART(CODE), PART(PTX), PART(OPTIONS), PART(HEADERS), PART(INSTANCE), PART(LOG), PART(INPUTS), PART(DEPENDENCIES),
     LIST(facts.variables, facts.variable_count, gantry_variable_facts, variable_members), PART(STORAGE),
+    LIST(facts.sites, facts.site_count, gantry_site_facts, site_members),
     {0}};
 #undef RECORD
 /* clang-format on */
@@ -204,6 +217,10 @@ static bool is_sound(const gantry_kernel_facts *kernel) {
         for (uint32_t j = 0; j < parameter->field_count; j++)
             if (!parameter->fields[j].name) return false;
     }
+    for (uint32_t i = 1; kernel->uses & GANTRY_USES_LOG && i <= GANTRY_LOG_PARAMETERS; i++)
+        if (i > kernel->parameter_count || kernel->parameters[kernel->parameter_count - i].size != sizeof(uint64_t) ||
+            kernel->scratch_parameter || kernel->hides_scratch_parameter)
+            return false;
     return kernel->name && kernel->symbol && kernel->scratch_parameter <= gantry_kernel_facts_all_parameters(kernel) &&
            is_shape(kernel->required_group_size) && is_shape(kernel->required_cluster_size);
 }
@@ -217,5 +234,7 @@ gantry_status gantry_artifact_decode(gantry_source *bytes, gantry_artifact *arti
         if (!variable->name || !variable->symbol || !variable->bytes)
             return fail_damaged(bytes, "a variable lacks its name or its size");
     }
+    for (uint32_t i = 0; i < artifact->facts.site_count; i++)
+        if (!artifact->facts.sites[i].file) return fail_damaged(bytes, "a printf or an assertion lacks its file");
     return GANTRY_OK;
 }

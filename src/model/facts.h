@@ -58,11 +58,14 @@ enum {
     GANTRY_USES_STORAGE = 1 << 11, /* a static variable that model/storage.h would hold */
     GANTRY_USES_RANGE_REDUCTION = 1 << 20,
     GANTRY_USES_ORDERED_SUM = 1 << 21, /* one of those that adds floats, so that its order shows */
+    GANTRY_USES_PRINTING = 1 << 24,
+    GANTRY_USES_ASSERTIONS = 1 << 25,
     /* These three are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
     GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item can write through a pointer more than once */
     GANTRY_USES_ADDRESSES = 1 << 12,     /* a pointer that it loads or makes of an integer, which may lead anywhere */
 
+    GANTRY_USES_LOG = GANTRY_USES_PRINTING | GANTRY_USES_ASSERTIONS, /* its last parameters are model/log.h's */
     GANTRY_USES_UNKNOWN_CODE = GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES | GANTRY_USES_ADDRESSES,
     GANTRY_USES_ORDERING = GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_ATOMICS
 };
@@ -104,6 +107,12 @@ typedef struct gantry_group_room {
 /* An array of fewer elements is not guessed to have one for each item. It more likely has one for each sub-group. */
 enum { GANTRY_LEAST_GUESSED_ROOM = 32 };
 
+/* A GANTRY_LOCAL variable, in a build that leaves a gap after each so that its overruns can be seen. */
+enum { GANTRY_LOCAL_GAP_BYTES = 128, GANTRY_MAX_LOCAL_OFFSET = 16 << 20 };
+typedef struct gantry_local_facts {
+    uint32_t offset, bytes;
+} gantry_local_facts;
+
 /* Zero means unknown, or no constraint. */
 typedef struct gantry_kernel_facts {
     const char *name;         /* as a user writes it: "blas::scale<float>" */
@@ -131,7 +140,9 @@ typedef struct gantry_kernel_facts {
     bool keeps_to_part; /* where a compute unit has parts, each group runs within one */
     uint64_t static_local_bytes;
     uint32_t local_variable_bytes; /* the part of that which a portable kernel declares */
-    uint64_t private_bytes;        /* of one item's variables, with those of each call, as the source declares them */
+    gantry_local_facts *locals;    /* those variables in order, if they are set apart */
+    uint32_t local_count;
+    uint64_t private_bytes; /* of one item's variables, with those of each call, as the source declares them */
     gantry_group_room room;
     bool has_own_barrier;        /* of its group, and not just within a reduction or a grid barrier of Gantry's */
     uint32_t bound_group_items;  /* the launch bound that it was compiled for */
@@ -141,6 +152,13 @@ typedef struct gantry_kernel_facts {
     uint32_t required_sub_group_size;                          /* of a portable kernel */
     bool needs_cluster;                                        /* of a size that the launch must give */
 } gantry_kernel_facts;
+
+/* The memory that a portable kernel's GANTRY_LOCAL variables lie in, with any gaps. */
+static inline uint32_t gantry_kernel_facts_local_extent(const gantry_kernel_facts *facts) {
+    if (!facts->local_count) return facts->local_variable_bytes;
+    const gantry_local_facts *last = &facts->locals[facts->local_count - 1];
+    return last->offset + last->bytes + GANTRY_LOCAL_GAP_BYTES;
+}
 
 /* The static local memory that a portable kernel's collectives take on a GPU. */
 uint32_t gantry_collectives_local_bytes(uint32_t uses);
@@ -165,12 +183,21 @@ typedef struct gantry_variable_facts {
     bool is_fixed;         /* its value is compiled in, so the host can't write it either */
 } gantry_variable_facts;
 
+/* A printf or an assertion in a portable program. The log's records name one by its index. */
+typedef struct gantry_site_facts {
+    const char *text; /* the format or the condition; NULL for a trap */
+    const char *file;
+    uint32_t line;
+} gantry_site_facts;
+
 /* A reader's result. It lives in the arena that the reader was given, and never points into the reader's input. */
 typedef struct gantry_program_facts {
     gantry_kernel_facts *kernels; /* in the order of the file */
     uint32_t kernel_count;
     gantry_variable_facts *variables;
     uint32_t variable_count;
+    gantry_site_facts *sites;
+    uint32_t site_count;
     uint32_t architecture;     /* CUDA: 90 for sm_90 */
     uint32_t ptx_architecture; /* that of the PTX which a cubin was assembled from */
     uint32_t ptx_version;      /* 87 for PTX 8.7 */

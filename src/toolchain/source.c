@@ -82,20 +82,35 @@ static gantry_status build_native(job *work, gantry_artifact *artifact, bool *is
     return gantry_source_arrays_read(&work->request, &work->survey, &artifact->facts);
 }
 
+/* In the compiler's warnings, or in its refusal. Passes `status` on. */
+static gantry_status restore_names(gantry_status status, gantry_buffer *log) {
+    if (log->size) gantry_buffer_truncate(log, gantry_portable_restore_names(log->data));
+    if (status != GANTRY_ERROR_PROGRAM) return status;
+    gantry_buffer message = {0};
+    gantry_buffer_append_text(&message, gantry_last_error()->message);
+    if (message.size && !message.failed) {
+        gantry_portable_restore_names(message.data);
+        status = GANTRY_FAIL_WITH_CODE(INVALID_PROGRAM, gantry_last_error()->vendor_code, "%s", message.data);
+    }
+    gantry_buffer_free(&message);
+    return status;
+}
+
 static gantry_status build_portable(job *work, gantry_artifact *artifact, bool *is_steady) {
     static const char *const none[] = {NULL};
     const gantry_compile_request *request = &work->request;
     const gantry_dialect *dialect = work->compiler ? work->compiler->dialect : NULL;
-    GANTRY_TRY(gantry_portable_read(&(gantry_portable_request){&work->source, request->files, dialect,
-                                                               request->sub_group_size, request->sub_group_sizes},
-                                    artifact, &work->program));
+    GANTRY_TRY(
+        gantry_portable_read(&(gantry_portable_request){&work->source, request->files, dialect, request->sub_group_size,
+                                                        request->sub_group_sizes, request->check},
+                             artifact, &work->program));
     GANTRY_TRY(gantry_survey_portable(request));
     if (!dialect) return GANTRY_OK;
 
     GANTRY_TRY(gantry_unit_generate(dialect, request->sub_group_size, request->check, &work->program, &artifact->facts,
                                     &work->unit));
     work->source = (gantry_source){work->source.path, work->unit.data, work->unit.size, none, none};
-    GANTRY_TRY(compile(work, artifact, is_steady));
+    GANTRY_TRY(restore_names(compile(work, artifact, is_steady), &artifact->parts[GANTRY_PART_LOG]));
     gantry_source ptx = gantry_artifact_ptx(artifact);
     return gantry_ptx_traits_read(&ptx, &artifact->facts);
 }

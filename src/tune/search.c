@@ -59,7 +59,9 @@ gantry_tuning gantry_tuning_for(const gantry_queue *queue, const gantry_launch_d
 
 static gantry_status make_trial_kernel(const search *s, const candidate *c, gantry_kernel **kernel) {
     gantry_tuning tuning = gantry_tuning_for(s->queue, s->launch, c->shape);
-    return gantry_kernel_with_tuning(c->build, NULL, &tuning, kernel);
+    GANTRY_TRY(gantry_kernel_with_tuning(c->build, NULL, &tuning, kernel));
+    (*kernel)->is_quiet = true;
+    return GANTRY_OK;
 }
 
 static void report(search *s, uint32_t index, gantry_trial_outcome outcome, const char *message) {

@@ -1,5 +1,6 @@
 /* Launches, and their scalar arguments. */
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/support/arrays.h"
@@ -168,4 +169,13 @@ TEST(an_output_never_replaces_a_program) {
     EXPECT_USAGE("run k.txt k --range 1 out=k.h:u8:1", "would replace a program");
     EXPECT_USAGE("plan k.txt k --sweep --svg ./k.txt", "would replace a program");
     EXPECT_RUNS("run k.txt k --range 1 out=new.h:u8:1");
+}
+
+TEST(what_a_kernel_prints_stays_out_of_the_json) {
+    test_write_file("hello.c",
+                    "GANTRY_KERNEL void hello(gantry_item item) { printf(\"hello %d\\n\", item.id[0] + 7); }");
+    EXPECT_PRINTS("run hello.c hello --range 1", "hello 7\n");
+    command_result result = spawn_gantry("run hello.c hello --range 1 --json");
+    EXPECT(result.status == 0 && result.output[0] == '{' && !strstr(result.output, "hello 7"));
+    EXPECT_TEXT(result.errors, "hello 7\n");
 }

@@ -27,6 +27,8 @@ target_include_directories(conformance_no_pinned_memory PRIVATE "${PROJECT_SOURC
 target_link_libraries(conformance_no_pinned_memory PRIVATE gantry_conformance)
 target_link_options(conformance_no_pinned_memory PRIVATE LINKER:--wrap=gantry_check_insert)
 gantry_add_test(conformance.cpu.no_pinned_memory conformance_no_pinned_memory cpu faults.guards.c.)
+gantry_add_test(conformance.cpu.printing_with_copies conformance_no_pinned_memory cpu printing.)
+set_property(TEST conformance.cpu.printing_with_copies APPEND PROPERTY ENVIRONMENT GANTRY_CHECK=guards)
 
 # gantry_add_bundled_conformance(NAME DEVICE TARGETS) runs the checks of what kernels compute, from bundles.
 add_executable(conformance_through_bundles runner.c through_bundles.c)

@@ -187,7 +187,19 @@ TEST(an_embedded_kernel) {
     finish(saxpy);
 }
 
-/* This is last, since it leaves an error behind. */
+/* These are last, since they leave an error behind. */
+TEST(printing) {
+    gantry_kernel *gather = load(BLOCKS "printing-1.c", "gather");
+    uint32_t *index = allocate(n * sizeof *index), count = n;
+    index[70] = n;
+    EXPECT_OK(gantry_launch(queue, gather,
+                            &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(n), GANTRY_ARGS(index, count, x, y))));
+    EXPECT_ERROR(gantry_queue_wait(queue), "kernel_fault",
+                 "kernel 'gather', item (70, 0, 0): assertion 'from < count' failed, at ", "printing-1.c:4");
+    EXPECT_OK(gantry_memory_free(device, index));
+    gantry_kernel_release(gather);
+}
+
 TEST(errors) {
     gantry_kernel *kernel = load(BLOCKS "kernel-language-2.c", "reverse");
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(64), GANTRY_ARGS(x));

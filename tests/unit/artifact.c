@@ -28,6 +28,10 @@ TEST(no_member_of_the_facts_is_left_out) {
     written.facts.variables = &variable;
     written.facts.variable_count = parameter.field_count = kernel.parameter_count = written.facts.kernel_count = 1;
     kernel.reduction_count = kernel.local_variable_bytes = kernel.sub_group_size = kernel.scratch_parameter = 1;
+    kernel.uses &= ~(uint32_t)GANTRY_USES_LOG;
+    kernel.locals = NULL;
+    written.facts.sites = NULL;
+    kernel.local_count = written.facts.site_count = 0;
     kernel.argument_bytes = UINT32_MAX;
     kernel.kind = GANTRY_KERNEL_GROUP;
     kernel.grid = GANTRY_GRID_MOVES;

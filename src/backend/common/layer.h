@@ -29,4 +29,11 @@ extern const gantry_backend gantry_layer_forward;
 /* Puts the layer, with a table that only forwards, over an open device, and changes the two to the layer's own. */
 void gantry_layer_insert(gantry_layer *layer, size_t queue_bytes, const gantry_backend **backend, void **device);
 
+/* The handle that the table `bare` knows, for one of `top`, which is that table or a layer's somewhere over it. */
+static inline void *gantry_layer_unwrap(const gantry_backend *top, const gantry_backend *bare, void *object) {
+    for (const gantry_layer_handle *handle; top != bare; top = handle->layer->below, object = handle->inner)
+        handle = object;
+    return object;
+}
+
 #endif

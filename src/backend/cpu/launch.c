@@ -46,6 +46,7 @@ typedef struct launch_execution {
     uint64_t grid_value;
 
     atomic_bool failed;
+    bool is_logged;                      /* the failure is an assertion's, which the core reports */
     _Atomic(gantry_cpu_group *) runaway; /* one of its items ran through every stack below its own */
     gantry_cpu_failure *failure;
 } launch_execution;
@@ -159,6 +160,7 @@ static bool has_failed(launch_execution *execution) {
 
 static void fail(launch_execution *execution, gantry_reason reason, const gantry_cpu_group *group, const char *what) {
     if (atomic_exchange(&execution->failed, true)) return;
+    execution->is_logged = !*what;
     execution->failure->reason = reason;
     if (!group) {
         snprintf(execution->failure->message, sizeof execution->failure->message, "kernel '%.200s' %s",
@@ -173,7 +175,9 @@ static void fail(launch_execution *execution, gantry_reason reason, const gantry
 
 static void check_group(launch_execution *execution, const gantry_cpu_group *group) {
     char what[256];
-    if (group->state == GANTRY_CPU_GROUP_FAULTED) {
+    if (group->state == GANTRY_CPU_GROUP_FAULTED && !group->fault) {
+        fail(execution, GANTRY_REASON_KERNEL_FAULT, group, "");
+    } else if (group->state == GANTRY_CPU_GROUP_FAULTED) {
         snprintf(what, sizeof what, "item %td %s", group->running - group->fibers, group->fault);
         fail(execution, GANTRY_REASON_KERNEL_FAULT, group, what);
     }
@@ -372,5 +376,5 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
     execute(&execution, threads);
     if (launch->watcher) launch->watcher->end(launch->watcher);
     blame_runaway(&execution);
-    return !has_failed(&execution);
+    return !has_failed(&execution) || execution.is_logged;
 }

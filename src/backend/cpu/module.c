@@ -217,7 +217,8 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     } else {
         GANTRY_TRY(find_entry(owner, facts, &found.entry));
         gantry_profile_estimate_resources(facts);
-        found.shared_bytes = (uint32_t)gantry_round_up(facts->local_variable_bytes, GANTRY_CPU_SCRATCH_ALIGNMENT);
+        found.shared_bytes =
+            (uint32_t)gantry_round_up(gantry_kernel_facts_local_extent(facts), GANTRY_CPU_SCRATCH_ALIGNMENT);
     }
     gantry_cpu_function *self = gantry_heap_allocate(1, sizeof *self);
     if (!self) return GANTRY_FAIL_MEMORY();

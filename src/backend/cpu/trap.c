@@ -83,7 +83,7 @@ void gantry_cpu_trap_begin_thread(gantry_cpu_trap_stack *stack) {
 static void describe(const landing *landed, gantry_cpu_trap *trap) {
     bool is_access = landed->signal == SIGSEGV || landed->signal == SIGBUS;
     *trap = (gantry_cpu_trap){.address = is_access ? landed->address : 0};
-    const char *what = "trapped";
+    const char *what = landed->signal ? "trapped" : "";
     if (landed->signal == SIGFPE) what = "divided an integer by zero, or the quotient overflowed";
     if (is_access) what = landed->code == SI_KERNEL ? "used a bad or misaligned address" : NULL;
     if (is_access && stack_top - trap->address < GANTRY_CPU_STACK_BYTES + GANTRY_CPU_GUARD_BYTES)
@@ -105,4 +105,10 @@ bool gantry_cpu_trap_run(void (*run)(void *context), void *context, gantry_cpu_t
     run(context);
     if (installed) pthread_setspecific(current_landing, NULL);
     return true;
+}
+
+void gantry_cpu_trap_escape(void) {
+    landing *target = pthread_getspecific(current_landing);
+    target->signal = 0;
+    siglongjmp(target->place, 1);
 }

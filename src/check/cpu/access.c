@@ -46,15 +46,29 @@ static const gantry_cpu_variable *find_local(const gantry_cpu_variables *locals,
     return above->bytes && distance(above, offset) < distance(below, offset) ? above : below;
 }
 
+/* The same among a portable kernel's GANTRY_LOCAL variables. `room` holds the one that is found. */
+static const gantry_cpu_variable *find_declared(const gantry_kernel_facts *kernel, const gantry_cpu_variable *own,
+                                                int64_t offset, gantry_cpu_variable *room) {
+    const gantry_cpu_variable *nearest = own->bytes ? own : NULL;
+    for (uint32_t i = 0; i < kernel->local_count && (!nearest || distance(nearest, offset)); i++) {
+        const gantry_cpu_variable other = {.start = kernel->locals[i].offset, .bytes = kernel->locals[i].bytes};
+        if (nearest && distance(&other, offset) >= distance(nearest, offset)) continue;
+        *room = other;
+        nearest = room;
+    }
+    return nearest ? nearest : own;
+}
+
 static bool check_scratch(gantry_cpu_watch *watch, const access *use) {
     const gantry_cpu_launch *launch = watch->checker->launch;
     uint64_t scratch = (uintptr_t)watch->group->view.scratch, offset = use->address - scratch;
     const gantry_cpu_variable own = {.start = launch->function.shared_bytes,
                                      .bytes = launch->grid.scratch_bytes - launch->function.shared_bytes};
-    const gantry_cpu_variable *variable = find_local(&gantry_cpu_watch_program(watch)->locals, &own, (int64_t)offset);
-    /* A portable kernel's GANTRY_LOCAL variables count as one. */
-    const gantry_cpu_variable declared = {.bytes = launch->function.facts->local_variable_bytes};
-    if (declared.bytes && (!own.bytes || (int64_t)offset < (int64_t)own.start)) variable = &declared;
+    gantry_cpu_variable declared;
+    const gantry_cpu_variable *variable =
+        launch->function.facts->local_count
+            ? find_declared(launch->function.facts, &own, (int64_t)offset, &declared)
+            : find_local(&gantry_cpu_watch_program(watch)->locals, &own, (int64_t)offset);
     bool inside = is_within(use, scratch + variable->start, variable->bytes);
     gantry_cpu_mark other;
     gantry_cpu_verdict verdict = GANTRY_CPU_FINE;

@@ -66,7 +66,7 @@ static bool visit(gantry_analysis *analysis, gantry_symbol *root, gantry_buffer 
 }
 
 static bool is_kernel(const gantry_statement *statement) {
-    return statement->kind == GANTRY_STATEMENT_DECLARATION && statement->symbol->body &&
+    return statement->kind == GANTRY_STATEMENT_DECLARATION && statement->symbol && statement->symbol->body &&
            statement->symbol->body->kernel;
 }
 
@@ -88,7 +88,7 @@ static bool visit_all(gantry_analysis *analysis) {
 }
 
 /* A variable has one offset in the local memory of every kernel that reaches it, past all that any of them has. */
-static bool place_locals(gantry_reader *reader, gantry_symbol *function) {
+static bool place_locals(gantry_reader *reader, gantry_symbol *function, uint64_t gap) {
     uint64_t end = 0;
     gantry_vertex_list_reached(&function->vertex, 0);
     for (const gantry_vertex *caller = &function->vertex; caller; caller = caller->next) {
@@ -101,7 +101,7 @@ static bool place_locals(gantry_reader *reader, gantry_symbol *function) {
             return GANTRY_REFUSE(reader, variable->name, "a GANTRY_LOCAL variable can be aligned to at most %d bytes",
                                  MAX_LOCAL_ALIGNMENT);
         variable->offset = gantry_round_up(end, gantry_variable_alignment(variable));
-        end = gantry_saturating_add(variable->offset, variable->type.bare->size);
+        end = gantry_saturating_add(variable->offset, gantry_saturating_add(variable->type.bare->size, gap));
     }
     for (const gantry_vertex *caller = &function->vertex; caller; caller = caller->next) {
         gantry_body *body = ((const gantry_symbol *)caller)->body;
@@ -117,6 +117,7 @@ static bool add_kernel(const gantry_analysis *analysis, const gantry_symbol *fun
         gantry_reader_record_memory(analysis->reader);
         return false;
     }
+    function->body->kernel_index = facts->kernel_count;
     gantry_kernel_facts *kernel = &facts->kernels[facts->kernel_count++];
     if (!gantry_analysis_describe_kernel(analysis, function, kernel)) return false;
     uint64_t most = GANTRY_MAX_STATIC_LOCAL_BYTES - gantry_collectives_local_bytes(kernel->uses);
@@ -128,6 +129,57 @@ static bool add_kernel(const gantry_analysis *analysis, const gantry_symbol *fun
                          kernel->name, function->body->local_bytes, most);
 }
 
+static bool has_locals(const gantry_statement *statement) {
+    return statement->kind == GANTRY_STATEMENT_DECLARATION && statement->symbol && statement->symbol->body &&
+           statement->symbol->body->local_count;
+}
+
+static bool list_locals(const gantry_analysis *analysis, const gantry_body *owner, gantry_kernel_facts *kernel) {
+    for (uint32_t i = 0; i < owner->local_count; i++) {
+        const gantry_symbol *variable = owner->locals[i];
+        gantry_local_facts facts = {(uint32_t)variable->offset, (uint32_t)variable->type.bare->size};
+        if (variable->offset > GANTRY_MAX_LOCAL_OFFSET)
+            return GANTRY_REFUSE(analysis->reader, variable->name,
+                                 "there are too many GANTRY_LOCAL variables to check");
+        if (GANTRY_ARENA_APPEND(analysis->arena, kernel->locals, kernel->local_count, facts) != GANTRY_OK)
+            gantry_reader_record_memory(analysis->reader);
+    }
+    return analysis->reader->status == GANTRY_OK;
+}
+
+/* Places the variables again, with gaps. The kernels' limits have been judged without those. */
+static bool spread_locals(const gantry_analysis *analysis) {
+    const gantry_statement *first = analysis->tree->statements;
+    for (const gantry_statement *at = first; at; at = at->next)
+        if (is_kernel(at)) at->symbol->body->local_bytes = 0;
+    for (const gantry_statement *at = first; at; at = at->next) {
+        if (!has_locals(at)) continue;
+        if (!place_locals(analysis->reader, at->symbol, GANTRY_LOCAL_GAP_BYTES)) return false;
+        for (const gantry_vertex *caller = &at->symbol->vertex; caller; caller = caller->next) {
+            const gantry_symbol *function = (const gantry_symbol *)caller;
+            if (function->body->kernel && function->definition &&
+                !list_locals(analysis, at->symbol->body, &analysis->facts->kernels[function->body->kernel_index]))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool keep_sites(const gantry_analysis *analysis) {
+    const gantry_tree *tree = analysis->tree;
+    if (!tree->site_count) return true;
+    gantry_site_facts *sites = gantry_arena_allocate(analysis->arena, tree->site_count, sizeof *sites);
+    if (!sites) gantry_reader_record_memory(analysis->reader);
+    for (uint32_t i = 0; sites && i < tree->site_count; i++) {
+        const gantry_site_facts *site = &tree->sites[i];
+        sites[i] = (gantry_site_facts){site->text ? gantry_analysis_keep_text(analysis, site->text) : NULL,
+                                       gantry_analysis_keep_text(analysis, site->file), site->line};
+    }
+    analysis->facts->sites = sites;
+    analysis->facts->site_count = tree->site_count;
+    return analysis->reader->status == GANTRY_OK;
+}
+
 bool gantry_analyse(gantry_analysis *analysis) {
     const gantry_statement *first = analysis->tree->statements;
     for (const gantry_statement *at = first; at; at = at->next)
@@ -137,10 +189,8 @@ bool gantry_analyse(gantry_analysis *analysis) {
             return false;
     if (!visit_all(analysis)) return false;
     for (const gantry_statement *at = first; at; at = at->next)
-        if (at->kind == GANTRY_STATEMENT_DECLARATION && at->symbol->body && at->symbol->body->local_count &&
-            !place_locals(analysis->reader, at->symbol))
-            return false;
+        if (has_locals(at) && !place_locals(analysis->reader, at->symbol, 0)) return false;
     for (const gantry_statement *at = first; at; at = at->next)
         if (is_kernel(at) && !add_kernel(analysis, at->symbol)) return false;
-    return true;
+    return (!analysis->spreads_locals || spread_locals(analysis)) && keep_sites(analysis);
 }

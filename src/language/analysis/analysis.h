@@ -10,11 +10,12 @@ typedef struct gantry_analysis {
     gantry_reader *reader;
     gantry_arena *arena; /* for the facts */
     gantry_program_facts *facts;
+    bool spreads_locals;   /* see gantry_local_facts */
     gantry_vertex indices; /* leads to each symbol's `index` that goes straight into an index */
     uint64_t storage_bytes;
 } gantry_analysis;
 
-/* The caller sets the first four, and zeroes the rest. */
+/* The caller sets the first five, and zeroes the rest. */
 bool gantry_analyse(gantry_analysis *analysis);
 
 /* Where OpenCL C is written, a static variable is in its module's storage unless the compiler can have it outright. */

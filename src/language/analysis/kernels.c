@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "language/analysis/analysis.h"
+#include "model/log.h"
 
 gantry_type gantry_type_public(gantry_c_type type) {
     switch (type.bare->shape) {
@@ -101,6 +102,17 @@ static bool describe_bounds(gantry_reader *reader, const gantry_body *body, gant
                          kernel->name, items, most);
 }
 
+static void add_log_parameters(gantry_kernel_facts *kernel) {
+    static const gantry_type types[GANTRY_LOG_PARAMETERS] = {GANTRY_TYPE_POINTER, GANTRY_TYPE_POINTER,
+                                                             GANTRY_TYPE_UNSIGNED};
+    for (uint32_t i = 0; i < GANTRY_LOG_PARAMETERS; i++) {
+        uint64_t offset = gantry_round_up(kernel->argument_bytes, sizeof(uint64_t));
+        kernel->parameters[kernel->parameter_count++] = (gantry_parameter_facts){
+            .name = "", .size = sizeof(uint64_t), .offset = (uint32_t)offset, .type = types[i]};
+        kernel->argument_bytes = gantry_saturate_32(offset + sizeof(uint64_t));
+    }
+}
+
 static bool describe_uses(gantry_reader *reader, const gantry_symbol *function, gantry_kernel_facts *kernel) {
     const gantry_token *needs_group = function->vertex.cause;
     if (kernel->kind == GANTRY_KERNEL_RANGE && needs_group)
@@ -117,6 +129,7 @@ static bool describe_uses(gantry_reader *reader, const gantry_symbol *function, 
     uint64_t targets = function->body->atomic_targets >> 1; /* past the item */
     for (uint32_t i = 0; i < kernel->parameter_count; i++, targets >>= 1)
         kernel->parameters[i].is_atomic_target = targets & 1 && kernel->parameters[i].type == GANTRY_TYPE_POINTER;
+    if (kernel->uses & GANTRY_USES_LOG) add_log_parameters(kernel);
     return true;
 }
 
@@ -138,7 +151,8 @@ bool gantry_analysis_describe_kernel(const gantry_analysis *analysis, const gant
         gantry_type_is_record(type->members[0].type, GANTRY_RECORD_ITEM) ? GANTRY_KERNEL_RANGE : GANTRY_KERNEL_GROUP;
 
     kernel->parameter_count = type->member_count - 1;
-    kernel->parameters = gantry_arena_allocate(analysis->arena, kernel->parameter_count, sizeof *kernel->parameters);
+    kernel->parameters = gantry_arena_allocate(analysis->arena, kernel->parameter_count + GANTRY_LOG_PARAMETERS,
+                                               sizeof *kernel->parameters);
     if (!kernel->parameters) {
         gantry_reader_record_memory(reader);
         return false;

@@ -23,6 +23,8 @@
  *     gantry_grid_memory(item)                             two batches of rows in local memory
  *     gantry_peek, gantry_add_release, gantry_raise        a relaxed load, a releasing add and store, of a global word
  *     gantry_acquire()                                     acquires what was released before the writes that it saw
+ *     gantry_release_to_host()                             a fence that the host sees too
+ *     gantry_end_item()                                    ends it so that no barrier waits for it, if that can be done
  *
  * The CPU has no grid state, and replaces the grid's barrier and reductions. A dialect may replace any other function
  * too, where its hardware does better. */
@@ -37,6 +39,9 @@
 #define GANTRY_MAX_SUB_GROUPS_ 32
 #endif
 
+/* What a GPU's item does once it has failed an assertion. It must not leave others waiting for it. */
+enum { GANTRY_STOPS_NEVER_, GANTRY_STOPS_BY_RETURNING_, GANTRY_STOPS_BY_ENDING_ };
+
 /* What a launch gives to functions that have no other way to it. Each is null unless the dialect and kernel use it. */
 typedef struct gantry_context {
     GANTRY_LOCAL char *local_memory; /* the group's GANTRY_LOCAL variables */
@@ -44,6 +49,14 @@ typedef struct gantry_context {
     /* For range reductions; see accumulators.h. */
     uint64_t *targets, *values;
     uint32_t steady, column;
+
+    /* These are library/log.h's. */
+    GANTRY_GLOBAL gantry_log_counters *counters;
+    GANTRY_GLOBAL gantry_log *log;
+    uint64_t tag, id[3];
+    uint32_t record, cursor; /* in the ring */
+    uint32_t stopping;
+    bool is_returning;
 } gantry_context;
 
 /* What an entry point does with each of its kernel's range reductions. */

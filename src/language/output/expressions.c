@@ -284,7 +284,7 @@ static void write_library_call(gantry_writer *writer, const gantry_expression *c
     if (row && row->is_native)
         GANTRY_WRITE(writer, "GANTRY_C_%s(%s)(", call->type.bare->suffix, row->stem);
     else
-        GANTRY_WRITE(writer, "%s(", call->function->name);
+        GANTRY_WRITE(writer, "%s(%s", call->function->name, call->function->takes_context ? "gantry_here, " : "");
     write_arguments(writer, call, 0);
 }
 
@@ -295,6 +295,25 @@ static void write_call(gantry_writer *writer, const gantry_expression *call) {
     if (call->symbol->body->reduction_count) GANTRY_WRITE(writer, ", gantry_slot + %d", call->first_reduction);
     if (has_context && call->count) gantry_write(writer, ", ");
     write_arguments(writer, call, 0);
+}
+
+/* After a call in which the item may have failed an assertion, the caller returns too. */
+static void write_any_call(gantry_writer *writer, const gantry_expression *call) {
+    bool is_own = call->kind == GANTRY_EXPRESSION_CALL, has_value = !gantry_type_has(call->type, GANTRY_SHAPE_VOID);
+    bool unwinds = (is_own ? call->symbol->vertex.marks & GANTRY_USES_ASSERTIONS : call->function->stops_item) &&
+                   gantry_writer_unwinds(writer, writer->function) &&
+                   !writer->function->type.bare->target.bare->has_vendor_part;
+    if (unwinds && writer->dialect->needs_lambdas) {
+        writer->stopping_calls++;
+        unwinds = false;
+    }
+    if (unwinds) gantry_write(writer, "({ ");
+    if (unwinds && has_value) GANTRY_WRITE(writer, "%s gantry_result = ", gantry_writer_name_type(writer, call->type));
+    (is_own ? write_call : write_library_call)(writer, call);
+    if (!unwinds) return;
+    gantry_write(writer, "; ");
+    gantry_write_unwinding(writer);
+    gantry_write(writer, has_value ? "gantry_result; })" : "(void)0; })");
 }
 
 /* ---- Any expression ---------------------------------------------------------------------------------------------- */
@@ -321,7 +340,9 @@ static int binding_of(const gantry_expression *expression, bool is_index) {
 static void write_block(gantry_writer *writer, const gantry_expression *block) {
     bool is_lambda = writer->dialect->needs_lambdas;
     gantry_write(writer, is_lambda ? "([&] {" : "({");
+    writer->open_lambdas += is_lambda;
     gantry_write_statements(writer, block->statements);
+    writer->open_lambdas -= is_lambda;
     if (block->count && is_lambda) gantry_write(writer, " return ");
     if (block->count) write_operand(writer, block, 0, GANTRY_BINDS_COMMA, false);
     gantry_write(writer, is_lambda ? "; }())" : block->count ? "; })" : " (void)0; })");
@@ -373,8 +394,8 @@ static void write_bare(gantry_writer *writer, const gantry_expression *expressio
         }
         write_operand(writer, expression, expression->count - 1, GANTRY_BINDS_ASSIGNMENT, is_index);
         break;
-    case GANTRY_EXPRESSION_CALL: write_call(writer, expression); break;
-    case GANTRY_EXPRESSION_LIBRARY: write_library_call(writer, expression); break;
+    case GANTRY_EXPRESSION_CALL:
+    case GANTRY_EXPRESSION_LIBRARY: write_any_call(writer, expression); break;
     case GANTRY_EXPRESSION_AGGREGATE:
         GANTRY_WRITE(writer, "GANTRY_LITERAL_(%s)", gantry_writer_name_type(writer, expression->type));
         gantry_write_initializer(writer, expression->type, expression, false);
@@ -405,8 +426,9 @@ void gantry_write_effect(gantry_writer *writer, gantry_expression *expression, i
     int kind = expression->kind;
     const gantry_expression *place = kind == GANTRY_EXPRESSION_ASSIGNMENT ? expression->operands[0] : NULL;
     bool is_plain = (place && (place->kind != GANTRY_EXPRESSION_MEMBER || !place->member->is_bit_field)) ||
-                    kind == GANTRY_EXPRESSION_CALL || gantry_type_has(expression->type, GANTRY_SHAPE_VOID) ||
-                    kind == GANTRY_EXPRESSION_VENDORS || kind == GANTRY_EXPRESSION_VENDOR_CALL;
+                    (kind == GANTRY_EXPRESSION_CALL && !(expression->symbol->vertex.marks & GANTRY_USES_ASSERTIONS)) ||
+                    gantry_type_has(expression->type, GANTRY_SHAPE_VOID) || kind == GANTRY_EXPRESSION_VENDORS ||
+                    kind == GANTRY_EXPRESSION_VENDOR_CALL;
     if (!is_plain) gantry_write(writer, "(void)");
     gantry_write_expression(writer, expression, is_plain ? binding : GANTRY_BINDS_PREFIX, false);
 }

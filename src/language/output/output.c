@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "language/output/writer.h"
+#include "model/log.h"
 
 /* CUDA has 64 KiB of constant memory, which serves a warp one address at a time. */
 enum { MAX_BROADCAST_BYTES = 32 << 10 };
@@ -78,11 +79,8 @@ static void write_body(gantry_writer *writer, const gantry_symbol *function) {
     gantry_write_statements(writer, body->statements);
     gantry_write(writer, "} ");
     if (!gantry_type_has(result, GANTRY_SHAPE_VOID) && !result.bare->has_vendor_part &&
-        !ends_with_return(body->statements)) {
-        GANTRY_WRITE(writer, "{ %s gantry_nothing = ", gantry_writer_name_type(writer, result));
-        gantry_write_initializer(writer, result, NULL, false);
-        gantry_write(writer, "; return gantry_nothing; } ");
-    }
+        !ends_with_return(body->statements))
+        gantry_write_empty_return(writer, result);
     gantry_write(writer, "}");
 }
 
@@ -98,18 +96,43 @@ static void write_parameter_type(gantry_writer *writer, const gantry_symbol *ker
     GANTRY_WRITE(writer, " gantry_parameter_%" PRIu32 "_%s;\n", index, kernel->name->word->text);
 }
 
+static void write_log_types(gantry_writer *writer, const char *name, uint32_t first) {
+    for (uint32_t i = 0; i < GANTRY_LOG_PARAMETERS; i++)
+        GANTRY_WRITE(writer, "typedef %s gantry_parameter_%" PRIu32 "_%s;\n",
+                     i + 1 < GANTRY_LOG_PARAMETERS ? "GANTRY_GLOBAL void *" : "uint64_t", first + i, name);
+}
+
+/* Without statement expressions, an item can return only at its statement's end. So there it is ended instead, unless
+ * it must take part in the reductions that follow the kernel. */
+static const char *choose_stopping(const gantry_writer *writer, const gantry_symbol *kernel) {
+    if (gantry_writer_unwinds(writer, kernel) && (!writer->dialect->needs_lambdas || kernel->body->reduction_count))
+        return "BY_RETURNING";
+    return kernel->vertex.marks & GANTRY_USES_GRID_BARRIER ? "NEVER" : "BY_ENDING";
+}
+
+static void write_log_beginning(gantry_writer *writer, const gantry_symbol *kernel, uint32_t first) {
+    GANTRY_WRITE(writer,
+                 "gantry_log_begin(gantry_here, gantry_%" PRIu32 ", gantry_%" PRIu32 ", gantry_%" PRIu32
+                 ", GANTRY_STOPS_%s_, gantry_own.id[0], gantry_own.id[1], gantry_own.id[2]);\n",
+                 first, first + 1, first + 2, choose_stopping(writer, kernel));
+}
+
 static void write_kernel_call(gantry_writer *writer, const gantry_symbol *kernel) {
     const char *name = kernel->name->word->text;
     const gantry_bare_type *type = kernel->type.bare;
     gantry_write(writer, "\n#line 1 \"<gantry call>\"\n");
     for (uint32_t i = 0; i + 1 < type->member_count; i++) write_parameter_type(writer, kernel, i);
+    uint32_t own_count = type->member_count - 1,
+             added = kernel->vertex.marks & GANTRY_USES_LOG ? GANTRY_LOG_PARAMETERS : 0;
+    if (added) write_log_types(writer, name, own_count);
     GANTRY_WRITE(writer, "GANTRY_GLUE_ void gantry_call_%s(gantry_context *gantry_here, %s gantry_own", name,
                  type->members[0].type.bare->name);
-    for (uint32_t i = 0; i + 1 < type->member_count; i++)
+    for (uint32_t i = 0; i < own_count + added; i++)
         GANTRY_WRITE(writer, ", gantry_parameter_%" PRIu32 "_%s gantry_%" PRIu32, i, name, i);
     gantry_write(writer, ") {\n(void)gantry_here;\n");
     if (kernel->body->required_sub_group_size)
         GANTRY_WRITE(writer, "gantry_own.gantry_lanes_ = %" PRIu32 ";\n", kernel->body->required_sub_group_size);
+    if (added) write_log_beginning(writer, kernel, own_count);
     gantry_write_name(writer, kernel);
     gantry_write(writer, gantry_writer_passes_context(writer, kernel) ? "(gantry_here, " : "(");
     gantry_write(writer, kernel->body->reduction_count ? "0, gantry_own" : "gantry_own");

@@ -67,6 +67,21 @@ static void write_declaration(gantry_writer *writer, const gantry_symbol *variab
     gantry_write(writer, "; ");
 }
 
+void gantry_write_empty_return(gantry_writer *writer, gantry_c_type result) {
+    GANTRY_WRITE(writer, "{ %s gantry_nothing = ", gantry_writer_name_type(writer, result));
+    gantry_write_initializer(writer, result, NULL, false);
+    gantry_write(writer, "; return gantry_nothing; } ");
+}
+
+void gantry_write_unwinding(gantry_writer *writer) {
+    gantry_c_type result = writer->function->type.bare->target;
+    gantry_write(writer, "if (gantry_here->is_returning) ");
+    if (gantry_type_has(result, GANTRY_SHAPE_VOID))
+        gantry_write(writer, "return; ");
+    else
+        gantry_write_empty_return(writer, result);
+}
+
 static void write_head(gantry_writer *writer, const char *keyword, const gantry_expression *condition) {
     GANTRY_WRITE(writer, "%s (", keyword);
     gantry_write_expression(writer, condition, GANTRY_BINDS_CHOICE, false);
@@ -141,6 +156,10 @@ static void write_statement(gantry_writer *writer, const gantry_statement *state
 void gantry_write_statements(gantry_writer *writer, const gantry_statement *statement) {
     for (; statement; statement = statement->next) {
         gantry_write_place(writer, statement->at, true);
+        uint32_t stopping_calls = writer->stopping_calls;
         write_statement(writer, statement);
+        if (writer->stopping_calls != stopping_calls && !writer->open_lambdas &&
+            statement->kind != GANTRY_STATEMENT_RETURN)
+            gantry_write_unwinding(writer);
     }
 }

@@ -14,6 +14,8 @@ typedef struct gantry_writer {
     const gantry_word *file; /* where a compiler will think that it is; NULL if nowhere in the source */
     uint32_t line;
     const gantry_symbol *function; /* that is being written, or NULL */
+    uint32_t stopping_calls;       /* so far, that their expressions could not return after */
+    uint32_t open_lambdas;
 } gantry_writer;
 
 static inline void gantry_write(gantry_writer *writer, const char *text) {
@@ -29,7 +31,14 @@ static inline void gantry_write_name(gantry_writer *writer, const gantry_symbol 
 /* Whether a function takes `gantry_here`, its launch's gantry_context, before its own parameters. One that reaches
  * range reductions then takes `gantry_slot`, the first of their accumulators. */
 static inline bool gantry_writer_passes_context(const gantry_writer *writer, const gantry_symbol *function) {
-    return function->vertex.marks & writer->dialect->context_uses || function->body->reduction_count;
+    return function->vertex.marks & (writer->dialect->context_uses | GANTRY_USES_LOG) ||
+           function->body->reduction_count;
+}
+
+/* Whether an item that fails an assertion can leave this function by returning, with no other left waiting for it. */
+static inline bool gantry_writer_unwinds(const gantry_writer *writer, const gantry_symbol *function) {
+    return function && !writer->dialect->ends_launches &&
+           !(function->vertex.marks & (GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER));
 }
 
 /* ---- statements.c ------------------------------------------------------------------------------------------------ */
@@ -38,6 +47,12 @@ static inline bool gantry_writer_passes_context(const gantry_writer *writer, con
 void gantry_write_place(gantry_writer *writer, const gantry_token *token, bool takes_directive);
 
 void gantry_write_statements(gantry_writer *writer, const gantry_statement *statement);
+
+/* A block that returns zeros, for a caller that won't use them. */
+void gantry_write_empty_return(gantry_writer *writer, gantry_c_type result);
+
+/* A statement that leaves the function if the item has failed an assertion. */
+void gantry_write_unwinding(gantry_writer *writer);
 
 /* "const gantry_int x_g1", for a parameter or a variable of an item's own. */
 void gantry_write_variable(gantry_writer *writer, const gantry_symbol *variable);

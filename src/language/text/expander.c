@@ -273,12 +273,20 @@ static bool expand_computed(gantry_reader *reader, gantry_macro_kind kind, gantr
                                  &text);
 }
 
+/* `assert` is no macro, so that a program may have a function of that name. The parser needs to know of NDEBUG. */
+static bool mark_assertion(gantry_reader *reader, gantry_token *token) {
+    if (token->word->length != strlen("assert") || !gantry_token_is(token, "assert")) return true;
+    const gantry_word *setting = gantry_reader_intern(reader, "NDEBUG", strlen("NDEBUG"));
+    if (setting && setting->macro) token->flags |= GANTRY_TOKEN_UNDER_NDEBUG;
+    return setting;
+}
+
 bool gantry_expander_next(gantry_expander *expander, gantry_token *token) {
     for (;;) {
         gantry_macro *macro;
         if (!gantry_expander_next_unexpanded(expander, token) || !gantry_macro_find(expander->reader, token, &macro))
             return false;
-        if (!macro || token->flags & GANTRY_TOKEN_NEVER_EXPAND) return true;
+        if (!macro || token->flags & GANTRY_TOKEN_NEVER_EXPAND) return mark_assertion(expander->reader, token);
         switch (macro->kind) {
         case GANTRY_MACRO_DEVICE:
         case GANTRY_MACRO_RESERVED: return true;

@@ -42,13 +42,19 @@ static const char *next_line(const char *text) {
     return text + (*text != '\0') + (text[0] == '\r' && text[1] == '\n');
 }
 
-const char *gantry_token_find_line(const gantry_token *token) {
+const char *gantry_token_find_later_line(const gantry_token *token, gantry_bookmark *bookmark) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *text = token->file->source;
     if (!text) return NULL;
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
-    for (uint32_t line = 1; line < token->line && *text; line++) text = next_line(text);
-    return strcspn(text, "\r\n") >= token->column ? text : NULL;
+    if (bookmark->source != text || bookmark->line > token->line) *bookmark = (gantry_bookmark){text, text, 1};
+    for (; bookmark->line < token->line && *bookmark->text; bookmark->line++)
+        bookmark->text = next_line(bookmark->text);
+    return strcspn(bookmark->text, "\r\n") >= token->column ? bookmark->text : NULL;
+}
+
+const char *gantry_token_find_line(const gantry_token *token) {
+    return gantry_token_find_later_line(token, &(gantry_bookmark){0});
 }
 
 static bool continues_character(char byte) {

@@ -48,6 +48,13 @@ void gantry_reader_record_memory(gantry_reader *reader);
 /* The start of the line that the token is on, as it was saved; or NULL if that is not known. */
 const char *gantry_token_find_line(const gantry_token *token);
 
+/* The same, going on from the last line that was found with this bookmark if it can. That starts zeroed. */
+typedef struct gantry_bookmark {
+    const char *source, *text;
+    uint32_t line;
+} gantry_bookmark;
+const char *gantry_token_find_later_line(const gantry_token *token, gantry_bookmark *bookmark);
+
 /* return GANTRY_REFUSE(reader, token, "#else without #if"); */
 #define GANTRY_REFUSE(reader, at, ...) (gantry_reader_record(reader, at, __VA_ARGS__), false)
 

@@ -118,7 +118,8 @@ enum {
     GANTRY_TOKEN_AFTER_SPACE = 1 << 0,
     GANTRY_TOKEN_FROM_MACRO = 1 << 1,
     GANTRY_TOKEN_NEVER_EXPAND = 1 << 2, /* a macro's name, met within its own expansion */
-    GANTRY_TOKEN_VENDORS = 1 << 3       /* written under a condition on GANTRY_TARGET_* */
+    GANTRY_TOKEN_VENDORS = 1 << 3,      /* written under a condition on GANTRY_TARGET_* */
+    GANTRY_TOKEN_UNDER_NDEBUG = 1 << 7  /* `assert`, where that macro is defined */
 };
 
 typedef struct gantry_token {

@@ -37,6 +37,7 @@ static gantry_expression *parse_nothing(gantry_parser *parser, const gantry_toke
 
 static gantry_expression *parse_trap(gantry_parser *parser, const gantry_token *name) {
     parser->place.at = gantry_token_skip(parser->place.at);
+    if (parser->tree->logs_traps) return gantry_make_failure(parser, name, NULL);
     gantry_expression *call = gantry_make_library_call(parser, name, "trap", "", GANTRY_BASIC(parser, VOID), NULL, 0);
     call->effects = GANTRY_ANY_EFFECT;
     return call;
@@ -55,6 +56,8 @@ static const struct form {
     const char *name;
     gantry_expression *(*parse)(gantry_parser *parser, const gantry_token *name);
 } forms[] = {{"gantry_bit_cast", parse_bit_cast},
+             {"printf", gantry_parse_printf},
+             {"assert", gantry_parse_assert},
              {"__builtin_trap", parse_trap},
              {"__builtin_expect", parse_first},
              {"__builtin_assume_aligned", parse_first},

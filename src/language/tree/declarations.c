@@ -224,7 +224,7 @@ static gantry_symbol *declare_function(gantry_parser *parser, const declaration 
     const gantry_declarator *declarator = &declared->declarator;
     const gantry_token *name = declarator->name;
     if (!name->word->names_a_body && gantry_parser_code(parser) != '{') {
-        if (gantry_word_is_built_in(name->word)) return NULL;
+        if (gantry_word_is_built_in(name->word) && !gantry_token_is_vendors_printing(name)) return NULL;
         if (gantry_token_is_vendors(name))
             gantry_parser_fail(parser, name, "only the device's compiler has this function");
     }

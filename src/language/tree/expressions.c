@@ -39,7 +39,7 @@ static gantry_expression *parse_name(gantry_parser *parser) {
     if (!symbol) {
         bool is_vendors_own =
             name->word->vendor_function || (name->word->is_vendors && gantry_token_code(name + 1) != '(');
-        if (!is_vendors_own && gantry_word_is_built_in(name->word))
+        if (!is_vendors_own && !gantry_token_is_vendors_printing(name) && gantry_word_is_built_in(name->word))
             return gantry_make_node(parser, GANTRY_EXPRESSION_BUILT_IN, parser->place.at++, GANTRY_BASIC(parser, VOID),
                                     NULL, 0);
         if (parser->place.function && (gantry_token_is(name, "__func__") || gantry_token_is(name, "__FUNCTION__")))

@@ -213,7 +213,7 @@ static void parse_program(gantry_parser *parser, void *unused) {
 bool gantry_tree_parse(gantry_tree *tree, gantry_reader *reader, const gantry_preprocessed *program) {
     gantry_token *tokens = gantry_tokens(&program->tokens);
     const gantry_pragma *pragmas = (const gantry_pragma *)(void *)program->pragmas.data;
-    *tree = (gantry_tree){.reader = reader};
+    tree->reader = reader;
     if (!pair_brackets(reader, tokens)) return false;
     gantry_parser parser = {.reader = reader,
                             .tree = tree,

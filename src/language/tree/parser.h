@@ -53,6 +53,8 @@ typedef struct gantry_parser {
     gantry_symbol **pointed_to, **dispatchers, **labels;
     uint32_t pointed_to_count, dispatcher_count, label_count;
 
+    gantry_bookmark last_assertion;
+
     jmp_buf *escape;
     const gantry_token *failed_at; /* NULL if the reader has failed, which no attempt survives */
     char failure[GANTRY_MESSAGE_BYTES];
@@ -234,6 +236,20 @@ gantry_expression *gantry_parse_function_call(gantry_parser *parser, const gantr
 /* From the parenthesis after a name that the program hasn't defined, but the language has. */
 gantry_expression *gantry_parse_built_in(gantry_parser *parser, const gantry_token *name);
 bool gantry_word_is_built_in(const gantry_word *name);
+
+/* ---- printing.c -------------------------------------------------------------------------------------------------- */
+
+/* From the parenthesis after the name. */
+gantry_expression *gantry_parse_printf(gantry_parser *parser, const gantry_token *name);
+gantry_expression *gantry_parse_assert(gantry_parser *parser, const gantry_token *name);
+
+/* What an item does when an assertion fails, or with no `condition` when it traps. */
+gantry_expression *gantry_make_failure(gantry_parser *parser, const gantry_token *at, const char *condition);
+
+/* Vendor's code has the vendor's printf and assert. */
+static inline bool gantry_token_is_vendors_printing(const gantry_token *name) {
+    return name->flags & GANTRY_TOKEN_VENDORS && (gantry_token_is(name, "printf") || gantry_token_is(name, "assert"));
+}
 
 /* ---- vendor.c ---------------------------------------------------------------------------------------------------- */
 

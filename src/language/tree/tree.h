@@ -8,6 +8,7 @@
 #include "language/functions.h"
 #include "language/text/preprocessor.h"
 #include "language/tree/types.h"
+#include "model/facts.h"
 
 typedef struct gantry_symbol gantry_symbol;
 typedef struct gantry_expression gantry_expression;
@@ -59,6 +60,8 @@ typedef struct gantry_vendor_text {
 typedef struct gantry_library_call {
     const char *name;               /* "gantry_min_f32" */
     const gantry_function_row *row; /* NULL for one that only the tree calls, as to convert */
+    bool takes_context;             /* gantry_here, before its operands */
+    bool stops_item;
 } gantry_library_call;
 
 /* One that writes nothing may be shared by two others. */
@@ -163,6 +166,7 @@ typedef struct gantry_body {
     uint32_t reducing_call_count, reduction_count;
     const gantry_token *unseen_call; /* to it, by vendor's code or by recursion */
     uint64_t local_bytes;            /* a kernel's, with those of all that it calls */
+    uint32_t kernel_index;           /* among the program's facts */
 } gantry_body;
 
 struct gantry_symbol {
@@ -205,8 +209,12 @@ typedef struct gantry_tree {
     gantry_reader *reader;
     gantry_statement *statements; /* at file scope, with what functions declare `static`, each before its first use */
     gantry_bare_type basic[GANTRY_BASIC_COUNT];
+    gantry_site_facts *sites;
+    uint32_t site_count;
+    bool logs_traps; /* the target has no instruction for one */
 } gantry_tree;
 
+/* The caller sets `logs_traps`, and zeroes the rest. */
 bool gantry_tree_parse(gantry_tree *tree, gantry_reader *reader, const gantry_preprocessed *program);
 
 /* The object that an expression is, or is part of with no pointer between: a name, or any other value. */

@@ -18,8 +18,8 @@ gantry_status fuzz_read(const gantry_source *source, gantry_arena *arena, gantry
     gantry_artifact artifact = {0};
     gantry_buffer text = {0};
     is_reading = true;
-    gantry_status status =
-        gantry_portable_read(&(gantry_portable_request){source, .dialect = &dialects[source->size % 2]}, &artifact, &text);
+    gantry_status status = gantry_portable_read(
+        &(gantry_portable_request){source, .dialect = &dialects[source->size % 2]}, &artifact, &text);
     is_reading = false;
     *arena = artifact.arena;
     *facts = artifact.facts;

@@ -63,7 +63,8 @@ typedef struct gantry_cpu_services {
     /* For CUDA source, whose functions are handed no item. `index` may be NULL. */
     gantry_cpu_group_view *(*running)(uint32_t *index);
     uint64_t (*warp)(struct gantry_cpu_warp_call *call);
-    /* Ends the launch, and never returns. `what` follows "item 5" in the message. */
+    /* Ends the launch, and never returns. `what` follows "item 5" in the message. With NULL, which any
+     * kernel may give, the log has the failure and the back end reports none. */
     void (*fault)(const char *what);
 
     /* Under `full`, comes before each access, and doesn't return if that is out of bounds. Otherwise NULL. */

@@ -114,3 +114,34 @@ GANTRY_INLINE_ T gantry_atomic_OP_I(T *pointer, T value) {
 GANTRY_INLINE_ void gantry_trap(void) {
     __builtin_trap();
 }
+
+/* The checks would take the log's atomics for the program's own, which order its accesses. */
+GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION uint32_t gantry_log_count(uint32_t *counter, uint32_t value) {
+    return __atomic_fetch_add(counter, value, __ATOMIC_ACQ_REL);
+}
+
+GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION uint32_t gantry_log_raise(uint32_t *counter, uint32_t value) {
+    uint32_t old = value - 1;
+    __atomic_compare_exchange_n(counter, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return old;
+}
+
+GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION uint32_t gantry_log_peek(uint32_t *word) {
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+
+GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION void gantry_log_publish(uint32_t *word, uint32_t value) {
+    __atomic_store_n(word, value, __ATOMIC_RELEASE);
+}
+
+GANTRY_INLINE_ void gantry_release_to_host(void) {}
+
+GANTRY_CPU_UNCHECKED_ GANTRY_FUNCTION __attribute__((cold, noreturn)) void gantry_end_launch(void) {
+    gantry_cpu_library_.fault(NULL);
+    __builtin_trap();
+}
+
+GANTRY_INLINE_ void gantry_stop(gantry_context *here) {
+    (void)here;
+    gantry_end_launch();
+}

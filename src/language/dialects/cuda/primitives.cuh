@@ -144,3 +144,7 @@ GANTRY_INLINE_ void gantry_acquire() {
 GANTRY_INLINE_ void gantry_trap() {
     __trap();
 }
+
+GANTRY_INLINE_ void gantry_end_item() {
+    asm volatile("exit;" ::: "memory");
+}

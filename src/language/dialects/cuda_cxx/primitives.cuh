@@ -50,3 +50,7 @@ GANTRY_INLINE_ T gantry_atomic_OP_I(T *pointer, T value) {
 GANTRY_INLINE_ T gantry_atomic_add_F(T *pointer, T value) {
     return atomicAdd(pointer, value);
 }
+
+GANTRY_INLINE_ void gantry_release_to_host() {
+    __threadfence_system();
+}

@@ -74,3 +74,8 @@ GANTRY_INLINE_ void gantry_raise(uint32_t *word, uint32_t value) {
 GANTRY_INLINE_ void gantry_trap() {
     __builtin_trap();
 }
+
+/* Its whole sub-group ends with it. */
+GANTRY_INLINE_ void gantry_end_item() {
+    __builtin_amdgcn_endpgm();
+}

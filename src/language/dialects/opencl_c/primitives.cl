@@ -142,3 +142,9 @@ GANTRY_INLINE_ T gantry_atomic_add_F(SPACE T *pointer, T value) {
     return gantry_update_add_T(pointer, value);
 #endif
 }
+
+GANTRY_INLINE_ void gantry_release_to_host(void) {
+    gantry_acquire();
+}
+
+GANTRY_INLINE_ void gantry_end_item(void) {}
