@@ -89,6 +89,7 @@ static void expect_file_checked(const char *path, gantry_format format) {
 TEST(every_access_of_portable_kernels_is_checked) {
     expect_file_checked(KERNELS "atomics.c", GANTRY_FORMAT_PORTABLE);
     expect_file_checked(KERNELS "cooperative.c", GANTRY_FORMAT_PORTABLE);
+    expect_file_checked(KERNELS "printing.c", GANTRY_FORMAT_PORTABLE);
     expect_file_checked(KERNELS "scratch.c", GANTRY_FORMAT_PORTABLE);
     EXPECT(!last.needs.unbounded);
     EXPECT_EQUAL(last.needs.scratch_alignment, 128);
