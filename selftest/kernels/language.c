@@ -64,4 +64,5 @@ GANTRY_KERNEL void first_values(gantry_item item, GANTRY_GLOBAL int32_t *results
     results[3] = fields[1].wide;
     results[4] = fields[2].both.low;
     results[5] = fields[2].both.high;
+    results[6] = memcmp("a\e", "a\033", 3) == 0 && memcmp(results, results + 1, sizeof *results) > 0;
 }

@@ -53,6 +53,7 @@ static const gantry_function_row c_rows[] = {
     TEST(isunordered, (T x, T y)),
     DEFINED(ONE, void *, memcpy, (void *to, const void *from, size_t bytes)),
     DEFINED(ONE, void *, memmove, (void *to, const void *from, size_t bytes)),
+    DEFINED(ONE, int, memcmp, (const void *a, const void *b, size_t bytes)),
     DEFINED(ONE, void *, memset, (void *to, int byte, size_t bytes)),
     /* These have only a compiler's names. */
     DEFINED(INTEGERS, int, find_first, (T x)), DEFINED(INTEGERS, T, swap_bytes, (T x))};

@@ -104,6 +104,12 @@ GANTRY_INLINE_ void *gantry_memcpy(void *to, const void *from, uint64_t bytes) {
     return to;
 }
 
+GANTRY_INLINE_ int32_t gantry_memcmp(const void *a, const void *b, uint64_t bytes) {
+    int32_t difference = 0;
+    for (uint64_t i = 0; i < bytes && !difference; i++) difference = ((const uint8_t *)a)[i] - ((const uint8_t *)b)[i];
+    return difference;
+}
+
 GANTRY_INLINE_ void *gantry_memset(void *to, int32_t byte, uint64_t bytes) {
     for (uint64_t i = 0; i < bytes; i++) ((char *)to)[i] = (char)byte;
     return to;

@@ -3,9 +3,9 @@
 #include "base/numbers.h"
 #include "language/text/macros.h"
 
-static const char *const headers[] = {GANTRY_KERNEL_HEADER, "assert.h",  "float.h",  "limits.h", "math.h",
-                                      "stdalign.h",         "stdbool.h", "stddef.h", "stdint.h", "stdio.h",
-                                      "stdlib.h",           "string.h",  "tgmath.h"};
+static const char *const headers[] = {
+    GANTRY_KERNEL_HEADER, "assert.h", "float.h",  "inttypes.h", "limits.h", "math.h",   "stdalign.h",
+    "stdbool.h",          "stddef.h", "stdint.h", "stdio.h",    "stdlib.h", "string.h", "tgmath.h"};
 
 /* None needs its header. */
 static const char *const definitions[] = {
@@ -20,6 +20,10 @@ static const char *const definitions[] = {
     "UINTPTR_MAX 18446744073709551615UL", "INTMAX_MIN (-9223372036854775807L-1)", "INTMAX_MAX 9223372036854775807L",
     "UINTMAX_MAX 18446744073709551615UL", "INTMAX_C(n) n##L", "UINTMAX_C(n) n##UL",
     "PTRDIFF_MIN (-9223372036854775807L-1)", "PTRDIFF_MAX 9223372036854775807L", "SIZE_MAX 18446744073709551615UL",
+
+    /* <inttypes.h> */
+    "PRId32 \"d\"", "PRIi32 \"i\"", "PRIu32 \"u\"", "PRIx32 \"x\"", "PRIX32 \"X\"", "PRId64 \"ld\"", "PRIi64 \"li\"",
+    "PRIu64 \"lu\"", "PRIx64 \"lx\"", "PRIX64 \"lX\"",
 
     /* <limits.h>; OpenCL C has no long long, so those limits are spelled as longs */
     "CHAR_BIT 8", "CHAR_MIN (-127-1)", "CHAR_MAX 127", "SCHAR_MIN (-127-1)", "SCHAR_MAX 127", "UCHAR_MAX 255",

@@ -285,7 +285,7 @@ static uint32_t read_digits(const char **cursor, unsigned base, size_t most) {
 }
 
 uint32_t gantry_literal_read_character(const char **cursor) {
-    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
     char character = *(*cursor)++;
     if (character != '\\' || **cursor == '\0') return (unsigned char)character;
     if (gantry_digit_value(**cursor) < 8) return read_digits(cursor, 8, 3);
