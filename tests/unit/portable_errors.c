@@ -125,3 +125,9 @@ TEST(the_programs_own_names_win) {
 TEST(qualifiers_behind_a_second_pointer_may_differ) {
     EXPECT_OK(read_body("int **a = 0; const int *const *b = a; n = a == &c || (n ? a : b);"));
 }
+
+TEST(first_values_may_not_point_in_a_ring) {
+    EXPECT_REFUSED("struct s { struct s *next; } a = {&a};", "k.c:1:30:", "leads back");
+    EXPECT_REFUSED("extern void *b[2]; void *a = &b[1];\nvoid *b[2] = {0, &a};", "leads back");
+    EXPECT_OK(read_text("extern void *b; void *a = &b; int c; void *b = &c;"));
+}

@@ -26,6 +26,38 @@ static bool add_facts(const gantry_analysis *analysis, const gantry_symbol *vari
     return analysis->reader->status == GANTRY_OK;
 }
 
+/* Gives a variable an edge to each one that its first value points into, and marks those. */
+static bool link_targets(gantry_reader *reader, gantry_symbol *variable, const gantry_expression *value) {
+    gantry_symbol *base;
+    uint64_t offset;
+    if (value && gantry_constant_address(value, &base, &offset) && base) {
+        base->vertex.marks = 1;
+        if (gantry_vertex_link(&reader->arena, &variable->vertex, &base->vertex) == GANTRY_OK) return true;
+        gantry_reader_record_memory(reader);
+        return false;
+    }
+    for (uint32_t i = 0; value && value->kind == GANTRY_EXPRESSION_AGGREGATE && i < value->count; i++)
+        if (!link_targets(reader, variable, value->operands[i])) return false;
+    return true;
+}
+
+/* PTX has no way to write such values. The last variable of a ring is one that an earlier value has pointed to. */
+static bool require_no_ring(gantry_reader *reader, gantry_symbol *variable) {
+    if (!link_targets(reader, variable, variable->value)) return false;
+    if (!variable->vertex.marks || variable->name->word->is_in_vendor_text) return true;
+    gantry_vertex_list_reached(&variable->vertex, 0);
+    for (const gantry_vertex *at = &variable->vertex; at; at = at->next) {
+        for (const gantry_edge *edge = at->edges; edge; edge = edge->next) {
+            if (!gantry_reader_spend(reader, variable->name, 1, 0)) return false;
+            if (edge->to == &variable->vertex)
+                return GANTRY_REFUSE(reader, variable->name,
+                                     "this variable's first value leads back to it by pointers, which not every device "
+                                     "allows. Use indices, or set a pointer in a kernel");
+        }
+    }
+    return true;
+}
+
 bool gantry_analysis_describe_variable(gantry_analysis *analysis, gantry_symbol *variable) {
     const char *name = variable->name->word->text;
     if (!variable->definition)
@@ -45,6 +77,7 @@ bool gantry_analysis_describe_variable(gantry_analysis *analysis, gantry_symbol 
         variable->is_named_to_host = false;
         variable->type.space = GANTRY_SPACE_CONSTANT;
     }
+    if (gantry_variable_is_needed(variable) && !require_no_ring(analysis->reader, variable)) return false;
     if (!gantry_variable_is_needed(variable) || !gantry_variable_is_stored(variable)) return true;
     if (gantry_variable_alignment(variable) > GANTRY_STORAGE_ALIGNMENT)
         return GANTRY_REFUSE(analysis->reader, variable->name, "a static variable can be aligned to at most %d bytes",
