@@ -1,6 +1,7 @@
 /* Input that is too large or too deep is refused, and input that is merely long is read. */
 #include "portable_support.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
 #include "base/numbers.h"
@@ -52,6 +53,42 @@ TEST(deep_nesting_is_refused) {
                 EXPECT_REFUSED(text.data, "k.c:", "limit of 256 levels");
         }
     }
+}
+
+static void *read_on_thread(void *status) {
+    *(gantry_status *)status = read_text(text.data);
+    return NULL;
+}
+
+/* Each shape is read at every depth until it is refused. */
+TEST(any_nesting_fits_a_small_stack) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(__OPTIMIZE__)
+    test_skip("this build has larger frames");
+#endif
+    static const char *const shapes[][3] = {{"({int b = ", "a", "; b;})"},
+                                            {"(a || a && a | a ^ a & a == a < a << a + a * ", "a", ")"},
+                                            {"(a + a * ", "a", ")"},
+                                            {"gantry_min(a, ", "a", ")"},
+                                            {"sizeof(struct { int b[", "1", "]; })"},
+                                            {"", "p", "->next->next->next"}};
+    pthread_attr_t small;
+    EXPECT(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 256 << 10) == 0);
+    for (size_t i = 0; i < GANTRY_COUNT_OF(shapes); i++) {
+        gantry_status status = GANTRY_OK;
+        size_t depth = 0;
+        while (status == GANTRY_OK) {
+            start("struct s { struct s *next; }; GANTRY_KERNEL void k(gantry_item item, int a, struct s *p) { a = !");
+            repeat(shapes[i][0], ++depth);
+            repeat(shapes[i][1], 1);
+            repeat(shapes[i][2], depth);
+            repeat("; }", 1);
+            pthread_t thread;
+            EXPECT(pthread_create(&thread, &small, read_on_thread, &status) == 0 && pthread_join(thread, NULL) == 0);
+        }
+        EXPECT(depth > 20);
+        EXPECT_REFUSED(text.data, "than the limit of");
+    }
+    pthread_attr_destroy(&small);
 }
 
 /* Defines M40, which doubles M0 forty times. */
@@ -109,6 +146,21 @@ TEST(long_chains_are_read) {
     repeat("#endif\n", LENGTH);
     EXPECT_OK(read_text(text.data));
     EXPECT_EQUAL(last.facts.kernels[0].uses, GANTRY_USES_SCRATCH);
+}
+
+TEST(a_table_of_a_million_numbers_is_read) {
+    start("const float table[] = {");
+    repeat("-1.5f, ", 1000000);
+    repeat("}; GANTRY_KERNEL void k(gantry_item item, float *p) { *p = table[item.id[0]]; }", 1);
+    EXPECT_OK(read_text(text.data));
+    EXPECT(last.text.size > 1000000);
+}
+
+TEST(searches_of_anonymous_members_count_as_work) {
+    start("struct s {");
+    for (int i = 0; i < 10000; i++) gantry_buffer_format(&text, "struct { int m%d; };", i);
+    repeat("};", 1);
+    EXPECT_REFUSED(text.data, "steps");
 }
 
 TEST(a_program_cut_anywhere_is_read_or_refused) {

@@ -120,7 +120,8 @@ static void write_members(gantry_writer *writer, const gantry_bare_type *record,
         if (gantry_writer_has_bytes(writer, record, member)) gantry_write_bits_member(writer, record, member);
         if (gantry_writer_spells_out(writer, member)) continue;
         if (member->name || member->is_bit_field)
-            GANTRY_WRITE(writer, " %s%s ", gantry_qualifiers_spell(member->type.qualifiers & GANTRY_VOLATILE),
+            GANTRY_WRITE(writer, " %s%s ",
+                         gantry_qualifiers_spell(member->name ? member->type.qualifiers & GANTRY_VOLATILE : 0),
                          gantry_writer_name_type(writer, member->type));
         else
             write_members(writer, member->type.bare, "");

@@ -242,8 +242,9 @@ static gantry_expression *parse_cast(gantry_parser *parser) {
 
 /* ---- Infix ------------------------------------------------------------------------------------------------------- */
 
-/* Reads operands for as long as the operators between them bind more tightly than `outer_precedence`. */
-static gantry_expression *parse_binary(gantry_parser *parser, int outer_precedence) {
+/* Reads operands for as long as the operators between them bind more tightly than `outer_precedence`.
+ * `waiting` operators before it lack their right operands. */
+static gantry_expression *parse_binary(gantry_parser *parser, int outer_precedence, int waiting) {
     gantry_prologue prologue = {0};
     gantry_expression *value = parse_cast(parser);
     for (int chain = 0; gantry_operator_precedence(gantry_parser_code(parser)) > outer_precedence; chain++) {
@@ -251,13 +252,16 @@ static gantry_expression *parse_binary(gantry_parser *parser, int outer_preceden
         int code = gantry_token_code(at);
         if (chain > 1 && value->depth > MAX_CHAIN_DEPTH && !gantry_type_has(value->type, GANTRY_SHAPE_VENDORS))
             value = gantry_keep_value(parser, &prologue, value);
-        value = gantry_make_binary(parser, at, code, value, parse_binary(parser, gantry_operator_precedence(code)));
+        gantry_parser_enter_levels(parser, waiting >= 2);
+        gantry_expression *right = parse_binary(parser, gantry_operator_precedence(code), waiting + 1);
+        gantry_parser_leave_levels(parser, waiting >= 2);
+        value = gantry_make_binary(parser, at, code, value, right);
     }
     return gantry_prologue_finish(parser, &prologue, value);
 }
 
 static gantry_expression *parse_conditional(gantry_parser *parser) {
-    gantry_expression *condition = parse_binary(parser, 0), *yes;
+    gantry_expression *condition = parse_binary(parser, 0, 0), *yes;
     const gantry_token *at = gantry_parser_accept(parser, '?');
     if (!at) return condition;
     gantry_prologue prologue = {0};

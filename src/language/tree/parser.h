@@ -36,7 +36,7 @@ typedef struct gantry_place {
 enum { GANTRY_FILE_SCOPE = 1 };
 
 /* A tree is walked by recursion, so an expression's depth has a limit. */
-enum { GANTRY_MAX_DEPTH = 2048 };
+enum { GANTRY_MAX_DEPTH = 1024 };
 
 typedef struct gantry_parser {
     gantry_reader *reader;
@@ -89,6 +89,15 @@ static inline void gantry_parser_enter(gantry_parser *parser) {
 
 static inline void gantry_parser_leave(gantry_parser *parser) {
     gantry_reader_leave(parser->reader);
+}
+
+/* For what takes more stack than one level may: all the levels together must fit a thread of 256 KiB. */
+static inline void gantry_parser_enter_levels(gantry_parser *parser, uint32_t levels) {
+    while (levels--) gantry_parser_enter(parser);
+}
+
+static inline void gantry_parser_leave_levels(gantry_parser *parser, uint32_t levels) {
+    while (levels--) gantry_parser_leave(parser);
 }
 
 static inline void gantry_parser_spend(gantry_parser *parser, size_t steps, size_t text_bytes) {

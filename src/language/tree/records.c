@@ -7,6 +7,7 @@ const gantry_member *gantry_parser_find_member(gantry_parser *parser, const gant
     gantry_parser_spend(parser, record->member_count / 64, 0);
     for (uint32_t index = 0; index < record->member_count; index++) {
         const gantry_member *member = &record->members[index];
+        if (!member->name) gantry_parser_spend(parser, 1, 0);
         if (member->name ? member->name->word == name
                          : gantry_parser_find_member(parser, member->type.bare, name) != NULL)
             return member;
@@ -176,6 +177,9 @@ gantry_c_type gantry_parse_tagged_type(gantry_parser *parser) {
                              .name = tag ? tag->word->text : NULL,
                              .record = keyword == GANTRY_WORD_UNION ? GANTRY_RECORD_UNION : GANTRY_RECORD_STRUCT};
     gantry_c_type type = known ? known->type : declare_tag(parser, tag, gantry_make_type(parser, bare));
-    if (has_body) parse_record_body(parser, type.bare, attributes);
+    if (!has_body) return type;
+    gantry_parser_enter(parser);
+    parse_record_body(parser, type.bare, attributes);
+    gantry_parser_leave(parser);
     return type;
 }

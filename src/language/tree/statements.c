@@ -307,7 +307,9 @@ gantry_expression *gantry_parse_block_expression(gantry_parser *parser) {
     parser->place.is_in_expression = true;
     parser->place.is_in_loop = false;
     parser->place.cases = NULL;
+    gantry_parser_enter_levels(parser, 2);
     gantry_statements list = parse_block_items(parser);
+    gantry_parser_leave_levels(parser, 2);
     parser->place.is_in_expression = outer.is_in_expression;
     parser->place.is_in_loop = outer.is_in_loop;
     parser->place.cases = outer.cases;
