@@ -101,6 +101,49 @@ static double sample_kernels(void *state) {
     return microseconds;
 }
 
+enum { LINES_FOR_A_KERNEL = 10 };
+
+/* Each @ stands for the kernel's number. */
+static const char kernel_lines[] =
+"#define ROWS_@ (@ % 7 + 1)\n"
+                "typedef struct { gantry_f32x4 v; gantry_bf16 gains[ROWS_@]; } part_@;\n"
+                "GANTRY_FUNCTION float weigh_@(const part_@ *p, int i) { return (p->v * 2).x * p->gains[i]; }\n"
+                "GANTRY_KERNEL void kernel_@(gantry_group_item item, const part_@ *in, float *out) {\n"
+                "    GANTRY_LOCAL float tile[ROWS_@][32];\n"
+                "    for (int i = 0; i < ROWS_@; i++) tile[i][item.local_id[0]] = weigh_@(in + item.id[0], i);\n"
+                "    gantry_group_barrier(item);\n"
+                "    float sum = gantry_group_reduce_add(item, sqrt(tile[0][31 - item.local_id[0]]));\n"
+                "    if (item.local_id[0] == 0) out[item.group_id[0]] += sum;\n"
+                "}\n";
+
+static void write_lines(FILE *file, uint32_t lines) {
+    for (uint32_t k = 0; k < lines / LINES_FOR_A_KERNEL; k++)
+        for (const char *at = kernel_lines; *at; at++) *at == '@' ? fprintf(file, "%u", k) : fputc(*at, file);
+}
+
+/* With no device, a program is read and checked, and no compiler runs. */
+static double sample_lines(void *state) {
+    trial *self = state;
+    char *text;
+    size_t bytes;
+    FILE *file = open_memstream(&text, &bytes);
+    if (file) write_lines(file, self->count);
+    if (!file || fclose(file) != 0) FAIL("out of memory");
+
+    gantry_program *program;
+    gantry_program_options options = {sizeof options, .flags = GANTRY_PROGRAM_NO_CACHE};
+    begin(self);
+    CHECK(gantry_program_create(NULL, "lines.c", text, bytes, &options, &program));
+    double microseconds = end(self);
+
+    gantry_program_info info = GANTRY_INIT(gantry_program_info);
+    CHECK(gantry_program_get_info(program, &info));
+    if (info.kernel_count != self->count / LINES_FOR_A_KERNEL) FAIL("%u kernels were read", info.kernel_count);
+    gantry_program_release(program);
+    free(text);
+    return microseconds;
+}
+
 static void compare(const char *thing, double (*sample)(void *), trial common, uint32_t count) {
     trial small = common, large = common;
     small.count = count;
@@ -129,6 +172,7 @@ void scaling_suite(void) {
     uint32_t launches = settings.quick ? 50 : 1000, kernels = settings.quick ? 1 : 4;
     compare("queued launch", sample_launches, common, launches);
     compare("graph node", sample_graph, common, launches);
+    compare("line of source", sample_lines, common, settings.quick ? 100 : 5000);
 
     for (uint32_t count = kernels; count <= GROWTH * kernels; count *= GROWTH) {
         write_program(count);
