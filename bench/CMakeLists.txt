@@ -8,8 +8,9 @@ if(GANTRY_SANITIZE)
 endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c suites/sycl.c)
-target_link_libraries(bench PRIVATE bench_common bench_loops)
+add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c suites/sycl.c
+  suites/groups.c suites/cpu_solver.c suites/compile.c groups/problems.c groups/rival.c)
+target_link_libraries(bench PRIVATE bench_common bench_loops example_sparse)
 
 gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)
 
@@ -21,7 +22,8 @@ if(GANTRY_RUNS_SYCL)
 endif()
 
 # Strict C11 would forbid fused multiply-adds, which the compiler's default, Gantry and PoCL all allow.
-add_library(bench_loops STATIC cpu/loops.c)
+add_library(bench_loops STATIC cpu/loops.c cpu/solver.c)
+target_link_libraries(bench_loops PRIVATE example_sparse)
 target_include_directories(bench_loops PRIVATE .)
 target_compile_options(bench_loops PRIVATE -O3 -march=native -ffp-contract=fast)
 find_package(OpenMP QUIET COMPONENTS C)
@@ -33,10 +35,27 @@ endif()
 
 # PoCL's compiler leaks, which would fail a sanitized run.
 if(GANTRY_OPENCL_INCLUDE_DIR AND NOT GANTRY_SANITIZE)
-  target_sources(bench PRIVATE cpu/pocl.c)
+  target_sources(bench PRIVATE cpu/opencl.c)
   target_include_directories(bench SYSTEM PRIVATE "${GANTRY_OPENCL_INCLUDE_DIR}")
   target_compile_definitions(bench PRIVATE BENCH_HAVE_OPENCL)
   gantry_embed(bench bench_opencl_source baselines/cpu.cl)
+
+  add_executable(bench_rival groups/rival_main.c groups/problems.c cpu/opencl.c
+    support/chart.c support/check.c support/host.c support/library.c support/measure.c support/report.c)
+  target_link_libraries(bench_rival PRIVATE bench_common)
+  target_include_directories(bench_rival SYSTEM PRIVATE "${GANTRY_OPENCL_INCLUDE_DIR}")
+  gantry_embed(bench_rival bench_groups_source baselines/groups.cl)
+  add_dependencies(bench bench_rival)
+  set(definitions "BENCH_RIVAL=\"$<TARGET_FILE:bench_rival>\"")
+  if(GANTRY_POCL_7_ICD)
+    get_filename_component(vendors "${GANTRY_POCL_7_ICD}" DIRECTORY)
+    list(APPEND definitions "BENCH_POCL_7_VENDORS=\"${vendors}/\"")
+  endif()
+  if(GANTRY_DPCPP_DIR)
+    list(APPEND definitions "BENCH_INTEL_VENDORS=\"${GANTRY_DPCPP_DIR}/etc/OpenCL/vendors/\"")
+  endif()
+  set_property(SOURCE groups/rival.c PROPERTY COMPILE_DEFINITIONS ${definitions})
+
   if(GANTRY_POCL_ICD)
     gantry_use_opencl_driver(bench.quick "${GANTRY_POCL_ICD}")
   endif()
@@ -50,7 +69,6 @@ target_sources(bench PRIVATE cuda/gpu.c cuda/workload.c solver/system.c
   suites/shapes.c suites/solver.c suites/tall_grid.c)
 target_include_directories(bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(bench PRIVATE BENCH_HAVE_CUDA)
-target_link_libraries(bench PRIVATE example_sparse)
 
 add_subdirectory(stand_in)
 add_dependencies(bench bench_stand_in)

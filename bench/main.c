@@ -39,6 +39,9 @@ static const struct suite {
     {"checks", "the sanitizer, against no checks and compute-sanitizer", WITH_CUDA(checks_suite)},
     {"load", "loading a program from the compile cache", load_suite},
     {"cpu", "the CPU device, against OpenMP and PoCL", cpu_suite},
+    {"groups", "kernels with barriers on the CPU device, against OpenCL's drivers", groups_suite},
+    {"cpu_solver", "the demo's solver on the CPU device, against OpenMP", cpu_solver_suite},
+    {"compile", "the first compile of kernels with barriers, against the same for fibers", compile_suite},
     {"opencl", "the host's cost of a launch on each OpenCL device", opencl_suite},
     {"sycl", "the host's cost of a SYCL kernel, through Gantry's adapter and Intel's", sycl_suite},
 };

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/pocl.h"
+#include "cpu/job.h"
+#include "cpu/opencl.h"
 #include "suites/suites.h"
 #include "support/check.h"
 #include "support/host.h"
@@ -22,7 +23,9 @@ enum { BATCH = 3, ROUNDS = 11, QUICK_DIVISOR = 32 };
 typedef enum runtime { GANTRY, OPENMP, POCL, RUNTIME_COUNT } runtime;
 
 static const char *const names[] = {"Gantry", "OpenMP", "PoCL"};
-static const pocl *opencl;
+static const opencl_cpu *opencl;
+
+extern const char bench_opencl_source[];
 
 typedef struct runner {
     runtime runtime;
@@ -41,9 +44,22 @@ static void run_gantry(const runner *self, uint32_t count) {
     CHECK(gantry_queue_wait(self->space->queue));
 }
 
+static double run_pocl(const job *work, uint32_t count) {
+    kernel_call call = {.kernel = work->kernel,
+                        .scalar.factor = work->factor,
+                        .in = work->in,
+                        .out = work->out,
+                        .in_bytes = work->in_count * sizeof *work->in,
+                        .out_bytes = work->out_count * sizeof *work->out,
+                        .scratch_bytes = work->group_size * sizeof(float),
+                        .group = {work->group_size},
+                        .range = {work->width, work->height}};
+    return opencl->run(&call, count);
+}
+
 /* Gives the microseconds of all the launches. */
 static double run(const runner *self, uint32_t count) {
-    if (self->runtime == POCL) return opencl->run(self->work, count);
+    if (self->runtime == POCL) return run_pocl(self->work, count);
     double start = now_microseconds();
     if (self->runtime == GANTRY)
         run_gantry(self, count);
@@ -125,7 +141,8 @@ void cpu_suite(void) {
     if (!space) return;
     uint32_t threads = space->info.compute_units;
 #ifdef BENCH_HAVE_OPENCL
-    opencl = pocl_open(threads);
+    opencl = opencl_cpu_open(POCL_PLATFORM, threads, bench_opencl_source);
+    if (!opencl) report_skip("PoCL is not installed");
 #else
     report_skip("built without OpenCL");
 #endif

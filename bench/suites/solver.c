@@ -55,8 +55,7 @@ static uint32_t groups_for(const linear_system *system, uint32_t group_size, uin
 /* In the shape that examples/solver.c chooses. */
 static solver gantry_solver(linear_system *system) {
     gantry_kernel *kernel;
-    CHECK(solver_kernel_load(gpu.space->device, BENCH_SOURCE_DIR "/../examples/kernels/conjugate_gradient.c",
-                             system->matrix->rows, &kernel));
+    CHECK(solver_kernel_load(gpu.space->device, SOLVER_KERNEL_PATH, system->matrix->rows, &kernel));
     gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_MAX_GROUPS, .flags = GANTRY_LAUNCH_COOPERATIVE);
     gantry_plan plan = GANTRY_INIT(gantry_plan);
     CHECK(gantry_plan_launch(gpu.space->queue, kernel, &launch, &plan));

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #define KERNEL_PATH(file) BENCH_SOURCE_DIR "/kernels/" file
+#define SOLVER_KERNEL_PATH BENCH_SOURCE_DIR "/../examples/kernels/conjugate_gradient.c"
 
 enum { WORKSPACE_CAPACITY = 32 };
 

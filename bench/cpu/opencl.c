@@ -1,7 +1,8 @@
-#include "cpu/pocl.h"
+#include "cpu/opencl.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,14 +10,12 @@
 #include "support/library.h"
 #include "support/report.h"
 
-extern const char bench_opencl_source[];
-
 /* clang-format off */
 #define OPENCL_FUNCTIONS(X) \
     X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clCreateContext) X(clReleaseContext) \
     X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clCreateProgramWithSource) X(clBuildProgram) \
     X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) X(clReleaseKernel) X(clCreateBuffer) \
-    X(clReleaseMemObject) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clFinish)
+    X(clReleaseMemObject) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clFinish) X(clGetDeviceInfo)
 /* clang-format on */
 
 static struct { OPENCL_FUNCTIONS(LIBRARY_FIELD) } cl;
@@ -29,7 +28,7 @@ static cl_program program;
 static cl_kernel kernel;
 static cl_mem buffers[2];
 
-static cl_device_id find_device(void) {
+static cl_device_id find_device(const char *platform) {
     cl_platform_id platforms[16];
     cl_uint count = 0;
     if (cl.clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS) return NULL;
@@ -37,75 +36,73 @@ static cl_device_id find_device(void) {
         char name[256];
         cl_device_id device;
         CHECK_ZERO(cl.clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL));
-        if (strcmp(name, "Portable Computing Language") != 0) continue;
+        if (strcmp(name, platform) != 0) continue;
         if (cl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, &device, NULL) == CL_SUCCESS) return device;
     }
     return NULL;
 }
 
-static void close_pocl(void) {
+static void close_device(void) {
     CHECK_ZERO(cl.clReleaseProgram(program));
     CHECK_ZERO(cl.clReleaseCommandQueue(queue));
     CHECK_ZERO(cl.clReleaseContext(context));
 }
 
-static void bind_array(cl_uint index, float *array, size_t count) {
+static void bind_array(cl_uint index, void *array, size_t bytes) {
     cl_int error;
-    buffers[index] = cl.clCreateBuffer(context, CL_MEM_USE_HOST_PTR, count * sizeof *array, array, &error);
+    buffers[index] = cl.clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, array, &error);
     CHECK_ZERO(error);
     CHECK_ZERO(cl.clSetKernelArg(kernel, 1 + index, sizeof(cl_mem), &buffers[index]));
 }
 
-static void take(const job *work) {
+static void take(const kernel_call *call) {
     cl_int error;
-    kernel = cl.clCreateKernel(program, work->kernel, &error);
+    kernel = cl.clCreateKernel(program, call->kernel, &error);
     CHECK_ZERO(error);
-    CHECK_ZERO(cl.clSetKernelArg(kernel, 0, sizeof work->factor, &work->factor));
-    bind_array(0, work->in, work->in_count);
-    bind_array(1, work->out, work->out_count);
-    if (work->group_size) CHECK_ZERO(cl.clSetKernelArg(kernel, 3, work->group_size * sizeof(float), NULL));
+    CHECK_ZERO(cl.clSetKernelArg(kernel, 0, sizeof call->scalar, &call->scalar));
+    bind_array(0, call->in, call->in_bytes);
+    bind_array(1, call->out, call->out_bytes);
+    if (call->scratch_bytes) CHECK_ZERO(cl.clSetKernelArg(kernel, 3, call->scratch_bytes, NULL));
 }
 
-static void give_back(const job *work) {
-    CHECK_ZERO(cl.clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, work->out_count * sizeof *work->out, work->out, 0,
-                                      NULL, NULL));
+static void give_back(const kernel_call *call) {
+    CHECK_ZERO(cl.clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, call->out_bytes, call->out, 0, NULL, NULL));
     CHECK_ZERO(cl.clReleaseKernel(kernel));
     for (size_t i = 0; i < COUNT_OF(buffers); i++) CHECK_ZERO(cl.clReleaseMemObject(buffers[i]));
 }
 
-static double run(const job *work, uint32_t count) {
-    size_t range[] = {work->width, work->height}, group_size = work->group_size;
-    take(work);
+static double run(const kernel_call *call, uint32_t count) {
+    take(call);
     double start = now_microseconds();
     for (uint32_t i = 0; i < count; i++)
-        CHECK_ZERO(cl.clEnqueueNDRangeKernel(queue, kernel, work->height > 1 ? 2 : 1, NULL, range,
-                                             group_size ? &group_size : NULL, 0, NULL, NULL));
+        CHECK_ZERO(cl.clEnqueueNDRangeKernel(queue, kernel, call->range[1] > 1 ? 2 : 1, NULL, call->range,
+                                             call->group[0] ? call->group : NULL, 0, NULL, NULL));
     CHECK_ZERO(cl.clFinish(queue));
     double microseconds = now_microseconds() - start;
-    give_back(work);
+    give_back(call);
     return microseconds;
 }
 
-const pocl *pocl_open(uint32_t threads) {
+const opencl_cpu *opencl_cpu_open(const char *platform, uint32_t threads, const char *source) {
     /* The setting changed its name in PoCL 4. */
     CHECK_ZERO(setenv("POCL_MAX_PTHREAD_COUNT", label("%u", threads), 1));
     CHECK_ZERO(setenv("POCL_CPU_MAX_CU_COUNT", label("%u", threads), 1));
-    void *library = library_open("libOpenCL.so.1");
+    CHECK_ZERO(setenv("DPCPP_CPU_NUM_CUS", label("%u", threads), 1));
+    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library) return NULL;
     OPENCL_FUNCTIONS(RESOLVE)
-    cl_device_id device = find_device();
-    if (!device) {
-        report_skip("PoCL is not installed");
-        return NULL;
-    }
+    cl_device_id device = find_device(platform);
+    if (!device) return NULL;
     cl_int error;
     context = cl.clCreateContext(NULL, 1, &device, NULL, NULL, &error);
     CHECK_ZERO(error);
     queue = cl.clCreateCommandQueue(context, device, 0, &error);
     CHECK_ZERO(error);
-    program = cl.clCreateProgramWithSource(context, 1, &(const char *){bench_opencl_source}, NULL, &error);
+    program = cl.clCreateProgramWithSource(context, 1, &source, NULL, &error);
     CHECK_ZERO(error);
     CHECK_ZERO(cl.clBuildProgram(program, 1, &device, "", NULL, NULL));
-    static const pocl opened = {run, close_pocl};
+    static opencl_cpu opened = {.run = run, .close = close_device};
+    CHECK_ZERO(cl.clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof opened.version, opened.version, NULL));
+    CHECK_ZERO(cl.clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof opened.threads, &opened.threads, NULL));
     return &opened;
 }

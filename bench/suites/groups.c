@@ -1,0 +1,141 @@
+/* Kernels with barriers on the CPU device, against the same in OpenCL C, all with the same number of threads. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "groups/problems.h"
+#include "groups/rival.h"
+#include "suites/suites.h"
+#include "support/check.h"
+#include "support/report.h"
+#include "support/settings.h"
+#include "support/workspace.h"
+
+enum { ROUNDS = 9, MAX_BUILDS = 2 };
+
+/* Gantry's kernels as one compiler built them, and their ratios to the faster PoCL so far. */
+typedef struct build {
+    const char *suffix; /* of its rows' names */
+    gantry_program *program;
+    gantry_kernel *kernel;
+    double log_sum, worst;
+    const char *worst_kernel;
+} build;
+
+static workspace *space;
+static size_t problem;
+static kernel_call current;
+static gantry_kernel *running;
+
+static double run_gantry(const kernel_call *call, uint32_t count) {
+    gantry_launch_desc launch =
+        GANTRY_LAUNCH(GANTRY_RANGE(call->range[0], call->range[1]), GANTRY_ARGS(call->scalar.n, call->in, call->out),
+                      .group_size = {(uint32_t)call->group[0], (uint32_t)call->group[1]},
+                      .scratch_bytes = (uint32_t)call->scratch_bytes);
+    if (call->range[1] == 1) launch.extent.dimensions = 1;
+    double start = now_microseconds();
+    for (uint32_t i = 0; i < count; i++) CHECK(gantry_launch(space->queue, running, &launch));
+    CHECK(gantry_queue_wait(space->queue));
+    return now_microseconds() - start;
+}
+
+static double sample_gantry(void *state) {
+    running = ((build *)state)->kernel;
+    return problem_sample(&current, run_gantry);
+}
+
+static double sample_rival(void *state) {
+    return rival_sample(state, problem);
+}
+
+/* Gives NULL if there is no such compiler. */
+static gantry_program *load_with_clang(void) {
+    char *before = getenv("GANTRY_CC");
+    if (before && !(before = strdup(before))) FAIL("out of memory");
+    CHECK_ZERO(setenv("GANTRY_CC", "clang", 1));
+    gantry_program *program;
+    if (gantry_program_load(space->device, KERNEL_PATH("groups.c"), NULL, &program) != GANTRY_OK) {
+        if (strcmp(gantry_last_error()->reason, "compiler_not_found") != 0) FAIL("%s", gantry_last_error()->message);
+        report_skip("clang is not on PATH");
+    }
+    CHECK_ZERO(before ? setenv("GANTRY_CC", before, 1) : unsetenv("GANTRY_CC"));
+    free(before);
+    return program;
+}
+
+/* Gives the index of the fastest PoCL, or `count` if there is none. */
+static size_t fastest_pocl(const contender *rivals, size_t count) {
+    size_t best = count;
+    for (size_t i = 0; i < count; i++)
+        if (((rival *)rivals[i].state)->is_pocl &&
+            (best == count || rivals[i].result.median < rivals[best].result.median))
+            best = i;
+    return best;
+}
+
+static void report_against(row result, const contender *other) {
+    report_row(row_against(result, ((rival *)other->state)->driver.name, other->result));
+}
+
+/* The fastest PoCL comes first, and only the first build is set against the other rivals. */
+static void report_build(const contender *gantry, const contender *rivals, size_t count, bool against_all) {
+    build *self = gantry->state;
+    row result = {label("%s %u%s", current.kernel, current.scalar.n, self->suffix), "ms", gantry->result,
+                  .detail = label("%u threads", space->info.compute_units)};
+    size_t best = fastest_pocl(rivals, count);
+    if (best < count) {
+        report_against(result, &rivals[best]);
+        double ratio = gantry->result.median / rivals[best].result.median;
+        self->log_sum += log(ratio);
+        if (ratio > self->worst) self->worst = ratio, self->worst_kernel = current.kernel;
+    } else {
+        report_row(result);
+    }
+    for (size_t i = 0; against_all && i < count; i++)
+        if (i != best) report_against(result, &rivals[i]);
+}
+
+static void compare(build *builds, size_t build_count, rival *rivals, size_t rival_count) {
+    current = problem_describe(problem);
+    /* The CPU device's memory is the host's. */
+    current.in = workspace_allocate(space, NULL, current.in_bytes);
+    current.out = workspace_allocate(space, NULL, current.out_bytes);
+    CHECK(gantry_queue_wait(space->queue));
+
+    contender field[MAX_BUILDS + MAX_RIVALS], *others = field + build_count;
+    for (size_t i = 0; i < build_count; i++) {
+        running = builds[i].kernel = workspace_kernel(space, builds[i].program, current.kernel);
+        problem_check(problem, &current, run_gantry, label("Gantry%s", builds[i].suffix));
+        field[i] = (contender){sample_gantry, .state = &builds[i]};
+    }
+    for (size_t i = 0; i < rival_count; i++) others[i] = (contender){sample_rival, .state = &rivals[i]};
+    measure(field, build_count + rival_count, ROUNDS);
+    for (size_t i = 0; i < build_count; i++) report_build(&field[i], others, rival_count, i == 0);
+    workspace_free_buffers(space);
+}
+
+static void report_summary(const build *self) {
+    if (!self->worst_kernel) return;
+    report_row((row){label("geometric mean over PoCL%s", self->suffix),
+                     "x",
+                     {.median = exp(self->log_sum / PROBLEM_COUNT)},
+                     .detail = NULL});
+    report_row(
+        (row){label("worst over PoCL%s", self->suffix), "x", {.median = self->worst}, .detail = self->worst_kernel});
+}
+
+void groups_suite(void) {
+    space = workspace_begin("cpu");
+    if (!space) return;
+    build builds[MAX_BUILDS] = {{"", .program = workspace_load(space, KERNEL_PATH("groups.c"))},
+                                {", Clang", .program = settings.quick ? NULL : load_with_clang()}};
+    size_t build_count = builds[1].program ? 2 : 1;
+    rival rivals[MAX_RIVALS];
+    size_t rival_count = rivals_start(space->info.compute_units, rivals);
+
+    for (problem = 0; problem < PROBLEM_COUNT; problem++) compare(builds, build_count, rivals, rival_count);
+    for (size_t i = 0; i < build_count; i++) report_summary(&builds[i]);
+
+    for (size_t i = 0; i < rival_count; i++) rival_stop(&rivals[i]);
+    gantry_program_release(builds[1].program);
+}
