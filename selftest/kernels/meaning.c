@@ -76,8 +76,10 @@ CLAIMS(vectors) {
     SURE(HOLDS(n + 1, -7, 8, INT32_MIN, INT32_MIN + 1) && HOLDS(n / (zero - 1), 8, -7, -INT32_MAX, INT32_MIN));
     SURE(HOLDS(n >> 33, -4, 3, INT32_MAX / 2, INT32_MIN / 2) && HOLDS((~n & 3 | 8) ^ n % 2, 11, 9, 9, 11));
     SURE(HOLDS((gantry_u32x4)(3 - v), 2, 1, 0, 0));
-    SURE(HOLDS((gantry_f32x4)zero, 0, 0, 0, 0) && HOLDS((gantry_i32x4)(v * 0x1p29f), 1 << 29, 1 << 30, 3 << 29, INT32_MAX));
-    SURE(HOLDS(sqrt(v * v), 1, 2, 3, 4) && HOLDS(fma(v, v, 1), 2, 5, 10, 17) && HOLDS(gantry_clamp(n, -1, 9), -1, 7, 9, -1));
+    SURE(HOLDS((gantry_f32x4)zero, 0, 0, 0, 0));
+    SURE(HOLDS((gantry_i32x4)(v * 0x1p29f), 1 << 29, 1 << 30, 3 << 29, INT32_MAX));
+    SURE(HOLDS(sqrt(v * v), 1, 2, 3, 4) && HOLDS(fma(v, v, 1), 2, 5, 10, 17));
+    SURE(HOLDS(gantry_clamp(n, -1, 9), -1, 7, 9, -1));
     int32_t calls = 0;
     gantry_f32x4 pair[2] = {v, v};
     pair[calls++] += 1;
