@@ -29,14 +29,21 @@ static void expect_launches(gantry_kernel *kernel, void *const *memory) {
         EXPECT_OK(gantry_launch(fixture.queue, kernel, &launch));
 }
 
+/* A few of the kernels are meant to run short of registers, or to choose a pointer's kind of memory as they run. */
+static bool is_meant(const char *line) {
+    static const char *const notes[] = {"spilled", "generic address space operations", "GenericControlFlowLog"};
+    for (size_t i = 0; i < sizeof notes / sizeof *notes; i++)
+        if (memmem(line, strcspn(line, "\n"), notes[i], strlen(notes[i]))) return true;
+    return false;
+}
+
 static void expect_builds_and_launches(const char *path, void *memory) {
     gantry_program_info info = GANTRY_INIT(gantry_program_info);
     gantry_program *program;
     EXPECT_OK(gantry_program_load(fixture.device, path, NULL, &program));
     EXPECT_OK(gantry_program_get_info(program, &info));
-    /* A few of the kernels are meant to run short of registers. */
     for (const char *line = info.log; *(line += strspn(line, "\n")); line += strcspn(line, "\n"))
-        if (!memmem(line, strcspn(line, "\n"), "spilled", strlen("spilled"))) FAIL("%s", line);
+        if (!is_meant(line)) FAIL("%s", line);
     EXPECT(info.kernel_count > 0);
     for (uint32_t i = 0; i < info.kernel_count; i++) {
         const char *name;
