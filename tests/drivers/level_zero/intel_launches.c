@@ -1,6 +1,7 @@
 /* What Intel's real compiler makes of the repository's kernels, and whether its real driver accepts their launches.
  * With no GPU behind it nothing completes, so nothing that was used can be released. */
 #include <glob.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
