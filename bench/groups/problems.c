@@ -34,15 +34,18 @@ static void expect_matrix_product(size_t n, const element *in, element *out) {
 }
 
 static void expect_transpose(size_t n, const element *in, element *out) {
-    for (size_t i = 0; i < n * n; i++) out[i] = in[i % n * n + i / n];
+    for (size_t y = 0; y < n; y++)
+        for (size_t x = 0; x < n; x++) out[y * n + x] = in[x * n + y];
 }
 
 static void expect_halo_stencil(size_t n, const element *in, element *out) {
-    for (size_t i = 0; i < n * n; i++) {
-        float left = i % n > 0 ? in[i - 1].real : 0, right = i % n + 1 < n ? in[i + 1].real : 0;
-        float above = i >= n ? in[i - n].real : 0, below = i + n < n * n ? in[i + n].real : 0;
-        out[i].real = 0.2f * (in[i].real + left + right + above + below);
-    }
+    for (size_t y = 0; y < n; y++)
+        for (size_t x = 0; x < n; x++) {
+            size_t i = y * n + x;
+            float left = x > 0 ? in[i - 1].real : 0, right = x + 1 < n ? in[i + 1].real : 0;
+            float above = y > 0 ? in[i - n].real : 0, below = y + 1 < n ? in[i + n].real : 0;
+            out[i].real = 0.2f * (in[i].real + left + right + above + below);
+        }
 }
 
 static int compare_keys(const void *left, const void *right) {
