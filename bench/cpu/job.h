@@ -22,6 +22,7 @@ bool loops_use_threads(uint32_t threads);
 void loop_saxpy(const job *self);
 void loop_stencil(const job *self);
 void loop_series(const job *self);
+void loop_dot(const job *self);
 void loop_group_sums(const job *self);
 
 #endif

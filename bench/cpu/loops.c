@@ -42,6 +42,14 @@ void loop_series(const job *self) {
     }
 }
 
+void loop_dot(const job *self) {
+    const float a = self->factor, *x = self->in, *y = x + self->width;
+    float sum = 0;
+#pragma omp parallel for simd reduction(+ : sum) num_threads(thread_count)
+    for (size_t i = 0; i < self->width; i++) sum += a * x[i] * y[i];
+    *self->out += sum;
+}
+
 void loop_group_sums(const job *self) {
     for (size_t group = 0; group < self->out_count; group++) {
         double sum = 0;

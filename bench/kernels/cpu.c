@@ -16,6 +16,11 @@ GANTRY_KERNEL void series(gantry_item item, float a, GANTRY_GLOBAL const float *
     out[item.id[0]] = sum;
 }
 
+/* The input is one vector, and then the other. */
+GANTRY_KERNEL void dot(gantry_item item, float a, GANTRY_GLOBAL const float *in, GANTRY_GLOBAL float *out) {
+    gantry_reduce_add(item, out, a * in[item.id[0]] * in[item.size[0] + item.id[0]]);
+}
+
 GANTRY_KERNEL void group_sums(gantry_group_item item, float a, GANTRY_GLOBAL const float *in,
                               GANTRY_GLOBAL float *out) {
     GANTRY_LOCAL float *sums = (GANTRY_LOCAL float *)gantry_scratch(item);

@@ -16,6 +16,8 @@ static const job jobs[] = {
     {"saxpy", loop_saxpy, 0.75f, .width = 1 << 24, .height = 1},
     {"stencil", loop_stencil, 0.25f, .width = 4096, .height = 4096},
     {"series", loop_series, 0.5f, .width = 1 << 19, .height = 1},
+    {"dot", loop_dot, 0.5f, .width = 1 << 24, .height = 1},
+    {"dot", loop_dot, 0.5f, .width = 1 << 20, .height = 1},
     {"group_sums", loop_group_sums, 0.5f, .width = 1 << 18, .height = 1, .group_size = 256},
 };
 
@@ -82,9 +84,9 @@ static void randomize(float *array, size_t count, uint32_t seed) {
     }
 }
 
-/* Only saxpy reads its output; the others find poison there. */
+/* Only saxpy and dot read their output; the others find poison there. */
 static void reset(const job *work) {
-    if (work->loop == loop_saxpy)
+    if (work->loop == loop_saxpy || work->loop == loop_dot)
         randomize(work->out, work->out_count, 2);
     else
         memset(work->out, 0xff, work->out_count * sizeof *work->out);
@@ -94,6 +96,7 @@ static job prepare(workspace *space, job work) {
     if (settings.quick) work.width /= QUICK_DIVISOR;
     work.in_count = work.height > 1 ? (work.width + 2) * (work.height + 2) : work.width;
     work.out_count = work.width * work.height / (work.group_size ? work.group_size : 1);
+    if (work.loop == loop_dot) work.in_count *= 2, work.out_count = 1;
     /* The CPU device's memory is the host's. */
     work.in = workspace_allocate(space, NULL, work.in_count * sizeof *work.in);
     work.out = workspace_allocate(space, NULL, work.out_count * sizeof *work.out);
@@ -102,16 +105,23 @@ static job prepare(workspace *space, job work) {
     return work;
 }
 
+static void exact_dot(const job *work) {
+    double sum = *work->out;
+    for (size_t i = 0; i < work->width; i++) sum += (double)work->factor * work->in[i] * work->in[work->width + i];
+    *work->out = (float)sum;
+}
+
 static void check_result(const runner *self) {
     const job *work = self->work;
     job reference = *work;
     reference.out = checked_calloc(work->out_count, sizeof *reference.out);
     reset(&reference);
-    reference.loop(&reference);
+    (work->loop == loop_dot ? exact_dot : work->loop)(&reference);
+    float tolerance = work->loop == loop_dot && self->runtime == OPENMP ? 1e-2f : 1e-5f; /* it has few running sums */
     reset(work);
     run(self, 1);
     for (size_t i = 0; i < work->out_count; i++)
-        if (!(fabsf(work->out[i] - reference.out[i]) <= 1e-5f * reference.out[i]))
+        if (!(fabsf(work->out[i] - reference.out[i]) <= tolerance * reference.out[i]))
             FAIL("%s: result %zu of %s is %g, not %g", work->kernel, i, names[self->runtime], work->out[i],
                  reference.out[i]);
     free(reference.out);
@@ -123,6 +133,7 @@ static void compare(workspace *space, gantry_kernel *kernel, const job *work, co
     size_t count = 0;
     for (runtime next = GANTRY; next < RUNTIME_COUNT; next++) {
         if (!present[next] || (next == OPENMP && work->group_size)) continue; /* OpenMP has no groups */
+        if (next == POCL && work->loop == loop_dot) continue;                 /* and OpenCL C no such reduction */
         runners[count] = (runner){next, work, space, kernel};
         field[count] = (contender){sample, .state = &runners[count]};
         check_result(&runners[count++]);
