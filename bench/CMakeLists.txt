@@ -9,7 +9,7 @@ endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.c suites/scaling.c suites/sycl.c
-  suites/groups.c suites/cpu_solver.c suites/compile.c groups/problems.c groups/rival.c)
+  suites/groups.c suites/cpu_solver.c suites/compile.c suites/streams.c groups/problems.c groups/rival.c)
 target_link_libraries(bench PRIVATE bench_common bench_loops example_sparse)
 
 gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)

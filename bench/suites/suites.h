@@ -20,6 +20,7 @@ void groups_suite(void);
 void cpu_solver_suite(void);
 void compile_suite(void);
 void opencl_suite(void);
+void streams_suite(void);
 void sycl_suite(void);
 void scaling_suite(void);
 

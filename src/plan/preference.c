@@ -29,6 +29,10 @@ enum {
     MIN_WIDTH = 4,
     /* Floats in a cache line, which smaller sub-groups share. */
     MIN_LANES = 32,
+    /* One item in this many may be left to a loop that isn't vectorised. */
+    MASKED_SHARE = 16,
+    /* PoCL 3 vectorises no shorter row well. */
+    MIN_VECTOR_WIDTH = 64,
 
     /* Atomic adds to one address run in turn, and from about this many groups they take longer than the tree's second
      * trip through the cache. */
@@ -97,6 +101,13 @@ static uint32_t width_for_accesses(const gantry_kernel_traits *traits, uint32_t 
     return width;
 }
 
+/* Such a driver vectorises each row of a group, unless the group has masked items. */
+static uint32_t width_for_vectors(const gantry_request *request, uint32_t most) {
+    uint32_t width = most;
+    while (width > MIN_VECTOR_WIDTH && request->size[0] % width > request->size[0] / MASKED_SHARE) width /= 2;
+    return width;
+}
+
 gantry_preference gantry_prefer_group(const gantry_plan_context *context, const gantry_request *request) {
     const gantry_kernel_facts *facts = context->facts;
     uint32_t lanes = (uint32_t)gantry_max(gantry_sub_group_size_of(context->limits, facts), MIN_LANES);
@@ -105,7 +116,8 @@ gantry_preference gantry_prefer_group(const gantry_plan_context *context, const 
     bool switches = context->limits->runs_loops && facts->kind != GANTRY_KERNEL_RANGE && !has_arrays;
     gantry_preference best = {switches ? CPU_GROUP_ITEMS : GPU_GROUP_ITEMS, lanes};
     if (!has_independent_items(context, request)) return best;
-    best.width = width_for_accesses(&facts->traits, lanes);
+    best.width = context->limits->vectorizes_groups ? width_for_vectors(request, best.group_items)
+                                                    : width_for_accesses(&facts->traits, lanes);
 
     if (facts->reduction_count) best.group_items = REDUCING_GROUP_ITEMS;
     if (facts->reduction_count || !is_light(&facts->traits)) {

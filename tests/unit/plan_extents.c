@@ -100,3 +100,12 @@ TEST(a_device_that_vectorizes_groups_gets_one_item_in_a_thread) {
         EXPECT_EQUAL(plan.shape.items_per_thread[0], vectorizes ? 1 : 2);
     }
 }
+
+TEST(and_rows_that_leave_few_items_masked) {
+    static const uint32_t widths[][2] = {{1024, 256}, {1152, 128}, {1000, 64}, {100000, 256}};
+    gantry_limits limits = *profile("h100");
+    limits.vectorizes_groups = true;
+    gantry_plan_context context = context_of(&limits, KERNEL(.kind = GANTRY_KERNEL_RANGE));
+    for (size_t i = 0; i < GANTRY_COUNT_OF(widths); i++)
+        EXPECT_EQUAL(residency_of(context, LAUNCH(GANTRY_RANGE(widths[i][0], 1000))).group_size[0], widths[i][1]);
+}

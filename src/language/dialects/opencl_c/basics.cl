@@ -39,6 +39,8 @@
 #define GANTRY_GROUP_ID_(d) ((uint)get_group_id(d))
 #define GANTRY_GROUP_COUNT_(d) ((uint)get_num_groups(d))
 #if !GANTRY_LANES_VARY_ || GANTRY_DEVICE_GROUP_ITEMS_ > 32 * GANTRY_SUB_GROUP_SIZE_
+#define GANTRY_ITEM_FITS_(d) (get_global_id(d) < gantry_launch.size[d])
+#define GANTRY_GROUP_FITS_(d) ((get_group_id(d) + 1) * get_local_size(d) <= gantry_launch.size[d])
 #define GANTRY_MAX_SUB_GROUPS_ ((GANTRY_DEVICE_GROUP_ITEMS_ - 1) / GANTRY_SUB_GROUP_SIZE_ + 1)
 #endif
 

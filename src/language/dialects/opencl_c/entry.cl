@@ -68,7 +68,20 @@ GANTRY_ENTRY_(rows)
         do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded));            \
         while ((gantry_own.index += gantry_own.stride) < gantry_own.end);           \
     }
+#if GANTRY_ON_CPU_
+/* The driver makes a loop of a group's items. It is vectorised only if no item is masked, and if ids can't wrap. */
+__kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(direct)(
+    gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_) {
+    gantry_context gantry_here = {.storage = gantry_storage};
+    gantry_item gantry_own = gantry_wide_item(gantry_launch, get_global_id(0), get_global_id(1), get_global_id(2));
+    if (GANTRY_GROUP_FITS_(0) & GANTRY_GROUP_FITS_(1) & GANTRY_GROUP_FITS_(2))
+        GANTRY_RUN_(gantry_own);
+    else if (GANTRY_ITEM_FITS_(0) & GANTRY_ITEM_FITS_(1) & GANTRY_ITEM_FITS_(2))
+        GANTRY_RUN_(gantry_own);
+}
+#else
 GANTRY_ENTRY_(direct, 0, false)
+#endif
 GANTRY_ENTRY_(folded, 0, true)
 GANTRY_ENTRY_(line, 0, false)
 GANTRY_ENTRY_(rows, 1, false)
