@@ -78,9 +78,10 @@ static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_fac
 static void define_positive_macro(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
     bool has_integer = false;
     gantry_buffer_append_text(unit, "#define GANTRY_ENTRY_POSITIVE (");
-    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+    uint64_t bounds = kernel->loop_bounds;
+    for (uint32_t i = 0; i < kernel->parameter_count; i++, bounds >>= 1) {
         gantry_type type = kernel->parameters[i].type;
-        if (type != GANTRY_TYPE_SIGNED && type != GANTRY_TYPE_UNSIGNED) continue;
+        if (!(bounds & 1) || (type != GANTRY_TYPE_SIGNED && type != GANTRY_TYPE_UNSIGNED)) continue;
         gantry_buffer_format(unit, "gantry_%" PRIu32 " > 0 && ", i);
         has_integer = true;
     }

@@ -23,7 +23,7 @@
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
  *     GANTRY_ENTRY_EACH(P, V)      V(0, A) P(1, B)
  *     GANTRY_ENTRY_UNPACK(bytes)   , *(const A *)((bytes) + 0), *(const B *)((bytes) + 8)
- *     GANTRY_ENTRY_POSITIVE        a test that it has integer arguments, and that all are above zero
+ *     GANTRY_ENTRY_POSITIVE        a test that integer arguments bound its loops, and that all those are above zero
  *
  * The unit asserts that the compiler agrees with the reader on each parameter's size. */
 #ifndef GANTRY_LANGUAGE_UNIT_H

@@ -62,7 +62,7 @@ enum {
     GANTRY_USES_ASSERTIONS = 1 << 25,
     /* These three are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
-    GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item can write through a pointer more than once */
+    GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item's, which a vectoriser might put out of order */
     GANTRY_USES_ADDRESSES = 1 << 12,     /* a pointer that it loads or makes of an integer, which may lead anywhere */
 
     GANTRY_USES_LOG = GANTRY_USES_PRINTING | GANTRY_USES_ASSERTIONS, /* its last parameters are model/log.h's */
@@ -126,6 +126,7 @@ typedef struct gantry_kernel_facts {
     bool has_device_barrier;  /* its grid barrier is SPIR-V's own, which the driver must carry out */
     uint32_t uses;            /* GANTRY_USES_*, for portable kernels */
     uint32_t reduction_count; /* of a range kernel, counting each path of calls to one */
+    uint64_t loop_bounds;     /* a bit for each parameter that is seen in the condition of a portable kernel's loop */
     gantry_kernel_traits traits;
     gantry_grid_fact grid;
 

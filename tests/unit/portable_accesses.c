@@ -3,7 +3,7 @@
 
 #include "unit/portable_support.h"
 
-static const char program[] = "enum { Y = 1 };\n"
+static const char program[] = "enum { Y = 1 }; int loose[2];\n"
                               "typedef struct { int x, y; } pair;\n"
                               "typedef struct { pair first; struct { int v[2]; } inner; } box;\n"
                               "typedef union { int i; float f; } bits;\n"
@@ -63,7 +63,7 @@ TEST(values_in_registers_are_not_private_memory) {
 
 TEST(a_second_store_is_found) {
     check(GANTRY_USES_SEVERAL_STORES, true,
-          LIST("p[0] = 1; p[1] = 2;", "*p = *p = 1;", "*p += 1; b->first.x <<= 1;", "p[0]++; --p[1];", "(*p)++; ++*p;",
+          LIST("p[0] = 1; p[1] = 2;", "*p = *p = 1;", "*p += 1; p[i] <<= 1;", "p[0]++; --p[1];", "(*p)++; ++*p;",
                "*p++ = 1; *++p = 1;", "*(int *)b = 1; b[0].first.x = 1;", "++b->first.x; b->first.x--;",
                "if (i) *p = 1; *p = 2;", "if (i) ; else if (s.x) *p = 1; else ; *p = 2;", "if ((*p = 1)) *p = 2;",
                "*p = 1; if (i) return; *p = 2;", "*p = 1; while (i) return; *p = 2;",
@@ -73,8 +73,8 @@ TEST(a_second_store_is_found) {
 TEST(a_store_that_may_repeat_counts_as_several) {
     check(GANTRY_USES_SEVERAL_STORES, true,
           LIST("for (;;) *p = 1;", "for (;; ++*p) ;", "while (p[0]--) ;", "do *p = 1; while (i);",
-               "again: *p = 1; goto again;", "switch (i) { case 0: *p = 1; default: *p = 2; }", "put(p);",
-               "other(item, p);", "memset(p, 0, 8); *p = 1;"));
+               "again: *p = 1; goto again;", "switch (i) { case 0: *p = 1; default: *p = 2; }", "for (;;) put(p);",
+               "other(item, p); put(p);", "memset(p, 0, 8); *p = 1;"));
 }
 
 TEST(one_store_on_each_path_is_one_store) {
@@ -82,6 +82,23 @@ TEST(one_store_on_each_path_is_one_store) {
           LIST("p[i] += table[i].x;", "int a = 1, *c = p; a = i = 2; s.x *= 2; c++; --a; s.y++; *c = a;",
                "for (int a = 0; a < i; a++, s.x += 1) if (a >= 2) s.y -= p[a]; *p = s.y;", "*p = swap(s).x;",
                "if (i) *p = 1; else if (s.x == 1) *p = 2; else *p = 3;", "if (i) { *p = 1; return; } *p = 2;"));
+}
+
+TEST(stores_through_different_parameters_keep_their_order) {
+    check(GANTRY_USES_SEVERAL_STORES, false,
+          LIST("put(p);", "other(item, p);", "p[i] += 1; b[i].first.x += 2;", "*p = 1; b->first.x = table[i].x;"));
+    check(GANTRY_USES_SEVERAL_STORES, true,
+          LIST("i = b->first.x; *p = 1; b->first.y = i;", "*p = 1; b->first.x = p[1];", "put(p); b->first.x = 1;",
+               "b->first.x = 1; put(p);", "*p = 1; i = fetch(b).first.x; b->first.y = i;",
+               "int *a = i ? p : &b->first.x; *p = 1; *a = 2;", "*p = b->first.x = 1; b->first.y = 2;",
+               "loose[0] = 1; *p = 2;", "p[0] = (p[1] = 1, b->first.x = 2);"));
+}
+
+TEST(the_parameters_that_bound_loops_are_found) {
+    EXPECT_OK(read_text("void spin(int n) { while (n > 0) n--; }\n"
+                        "GANTRY_KERNEL void k(gantry_item item, int a, int b, int c) {\n"
+                        "int last = a - 1; for (int i = 0; i < last; i++) ; switch (b) {} spin(2 * c); }"));
+    EXPECT_EQUAL(last.facts.kernels[0].loop_bounds, 5);
 }
 
 TEST(only_a_loaded_or_made_pointer_may_lead_anywhere) {

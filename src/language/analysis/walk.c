@@ -9,6 +9,8 @@ typedef struct walker {
     gantry_symbol *function;
     bool has_stored; /* on some path from the function's start to here */
     bool is_in_loop;
+    uint64_t touched, settled; /* the parameters that it has gone through so far, and had by its latest store */
+    bool has_gone_back;        /* through one of those, after a store */
 } walker;
 
 static bool walk_expression(walker *self, gantry_expression *expression);
@@ -92,9 +94,27 @@ static void add_variable(const walker *self, gantry_symbol *variable) {
     note(self, is_memory(variable->type), GANTRY_USES_PRIVATE_MEMORY);
 }
 
+/* A vectoriser that is promised independent items joins accesses that have one base, and so moves them past others,
+ * which may reach the same address. Those through different parameters keep their order. An `origin` of 0 is any. */
+static void note_access(walker *self, uint64_t origin) {
+    if (!origin) origin = UINT64_MAX;
+    self->has_gone_back |= self->has_stored && origin & self->settled;
+    self->touched |= origin;
+    self->function->body->accesses = true;
+}
+
+/* It follows a note of its access. */
 static void note_store(walker *self) {
-    note(self, self->has_stored || self->is_in_loop, GANTRY_USES_SEVERAL_STORES);
+    note(self, (self->has_stored && self->has_gone_back) || self->is_in_loop, GANTRY_USES_SEVERAL_STORES);
     self->has_stored = self->function->body->stores = true;
+    self->settled = self->touched;
+}
+
+/* The parameters that a value is seen to be made of. */
+static uint64_t find_parameters(const gantry_expression *value) {
+    uint64_t found = value && value->kind == GANTRY_EXPRESSION_NAME ? value->symbol->origin : 0;
+    for (uint32_t i = 0; value && i < value->count; i++) found |= find_parameters(value->operands[i]);
+    return found;
 }
 
 /* For a loop, or anything else whose paths are not followed: what is in it may run many times, or not at all. */
@@ -102,6 +122,7 @@ static void walk_as_loop(walker *self, const gantry_statement *loop) {
     bool was_in_loop = self->is_in_loop, had_stored = self->has_stored;
     self->is_in_loop = true;
     walk_expression(self, loop->expression);
+    if (loop->kind != GANTRY_STATEMENT_SWITCH) self->function->body->loop_bounds |= find_parameters(loop->expression);
     walk_statements(self, loop->body);
     walk_expression(self, loop->step);
     link_counters(self, loop->step);
@@ -111,14 +132,17 @@ static void walk_as_loop(walker *self, const gantry_statement *loop) {
 
 /* ---- Expressions ------------------------------------------------------------------------------------------------- */
 
-static void walk_name(const walker *self, gantry_symbol *symbol, const gantry_token *at) {
+static void walk_name(walker *self, gantry_symbol *symbol, const gantry_token *at) {
     symbol->is_used = true;
     if (symbol->body) symbol->body->unseen_call = at;
+    if (symbol->kind == GANTRY_SYMBOL_LOCAL ||
+        (symbol->kind == GANTRY_SYMBOL_STATIC && !(gantry_type_element(symbol->type).qualifiers & GANTRY_CONST)))
+        note_access(self, 0);
     note(self, symbol->kind == GANTRY_SYMBOL_STATIC && gantry_variable_is_stored(symbol), GANTRY_USES_STORAGE);
 }
 
 /* Vendor's code may do anything to what it names. */
-static void walk_vendor_text(const walker *self, const gantry_vendor_text *text) {
+static void walk_vendor_text(walker *self, const gantry_vendor_text *text) {
     for (size_t i = 0; i < text->count; i++) {
         gantry_symbol *symbol = text->symbols[i];
         gantry_function_name found;
@@ -134,22 +158,23 @@ static void walk_vendor_text(const walker *self, const gantry_vendor_text *text)
     }
 }
 
-/* A compiler that inlines a function gives each call variables of its own. Calls aren't counted, so one store may be
- * several. */
-static void walk_call(const walker *self, gantry_expression *call) {
+/* A compiler that inlines a function gives each call variables of its own. */
+static void walk_call(walker *self, gantry_expression *call) {
     gantry_body *own = self->function->body, *callee = call->symbol->body;
     own->private_bytes = gantry_saturating_add(own->private_bytes, callee->private_bytes);
-    own->stores |= callee->stores;
     if (callee->progress == GANTRY_REACHED)
         gantry_analysis_note_reductions(self->analysis, own, call);
     else
         callee->unseen_call = call->at;
-    note(self, callee->stores, GANTRY_USES_SEVERAL_STORES);
+    if (callee->accesses) note_access(self, 0);
+    if (callee->stores) note_store(self);
     note(self, is_memory(call->type), GANTRY_USES_PRIVATE_MEMORY);
     for (uint32_t i = 0; i < call->count && callee->parameters; i++) {
         link_index(self, &callee->parameters[i]->index, call->operands[i]);
         if (i < MAX_FOLLOWED_PARAMETERS && callee->atomic_targets >> i & 1)
             own->atomic_targets |= find_origin(call->operands[i]);
+        if (i < MAX_FOLLOWED_PARAMETERS && callee->loop_bounds >> i & 1)
+            own->loop_bounds |= find_parameters(call->operands[i]);
     }
 }
 
@@ -158,15 +183,17 @@ static void walk_library_call(walker *self, gantry_expression *call) {
     if (gantry_expression_is_reduction(call)) {
         gantry_analysis_note_reductions(self->analysis, self->function->body, call);
         self->function->body->atomic_targets |= find_origin(call->operands[1]);
+        return;
     }
     if (row && row->uses & GANTRY_USES_ATOMICS) {
         self->function->body->atomic_targets |= find_origin(call->operands[0]);
         return;
     }
-    for (uint32_t i = 0; i < call->count; i++)
-        if (gantry_type_has(call->operands[i]->type, GANTRY_SHAPE_POINTER) &&
-            !(call->operands[i]->type.bare->target.qualifiers & GANTRY_CONST))
-            note_store(self);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (!gantry_type_has(call->operands[i]->type, GANTRY_SHAPE_POINTER)) continue;
+        note_access(self, 0);
+        if (!(call->operands[i]->type.bare->target.qualifiers & GANTRY_CONST)) note_store(self);
+    }
 }
 
 static void walk_index(const walker *self, const gantry_expression *element, bool index_varies) {
@@ -185,7 +212,10 @@ static void walk_assignment(walker *self, const gantry_expression *assignment, b
     if (place->kind == GANTRY_EXPRESSION_NAME) set_variable(self, place->symbol, assignment->operands[1], varies);
     gantry_symbol *whole = gantry_expression_variable(place);
     if (whole && place->kind != GANTRY_EXPRESSION_NAME) gantry_analysis_note_source(whole, NULL);
-    if (!is_private(place)) note_store(self);
+    if (is_private(place)) return;
+    const gantry_expression *root = gantry_expression_root(place);
+    note_access(self, root->kind == GANTRY_EXPRESSION_NAME ? 0 : find_origin(root->operands[0]));
+    note_store(self);
 }
 
 /* Gives whether the value is likely to differ among items. Only speed depends on that. */
@@ -196,6 +226,9 @@ static bool walk_expression(walker *self, gantry_expression *expression) {
         varies |= last_varies = walk_expression(self, expression->operands[i]);
     bool is_pointer = gantry_type_has(expression->type, GANTRY_SHAPE_POINTER) &&
                       !gantry_type_points_to(expression->type, GANTRY_SHAPE_FUNCTION);
+    if ((expression->kind == GANTRY_EXPRESSION_INDEX || expression->kind == GANTRY_EXPRESSION_DEREFERENCE) &&
+        !gantry_type_has(expression->operands[0]->type, GANTRY_SHAPE_ARRAY))
+        note_access(self, find_origin(expression->operands[0]));
     switch (expression->kind) {
     case GANTRY_EXPRESSION_NAME: walk_name(self, expression->symbol, expression->at); return expression->symbol->varies;
     case GANTRY_EXPRESSION_INDEX:

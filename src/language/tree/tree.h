@@ -157,8 +157,8 @@ typedef struct gantry_body {
 
     /* See analysis/. */
     enum { GANTRY_UNREACHED, GANTRY_ENTERED, GANTRY_REACHED } progress;
-    bool stores;
-    uint64_t private_bytes, atomic_targets;
+    bool accesses, stores;
+    uint64_t private_bytes, atomic_targets, loop_bounds;
     gantry_symbol **locals;
     uint32_t local_count;
     gantry_expression **reducing_calls;
