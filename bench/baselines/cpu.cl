@@ -15,13 +15,3 @@ kernel void series(float a, global const float *restrict in, global float *restr
     for (int term = 0; term < 128; term++) sum = sum * ratio + 1;
     out[get_global_id(0)] = sum;
 }
-
-kernel void group_sums(float a, global const float *restrict in, global float *restrict out, local float *sums) {
-    size_t self = get_local_id(0);
-    sums[self] = a * in[get_global_id(0)];
-    for (size_t kept = get_local_size(0) / 2; kept > 0; kept /= 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (self < kept) sums[self] += sums[self + kept];
-    }
-    if (self == 0) out[get_group_id(0)] = sums[0];
-}

@@ -10,7 +10,6 @@ typedef struct job {
     const char *kernel;
     void (*loop)(const struct job *self); /* the same work, as OpenMP does it */
     float factor;
-    uint32_t group_size; /* 0 for a range kernel; a group kernel has one result for each group */
     size_t width, height;
     size_t in_count, out_count;
     float *in, *out;
@@ -23,6 +22,5 @@ void loop_saxpy(const job *self);
 void loop_stencil(const job *self);
 void loop_series(const job *self);
 void loop_dot(const job *self);
-void loop_group_sums(const job *self);
 
 #endif

@@ -49,11 +49,3 @@ void loop_dot(const job *self) {
     for (size_t i = 0; i < self->width; i++) sum += a * x[i] * y[i];
     *self->out += sum;
 }
-
-void loop_group_sums(const job *self) {
-    for (size_t group = 0; group < self->out_count; group++) {
-        double sum = 0;
-        for (size_t i = 0; i < self->group_size; i++) sum += self->in[group * self->group_size + i];
-        self->out[group] = self->factor * (float)sum;
-    }
-}

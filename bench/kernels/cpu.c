@@ -20,15 +20,3 @@ GANTRY_KERNEL void series(gantry_item item, float a, GANTRY_GLOBAL const float *
 GANTRY_KERNEL void dot(gantry_item item, float a, GANTRY_GLOBAL const float *in, GANTRY_GLOBAL float *out) {
     gantry_reduce_add(item, out, a * in[item.id[0]] * in[item.size[0] + item.id[0]]);
 }
-
-GANTRY_KERNEL void group_sums(gantry_group_item item, float a, GANTRY_GLOBAL const float *in,
-                              GANTRY_GLOBAL float *out) {
-    GANTRY_LOCAL float *sums = (GANTRY_LOCAL float *)gantry_scratch(item);
-    uint32_t self = item.local_id[0];
-    sums[self] = a * in[item.id[0]];
-    for (uint32_t kept = item.group_size[0] / 2; kept > 0; kept /= 2) {
-        gantry_group_barrier(item);
-        if (self < kept) sums[self] += sums[self + kept];
-    }
-    if (self == 0) out[item.group_id[0]] = sums[0];
-}

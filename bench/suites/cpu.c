@@ -18,7 +18,6 @@ static const job jobs[] = {
     {"series", loop_series, 0.5f, .width = 1 << 19, .height = 1},
     {"dot", loop_dot, 0.5f, .width = 1 << 24, .height = 1},
     {"dot", loop_dot, 0.5f, .width = 1 << 20, .height = 1},
-    {"group_sums", loop_group_sums, 0.5f, .width = 1 << 18, .height = 1, .group_size = 256},
 };
 
 enum { BATCH = 3, ROUNDS = 11, QUICK_DIVISOR = 32 };
@@ -39,8 +38,7 @@ typedef struct runner {
 static void run_gantry(const runner *self, uint32_t count) {
     const job *work = self->work;
     gantry_launch_desc launch =
-        GANTRY_LAUNCH(GANTRY_RANGE(work->width, work->height), GANTRY_ARGS(work->factor, work->in, work->out),
-                      .group_size = {work->group_size}, .scratch_bytes = work->group_size * sizeof(float));
+        GANTRY_LAUNCH(GANTRY_RANGE(work->width, work->height), GANTRY_ARGS(work->factor, work->in, work->out));
     if (work->height == 1) launch.extent.dimensions = 1;
     for (uint32_t i = 0; i < count; i++) CHECK(gantry_launch(self->space->queue, self->kernel, &launch));
     CHECK(gantry_queue_wait(self->space->queue));
@@ -53,8 +51,6 @@ static double run_pocl(const job *work, uint32_t count) {
                         .out = work->out,
                         .in_bytes = work->in_count * sizeof *work->in,
                         .out_bytes = work->out_count * sizeof *work->out,
-                        .scratch_bytes = work->group_size * sizeof(float),
-                        .group = {work->group_size},
                         .range = {work->width, work->height}};
     return opencl->run(&call, count);
 }
@@ -95,7 +91,7 @@ static void reset(const job *work) {
 static job prepare(workspace *space, job work) {
     if (settings.quick) work.width /= QUICK_DIVISOR;
     work.in_count = work.height > 1 ? (work.width + 2) * (work.height + 2) : work.width;
-    work.out_count = work.width * work.height / (work.group_size ? work.group_size : 1);
+    work.out_count = work.width * work.height;
     if (work.loop == loop_dot) work.in_count *= 2, work.out_count = 1;
     /* The CPU device's memory is the host's. */
     work.in = workspace_allocate(space, NULL, work.in_count * sizeof *work.in);
@@ -132,8 +128,8 @@ static void compare(workspace *space, gantry_kernel *kernel, const job *work, co
     contender field[RUNTIME_COUNT];
     size_t count = 0;
     for (runtime next = GANTRY; next < RUNTIME_COUNT; next++) {
-        if (!present[next] || (next == OPENMP && work->group_size)) continue; /* OpenMP has no groups */
-        if (next == POCL && work->loop == loop_dot) continue;                 /* and OpenCL C no such reduction */
+        if (!present[next]) continue;
+        if (next == POCL && work->loop == loop_dot) continue; /* OpenCL C has no such reduction */
         runners[count] = (runner){next, work, space, kernel};
         field[count] = (contender){sample, .state = &runners[count]};
         check_result(&runners[count++]);
