@@ -25,11 +25,21 @@ GANTRY_INLINE_ uint64_t gantry_to_u64_F(T x) {
     return x >= 0x1p64f ? ~0UL : whole;
 }
 
+/* A narrow integer's bounds are exact as floats, so they can be applied first, which takes fewer steps. */
+GANTRY_INLINE_ T gantry_whole_from_F(T x, T low) {
+    T kept = GANTRY_C_T(fabs)(x) >= 1 ? x : 0;
+    return kept > low ? kept : low;
+}
+
+GANTRY_INLINE_ int32_t gantry_whole_up_to_F(T x, T high) {
+    return (int32_t)(x < high ? x : high);
+}
+
 /* clang-format off */
-GANTRY_INLINE_ int8_t gantry_to_i8_F(T x) { return (int8_t)gantry_clamp_i32(gantry_to_i32_T(x), -128, 127); }
-GANTRY_INLINE_ uint8_t gantry_to_u8_F(T x) { return (uint8_t)gantry_clamp_i32(gantry_to_i32_T(x), 0, 255); }
-GANTRY_INLINE_ int16_t gantry_to_i16_F(T x) { return (int16_t)gantry_clamp_i32(gantry_to_i32_T(x), -32768, 32767); }
-GANTRY_INLINE_ uint16_t gantry_to_u16_F(T x) { return (uint16_t)gantry_clamp_i32(gantry_to_i32_T(x), 0, 65535); }
+GANTRY_INLINE_ int8_t gantry_to_i8_F(T x) { return (int8_t)gantry_whole_up_to_T(gantry_whole_from_T(x, -128), 127); }
+GANTRY_INLINE_ uint8_t gantry_to_u8_F(T x) { return (uint8_t)gantry_whole_up_to_T(x > 0 ? x : 0, 255); }
+GANTRY_INLINE_ int16_t gantry_to_i16_F(T x) { return (int16_t)gantry_whole_up_to_T(gantry_whole_from_T(x, -32768), 32767); }
+GANTRY_INLINE_ uint16_t gantry_to_u16_F(T x) { return (uint16_t)gantry_whole_up_to_T(x > 0 ? x : 0, 65535); }
 
 GANTRY_INLINE_ float gantry_widen_f16(uint16_t bits) { return gantry_unpack_half(bits); }
 GANTRY_INLINE_ float gantry_widen_bf16(uint16_t bits) { return gantry_from_bits_f32((uint32_t)bits << 16); }
