@@ -108,9 +108,9 @@ static void paint_bits(painter *self, uint64_t first_bit, uint64_t count, uint64
         if (!room) return;
         memset(room, 0, more);
     }
-    for (uint64_t bit = 0; bit < count; bit++)
-        ((unsigned char *)self->image.data)[(first_bit + bit) / 8] |=
-            (unsigned char)((bits >> bit & 1) << (first_bit + bit) % 8);
+    unsigned char *image = (unsigned char *)self->image.data;
+    for (uint64_t bit = 0; image && bit < count; bit++)
+        image[(first_bit + bit) / 8] |= (unsigned char)((bits >> bit & 1) << (first_bit + bit) % 8);
 }
 
 static void paint(painter *self, uint64_t offset, const gantry_expression *value) {

@@ -149,7 +149,7 @@ static void walk_vendor_text(walker *self, const gantry_vendor_text *text) {
         if (symbol) {
             walk_name(self, symbol, &text->tokens[i]);
             if (!symbol->body && !(symbol->type.qualifiers & GANTRY_CONST)) gantry_analysis_note_source(symbol, NULL);
-        } else if (self->function->vertex.marks & GANTRY_USES_RANGE_REDUCTION && text->tokens[i].word &&
+        } else if (self->function->vertex.marks & GANTRY_USES_RANGE_REDUCTION &&
                    gantry_functions_find(text->tokens[i].word->text, &found) &&
                    found.row->uses & GANTRY_USES_RANGE_REDUCTION) {
             self->function->body->unseen_call = &text->tokens[i];

@@ -11,12 +11,12 @@ typedef struct run {
 
 static run find_run(const gantry_bare_type *record, const gantry_member *first) {
     if (record->record == GANTRY_RECORD_UNION) return (run){0, gantry_divide_up(first->width, 8), first};
-    const gantry_member *before = first > record->members ? first - 1 : NULL,
-                        *end = record->members + record->member_count, *after = first;
-    if (before && before->is_bit_field) return (run){.last = first};
-    while (after < end && after->is_bit_field) after++;
-    return (run){before ? before->offset + before->type.bare->size : 0, after < end ? after->offset : record->size,
-                 after - 1};
+    const gantry_member *members = record->members;
+    size_t after = (size_t)(first - members);
+    if (after && members[after - 1].is_bit_field) return (run){.last = first};
+    uint64_t start = after ? members[after - 1].offset + members[after - 1].type.bare->size : 0;
+    while (after < record->member_count && members[after].is_bit_field) after++;
+    return (run){start, after < record->member_count ? members[after].offset : record->size, &members[after - 1]};
 }
 
 void gantry_write_bits_member(gantry_writer *writer, const gantry_bare_type *record, const gantry_member *member) {

@@ -91,10 +91,10 @@ gantry_expression *gantry_parse_call(gantry_parser *parser, gantry_expression *c
     const gantry_token *at = callee->at;
     bool is_direct = callee->kind == GANTRY_EXPRESSION_NAME && callee->symbol->kind == GANTRY_SYMBOL_FUNCTION;
     gantry_expression *pointer = is_direct ? NULL : gantry_make_value(parser, callee);
-    if (pointer && !gantry_type_points_to(pointer->type, GANTRY_SHAPE_FUNCTION))
+    if (!is_direct && !gantry_type_points_to(pointer->type, GANTRY_SHAPE_FUNCTION))
         gantry_parser_fail(parser, parser->place.at, "only a function can be called, and this is '%s'",
                            GANTRY_SPELL(callee->type));
-    const gantry_bare_type *type = pointer ? pointer->type.bare->target.bare : callee->type.bare;
+    const gantry_bare_type *type = is_direct ? callee->type.bare : pointer->type.bare->target.bare;
     if (type->is_variadic) gantry_parser_fail_unportable(parser, at, "functions with '...'");
     if (!gantry_type_has(type->target, GANTRY_SHAPE_VOID)) gantry_parser_require_complete(parser, at, type->target);
 

@@ -76,7 +76,8 @@ static void add_literal(units *text, const gantry_token *at) {
         bool begins_wide = (unsigned char)*cursor >= 0xc0 && text->type.bare->size > 1;
         uint32_t character = gantry_literal_read_character(&cursor);
         if (begins_wide) character &= character >= 0xf0 ? 0x07 : character >= 0xe0 ? 0x0f : 0x1f;
-        while (begins_wide && ((unsigned char)*cursor & 0xc0) == 0x80) character = character << 6 | (*cursor++ & 0x3fU);
+        while (begins_wide && ((unsigned char)*cursor & 0xc0) == 0x80)
+            character = character << 6 | ((unsigned char)*cursor++ & 0x3fU);
         (is_named || begins_wide ? add_character : add_unit)(text, at, character);
     }
 }

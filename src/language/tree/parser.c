@@ -53,8 +53,7 @@ bool gantry_parser_attempt(gantry_parser *parser, gantry_parser_function *read, 
     return false;
 }
 
-void gantry_parser_require(gantry_parser *parser, bool ok) {
-    if (ok) return;
+void gantry_parser_fail_reading(gantry_parser *parser) {
     gantry_reader_record_memory(parser->reader); /* unless it has another failure */
     parser->failed_at = NULL;
     gantry_parser_fail_again(parser);
@@ -78,7 +77,8 @@ const char *gantry_parser_format(gantry_parser *parser, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    return strcpy(gantry_parser_allocate(parser, strlen(text) + 1, 1), text);
+    size_t bytes = strlen(text) + 1;
+    return memcpy(gantry_parser_allocate(parser, bytes, 1), text, bytes);
 }
 
 /* ---- Tokens ------------------------------------------------------------------------------------------------------ */

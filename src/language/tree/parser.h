@@ -65,6 +65,8 @@ typedef struct gantry_parser {
 _Noreturn void gantry_parser_fail(gantry_parser *parser, const gantry_token *at, const char *format, ...)
     GANTRY_PRINTF(3);
 _Noreturn void gantry_parser_fail_again(gantry_parser *parser);
+/* With the reader's failure, or else for want of memory. */
+_Noreturn void gantry_parser_fail_reading(gantry_parser *parser);
 /* "expected `wanted` before" the next token. */
 _Noreturn void gantry_parser_fail_expecting(gantry_parser *parser, const char *wanted);
 /* For something that some device can't have, which vendor's code still may. */
@@ -75,7 +77,10 @@ typedef void gantry_parser_function(gantry_parser *parser, void *result);
 bool gantry_parser_attempt(gantry_parser *parser, gantry_parser_function *read, void *result);
 
 /* Takes the result of one of the reader's functions. */
-void gantry_parser_require(gantry_parser *parser, bool ok);
+static inline void gantry_parser_require(gantry_parser *parser, bool ok) {
+    if (!ok) gantry_parser_fail_reading(parser);
+}
+
 void *gantry_parser_allocate(gantry_parser *parser, size_t count, size_t size);
 void *gantry_parser_grow(gantry_parser *parser, void *array, size_t count, size_t size);
 #define GANTRY_APPEND(parser, array, count, element)                                             \
@@ -230,7 +235,7 @@ gantry_expression *gantry_parse_number(gantry_parser *parser);
 gantry_expression *gantry_parse_character(gantry_parser *parser);
 /* A run of string literals, as the aggregate of its characters. */
 gantry_expression *gantry_parse_string(gantry_parser *parser);
-gantry_expression *gantry_make_string(gantry_parser *parser, const gantry_token *at, const char *text);
+gantry_expression *gantry_make_string(gantry_parser *parser, const gantry_token *at, const char *characters);
 
 /* From the opening parenthesis. */
 gantry_expression *gantry_parse_call(gantry_parser *parser, gantry_expression *callee);

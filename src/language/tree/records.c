@@ -154,7 +154,7 @@ gantry_c_type gantry_parse_tagged_type(gantry_parser *parser) {
     gantry_parse_attributes(parser, &attributes);
     const gantry_token *tag = gantry_parser_code(parser) == '{' ? NULL : gantry_parser_expect_name(parser);
     const gantry_symbol *known = tag ? tag->word->tag : NULL;
-    bool has_body = gantry_parser_code(parser) == '{';
+    bool has_body = !tag || gantry_parser_code(parser) == '{';
     if (known && (has_body || gantry_parser_code(parser) == ';') && known->scope_depth != parser->place.scope_depth)
         known = NULL;
     if (known && keyword_of(known->type) != keyword)
