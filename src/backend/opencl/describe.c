@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "backend/opencl/inventory.h"
+#include "base/environment.h"
 #include "base/numbers.h"
 #include "model/intel.h"
 
@@ -91,7 +92,7 @@ static size_t default_stack_bytes(void) {
 
 /* PoCL's own pool has a thread for each unit, and gives each thread one group of a launch that has no more than that.
  * Its TBB device promises no such thing. */
-static void add_pocl_limits(const reader *from, gantry_limits *limits) {
+static gantry_status add_pocl_limits(const reader *from, gantry_limits *limits) {
     limits->max_items_per_dimension = 0;
     limits->max_launch_groups = INT32_MAX; /* its threads number a launch's groups in 32 bits */
     limits->max_native_id = UINT64_MAX;
@@ -102,10 +103,10 @@ static void add_pocl_limits(const reader *from, gantry_limits *limits) {
     limits->max_private_bytes = default_stack_bytes() / 8 * 7;
     long version = strtol(gantry_buffer_text(&from->driver), NULL, 10);
     if (version < 7) limits->max_name_bytes = NAME_MAX - (uint32_t)strlen(".so"); /* or it aborts, naming a file */
+    limits->cooperative = version >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
     /* PoCL 7 repeats a load after a barrier, rather than keep its value, though another item may have stored since. It
      * has no other switch for that. */
-    if (version == 7) setenv("POCL_PREGION_VALUE_REMAT", "0", false);
-    limits->cooperative = version >= 3 && !strstr(gantry_buffer_text(&from->name), "tbb");
+    return version == 7 ? gantry_environment_add("POCL_PREGION_VALUE_REMAT", "0") : GANTRY_OK;
 }
 
 /* This driver tells neither a kernel's registers nor how it splits a unit's memory between cache and scratch. What is
@@ -226,7 +227,7 @@ static gantry_status read_device(reader *from) {
     facts->on_cpu = entry->type & CL_DEVICE_TYPE_CPU;
     facts->sub_group_sizes = read_sub_group_sizes(from);
     read_common_limits(from, &facts->limits);
-    if (entry->family == GANTRY_OPENCL_POCL_CPU) add_pocl_limits(from, &facts->limits);
+    if (entry->family == GANTRY_OPENCL_POCL_CPU) GANTRY_TRY(add_pocl_limits(from, &facts->limits));
     if (entry->family == GANTRY_OPENCL_NVIDIA) add_nvidia_limits(from, &facts->limits);
     if (entry->family == GANTRY_OPENCL_INTEL_GPU) add_intel_limits(from, &facts->limits);
     if (!has_extension(from, "cl_khr_suggested_local_work_size"))
