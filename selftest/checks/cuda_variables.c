@@ -183,6 +183,37 @@ static void graphs(void) {
     EXPECT_EQUAL(read_word(program, "counter", 0), 4 * ITEMS);
 }
 
+static gantry_graph *graph_of(gantry_kernel *kernel, const gantry_launch_desc *launch) {
+    gantry_graph *graph;
+    EXPECT_OK(gantry_graph_create(check_queue(), &graph));
+    check_own(graph, release_graph);
+    EXPECT_OK(gantry_graph_add_launch(graph, kernel, launch, NULL));
+    return graph;
+}
+
+/* Where an instance's variables are copied to it and back, that must undo nothing that another queue did meanwhile. */
+static void beside_an_instance(void) {
+    enum { ROUNDS = 20, GROUPS = 512, LAUNCHES = 4 };
+    gantry_program *program = load_variables();
+    gantry_queue *queues[] = {check_queue(), check_new_queue(check_device())};
+    uint32_t *outs[] = {check_zeros(GROUPS * sizeof new_weights), check_zeros(GROUPS * sizeof new_weights)};
+    gantry_kernel *plain = check_kernel(program, "count"), *instance = check_kernel(program, "count_as<int>");
+    const gantry_launch_desc *first = LAUNCH(GANTRY_GROUPS(GROUPS), .group_size = {ITEMS}, GANTRY_ARGS(outs[0])),
+                             *second = LAUNCH(GANTRY_GROUPS(GROUPS), .group_size = {ITEMS}, GANTRY_ARGS(outs[1]));
+    gantry_graph *of_instance = graph_of(instance, first), *of_plain = graph_of(plain, second);
+    EXPECT_OK(gantry_queue_wait(queues[0]));
+    for (uint32_t round = 1; round <= ROUNDS; round++) {
+        EXPECT_OK(gantry_launch(queues[0], instance, first));
+        EXPECT_OK(gantry_launch(queues[1], plain, second));
+        EXPECT_OK(gantry_graph_replay(queues[0], of_instance));
+        EXPECT_OK(gantry_queue_write_variable(queues[1], program, "room", 0, &round, sizeof round));
+        EXPECT_OK(gantry_graph_replay(queues[1], of_plain));
+        EXPECT_OK(gantry_queue_wait(queues[1]));
+        EXPECT_EQUAL(read_word(program, "room", 0), round);
+        EXPECT_EQUAL(read_word(program, "counter", 0), round * LAUNCHES * GROUPS * ITEMS);
+    }
+}
+
 /* Each outcome's last defines and message. */
 typedef char trial_notes[3][512];
 
@@ -222,9 +253,15 @@ static void tuning(void) {
 }
 
 const check_entry conformance_cuda_variables_checks[] = {
-    CHECK(cuda_variables, listed),       CHECK(cuda_variables, in_the_queues_order),
-    CHECK(cuda_variables, refusals),     CHECK(cuda_variables, in_ptx),
-    CHECK(cuda_variables, instances),    CHECK(cuda_variables, instances_on_two_queues),
-    CHECK(cuda_variables, at_an_offset), CHECK(cuda_variables, graphs),
-    CHECK(cuda_variables, tuning),       {0},
+    CHECK(cuda_variables, listed),
+    CHECK(cuda_variables, in_the_queues_order),
+    CHECK(cuda_variables, refusals),
+    CHECK(cuda_variables, in_ptx),
+    CHECK(cuda_variables, instances),
+    CHECK(cuda_variables, instances_on_two_queues),
+    CHECK(cuda_variables, at_an_offset),
+    CHECK(cuda_variables, graphs),
+    CHECK(cuda_variables, beside_an_instance),
+    CHECK(cuda_variables, tuning),
+    {0},
 };

@@ -49,3 +49,9 @@ __global__ void count(unsigned *out) {
     out[id] = weights[id % 4];
     atomicAdd(&counter, step ? step : 1);
 }
+
+template <class T> __global__ void count_as(T *out) {
+    unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+    out[id] = weights[id % 4];
+    atomicAdd(&counter, 1);
+}

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/heap.h"
 #include "core/memory.h"
@@ -26,6 +27,7 @@ struct gantry_graph {
     pthread_mutex_t lock;   /* guards all that follows */
     gantry_buffer commands; /* of gantry_command */
     gantry_buffer launches; /* of graph_launch *, by node */
+    gantry_buffer turns;    /* of gantry_turns *, by address: those of the variables that its kernels can write */
     graph_launch *changed;
     graph_launch *first_logged, *last_logged;
     bool prepared;
@@ -77,6 +79,7 @@ void gantry_graph_release(gantry_graph *graph) {
         gantry_kernel_release(launches_of(graph)[i]->kernel);
         gantry_heap_free(launches_of(graph)[i]);
     }
+    gantry_buffer_free(&graph->turns);
     gantry_buffer_free(&graph->launches);
     gantry_buffer_free(&graph->commands);
     gantry_queue_release(graph->queue);
@@ -91,17 +94,38 @@ static void append_carries(gantry_graph *graph, const gantry_variable_copy *copi
     }
 }
 
+static gantry_turns **turns_of(const gantry_graph *graph) {
+    return (gantry_turns **)(void *)graph->turns.data;
+}
+
+static size_t count_turns(const gantry_graph *graph) {
+    return graph->turns.size / sizeof(gantry_turns *);
+}
+
+/* There is room for it. */
+static void insert_turns(gantry_graph *graph, gantry_turns *turns) {
+    gantry_turns **all = turns_of(graph);
+    size_t place = 0, count = count_turns(graph);
+    while (place < count && (uintptr_t)all[place] < (uintptr_t)turns) place++;
+    if (place < count && all[place] == turns) return;
+    gantry_buffer_append(&graph->turns, &turns, sizeof turns);
+    memmove(all + place + 1, all + place, (count - place) * sizeof *all);
+    all[place] = turns;
+}
+
 /* `launch` is NULL for a copy or a fill. The caller holds the lock. */
 static gantry_status append(gantry_graph *graph, const gantry_command *command, graph_launch *launch, uint32_t *node) {
-    const gantry_variable_copy *carried =
-        launch && command->kind == GANTRY_COMMAND_LAUNCH ? launch->kernel->carried : NULL;
+    const gantry_module *writer = launch && command->kind == GANTRY_COMMAND_LAUNCH ? launch->kernel->writer : NULL;
+    const gantry_variable_copy *carried = writer ? writer->carried : NULL;
     size_t added = 1;
     for (const gantry_variable_copy *copy = carried; copy; copy = copy->next) added += 2;
     if (added > UINT32_MAX - count_commands(graph) ||
         !gantry_buffer_reserve(&graph->commands, added * sizeof *command) ||
-        !gantry_buffer_reserve(&graph->launches, sizeof(graph_launch *)))
+        !gantry_buffer_reserve(&graph->launches, sizeof(graph_launch *)) ||
+        (writer && !gantry_buffer_reserve(&graph->turns, sizeof(gantry_turns *))))
         return GANTRY_FAIL_MEMORY();
     unprepare(graph);
+    if (writer) insert_turns(graph, &writer->variables->turns);
     append_carries(graph, carried, false);
     uint32_t index = count_commands(graph);
     gantry_buffer_append(&graph->commands, command, sizeof *command);
@@ -229,14 +253,15 @@ static gantry_status prepare(gantry_graph *graph) {
     return GANTRY_OK;
 }
 
-static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
+typedef struct replay_request {
+    gantry_queue *queue;
+    const gantry_graph *graph;
+} replay_request;
+
+static gantry_status queue_commands(void *context) {
+    gantry_queue *queue = ((replay_request *)context)->queue;
+    const gantry_graph *graph = ((replay_request *)context)->graph;
     const gantry_backend *backend = queue->device->backend;
-    for (graph_launch *launch = graph->first_logged; launch; launch = launch->next_logged) {
-        GANTRY_TRY(gantry_logs_bind(queue, launch->kernel, &launch->log,
-                                    launch->args + launch->kernel->facts.parameter_count));
-        note_change(graph, launch);
-    }
-    GANTRY_TRY(prepare(graph));
     bool replayed = false;
     if (graph->backend_graph)
         GANTRY_TRY(backend->graphs->replay(queue->backend_queue, graph->backend_graph, &replayed));
@@ -249,6 +274,17 @@ static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
         return status;
     }
     return GANTRY_OK;
+}
+
+static gantry_status replay(gantry_queue *queue, gantry_graph *graph) {
+    for (graph_launch *launch = graph->first_logged; launch; launch = launch->next_logged) {
+        GANTRY_TRY(gantry_logs_bind(queue, launch->kernel, &launch->log,
+                                    launch->args + launch->kernel->facts.parameter_count));
+        note_change(graph, launch);
+    }
+    GANTRY_TRY(prepare(graph));
+    return gantry_turns_take(turns_of(graph), count_turns(graph), queue, queue_commands,
+                             &(replay_request){queue, graph});
 }
 
 gantry_status gantry_graph_replay(gantry_queue *queue, gantry_graph *graph) {

@@ -41,10 +41,10 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
     GANTRY_REQUIRE(name);
     const gantry_kernel_facts *facts;
     void *function;
-    const gantry_variable_copy *carried;
-    GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function, &carried));
+    const gantry_module *module;
+    GANTRY_TRY(gantry_lookup_kernel(program, name, &facts, &function, &module));
     GANTRY_TRY(make_kernel(program->device, program, function, facts, kernel));
-    (*kernel)->carried = carried;
+    (*kernel)->writer = module->has_writable_variables ? module : NULL;
     if (facts->uses & GANTRY_USES_LOG) {
         (*kernel)->facts.parameter_count -= GANTRY_LOG_PARAMETERS;
         (*kernel)->log_number = program->first.log_number + (uint32_t)(facts - program->first.artifact.facts.kernels);
@@ -57,7 +57,7 @@ gantry_status gantry_program_get_kernel(gantry_program *program, const char *nam
 gantry_status gantry_kernel_with_tuning(const gantry_kernel *kernel, const gantry_tunings *kept,
                                         const gantry_tuning *added, gantry_kernel **made) {
     GANTRY_TRY(make_kernel(kernel->device, kernel->program, kernel->function, &kernel->facts, made));
-    (*made)->carried = kernel->carried;
+    (*made)->writer = kernel->writer;
     (*made)->log_number = kernel->log_number;
     (*made)->declared = kernel->declared;
     gantry_status status = GANTRY_OK;

@@ -14,11 +14,11 @@ typedef struct gantry_remembered_probe {
 
 struct gantry_kernel {
     gantry_object object;
-    uint64_t id;                                /* unique, unlike its address */
-    gantry_device *device;                      /* NULL if its program was only read */
-    gantry_program *program;                    /* NULL for a model */
-    void *function;                             /* the back end's; NULL unless its program is runnable */
-    const struct gantry_variable_copy *carried; /* the variables that go to its module and back at each launch */
+    uint64_t id;                        /* unique, unlike its address */
+    gantry_device *device;              /* NULL if its program was only read */
+    gantry_program *program;            /* NULL for a model */
+    void *function;                     /* the back end's; NULL unless its program is runnable */
+    const struct gantry_module *writer; /* its module, if that has variables which kernels can write */
     uint32_t log_number; /* 0 unless its launches take the log's arguments, which `facts` doesn't count */
     bool is_quiet;       /* it prints nothing, being one of the tuner's trials */
     gantry_kernel_facts facts;

@@ -33,7 +33,7 @@ static wchar_t tag_of(const gantry_kernel *kernel, const gantry_launch_desc *lau
     return (wchar_t)(((kernel->id * odd + size[2]) * odd + size[1]) * odd + size[0]);
 }
 
-/* For a kernel that uses the log, or whose variables are carried. */
+/* For a kernel that uses the log, or may write variables. */
 static __attribute__((cold, noinline)) gantry_status
 launch_with_more(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_plan *plan, const gantry_arg *args) {
     gantry_log_arguments values;
@@ -45,8 +45,8 @@ launch_with_more(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch
         args = all;
     }
     gantry_command command = {GANTRY_COMMAND_LAUNCH, .launch = {kernel->function, plan, args}};
-    if (!kernel->carried) return gantry_command_queue(queue, &command);
-    return gantry_variables_launch(kernel->program->variables, kernel->carried, queue, &command);
+    if (!kernel->writer) return gantry_command_queue(queue, &command);
+    return gantry_variables_launch(kernel->writer, queue, &command);
 }
 
 static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const gantry_launch_desc *launch,
@@ -61,7 +61,7 @@ static gantry_status carry_out(gantry_queue *queue, gantry_kernel *kernel, const
         args = bound;
     }
     gantry_status status =
-        kernel->carried || kernel->log_number
+        kernel->writer || kernel->log_number
             ? launch_with_more(queue, kernel, plan, args)
             : queue->device->backend->queue_launch(queue->backend_queue, kernel->function, plan, args);
     if (status == GANTRY_OK) gantry_suspects_add(&queue->suspects, kernel->id, kernel->facts.name);

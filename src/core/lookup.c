@@ -134,7 +134,7 @@ static gantry_status check_parameters(const gantry_kernel_facts *facts) {
 }
 
 static gantry_status open_kernel(gantry_program *program, const char *name, const gantry_kernel_facts **facts,
-                                 void **function, const gantry_variable_copy **carried) {
+                                 void **function, const gantry_module **holder) {
     gantry_module *module;
     int64_t index = GANTRY_NO_KERNEL;
     GANTRY_TRY(find_kernel(program, name, &module, &index));
@@ -146,15 +146,15 @@ static gantry_status open_kernel(gantry_program *program, const char *name, cons
         module->functions[index] = opened;
     }
     *facts = found;
-    *carried = module->carried;
+    *holder = module;
     *function = module->functions[index];
     return GANTRY_OK;
 }
 
 gantry_status gantry_lookup_kernel(gantry_program *program, const char *name, const gantry_kernel_facts **facts,
-                                   void **function, const gantry_variable_copy **carried) {
+                                   void **function, const gantry_module **holder) {
     pthread_mutex_lock(&program->lock);
-    gantry_status status = open_kernel(program, name, facts, function, carried);
+    gantry_status status = open_kernel(program, name, facts, function, holder);
     pthread_mutex_unlock(&program->lock);
     return status;
 }

@@ -28,11 +28,11 @@ gantry_status gantry_kernel_index_make(const gantry_program_facts *facts, gantry
 /* A copy without spaces, since people space template arguments as they like. NULL when memory runs out. */
 char *gantry_kernel_name_squeeze(gantry_arena *arena, const char *name);
 
-struct gantry_variable_copy;
+struct gantry_module;
 
 /* Gives the kernel's facts, completed by the driver, and the back end's function, which is NULL without a device,
- * and the variables that its launches carry. All live as long as the program. */
+ * and the module that holds it. All live as long as the program. */
 gantry_status gantry_lookup_kernel(gantry_program *program, const char *name, const gantry_kernel_facts **facts,
-                                   void **function, const struct gantry_variable_copy **carried);
+                                   void **function, const struct gantry_module **holder);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct gantry_module {
     /* These are core/variables.c's. */
     struct gantry_variables *variables; /* that it has joined, or NULL */
     struct gantry_variable_copy *constants, *carried;
+    bool has_writable_variables, demands_turns;
     struct gantry_module *next_joined;
     gantry_artifact sharing; /* what the back end was given instead, if it has code; it borrows the facts */
 } gantry_module;

@@ -49,8 +49,7 @@ static gantry_status make_program(gantry_device *device, const char *path, gantr
     gantry_device_retain(device);
     made->origin = origin;
     gantry_program_retain(origin);
-    made->own_variables.device = device;
-    pthread_mutex_init(&made->own_variables.lock, NULL);
+    gantry_variables_init(&made->own_variables, device);
     made->variables = origin ? origin->variables : &made->own_variables;
 
     gantry_status status = gantry_program_source_open(&made->given, path, options, files);

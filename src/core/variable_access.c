@@ -76,6 +76,7 @@ typedef struct request {
     gantry_queue *queue;
     const gantry_program *program;
     const char *name;
+    gantry_variable *variable; /* once it is found */
     uint64_t offset, bytes;
     void *other; /* the caller's memory */
     bool writes;
@@ -125,15 +126,22 @@ static gantry_status check(const request *asked, gantry_variable *variable) {
                        facts->name);
 }
 
-static gantry_status transfer_locked(const request *asked) {
-    gantry_variable *variable;
-    GANTRY_TRY(find(asked->program, asked->name, &variable));
-    GANTRY_TRY(check(asked, variable));
+static gantry_status queue_transfer(void *context) {
+    const request *asked = context;
+    gantry_variable *variable = asked->variable;
     if (!asked->writes || !asked->bytes) return queue_copy(asked, variable->address);
     GANTRY_TRY(write_copies(asked, variable, false));
     GANTRY_TRY(queue_copy(asked, variable->address));
     variable->is_written = true;
     return write_copies(asked, variable, true);
+}
+
+static gantry_status transfer_locked(request *asked) {
+    GANTRY_TRY(find(asked->program, asked->name, &asked->variable));
+    GANTRY_TRY(check(asked, asked->variable));
+    if (asked->variable->facts->is_constant) return queue_transfer(asked);
+    gantry_turns *turns = &asked->program->variables->turns;
+    return gantry_turns_take(&turns, 1, asked->queue, queue_transfer, asked);
 }
 
 static gantry_status transfer(gantry_queue *queue, gantry_program *program, const char *name, request asked) {

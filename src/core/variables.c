@@ -6,6 +6,12 @@
 #include "core/queue.h"
 #include "toolchain/binary.h"
 
+void gantry_variables_init(gantry_variables *variables, gantry_device *device) {
+    variables->device = device;
+    gantry_turns_init(&variables->turns);
+    pthread_mutex_init(&variables->lock, NULL);
+}
+
 gantry_status gantry_variable_locate(const gantry_variables *variables, gantry_variable *variable) {
     if (variable->address || !variable->backend_module || !variables->device->backend->module_find_variable)
         return GANTRY_OK;
@@ -104,19 +110,12 @@ static gantry_status list_copies(joiner *self) {
     return GANTRY_OK;
 }
 
-/* Any queue may still have a write to do. A free is how every back end waits for them all. */
-static gantry_status wait_for_device(const gantry_device *device) {
-    void *token;
-    GANTRY_TRY(device->backend->memory_allocate(device->backend_device, GANTRY_MEMORY_DEVICE, 1, &token));
-    return device->backend->memory_free(device->backend_device, GANTRY_MEMORY_DEVICE, token);
-}
-
 /* A constant that the host hasn't written keeps this build's own value. */
 static gantry_status catch_up(gantry_device *device, const gantry_variable_copy *constants) {
     while (constants && !constants->variable->is_written) constants = constants->next;
     if (!constants) return GANTRY_OK;
     gantry_queue *queue;
-    GANTRY_TRY(wait_for_device(device));
+    GANTRY_TRY(gantry_wait_for_device(device)); /* any queue may still have a write to do */
     GANTRY_TRY(gantry_queue_create(device, &queue));
     gantry_status status = GANTRY_OK;
     for (const gantry_variable_copy *copy = constants; copy && status == GANTRY_OK; copy = copy->next) {
@@ -154,6 +153,9 @@ static gantry_status join(joiner *self, bool runs, bool lasts) {
         GANTRY_TRY(load_sharing(self));
         GANTRY_TRY(list_copies(self));
         GANTRY_TRY(catch_up(self->variables->device, module->constants));
+        if (module->carried) GANTRY_TRY(gantry_turns_demand(&self->variables->turns, self->variables->device));
+        module->demands_turns = module->carried;
+        for (uint32_t i = 0; i < count; i++) module->has_writable_variables |= !self->facts->variables[i].is_constant;
     }
     if (lasts) add_homes(self, room);
     if (!module->constants) return GANTRY_OK;
@@ -176,10 +178,11 @@ void gantry_variables_leave(gantry_variables *variables, gantry_module *module) 
     while (*link && *link != module) link = &(*link)->next_joined;
     if (*link) *link = module->next_joined;
     pthread_mutex_unlock(&variables->lock);
+    if (module->demands_turns) gantry_turns_withdraw(&variables->turns, variables->device);
 }
 
 void gantry_variables_destroy(gantry_variables *variables) {
-    if (variables->carried) variables->device->backend->event_destroy(variables->carried);
+    gantry_turns_destroy(&variables->turns, variables->device);
     pthread_mutex_destroy(&variables->lock);
 }
 
@@ -193,28 +196,21 @@ static gantry_status carry(const gantry_queue *queue, const gantry_variable_copy
     return GANTRY_OK;
 }
 
-/* A capture can neither follow an event from outside it nor give one. */
-static gantry_status launch_in_turn(gantry_variables *variables, const gantry_variable_copy *carried,
-                                    const gantry_queue *queue, const gantry_command *launch) {
-    const gantry_backend *backend = variables->device->backend;
-    bool is_captured = backend->queue_is_capturing && backend->queue_is_capturing(queue->backend_queue);
-    if (variables->carried && !is_captured)
-        GANTRY_TRY(backend->event_follow(queue->backend_queue, variables->carried, false));
-    GANTRY_TRY(carry(queue, carried, false));
-    GANTRY_TRY(gantry_command_queue(queue, launch));
-    GANTRY_TRY(carry(queue, carried, true));
-    if (is_captured) return GANTRY_OK;
-    void *event;
-    GANTRY_TRY(backend->event_record(queue->backend_queue, &event));
-    if (variables->carried) backend->event_destroy(variables->carried);
-    variables->carried = event;
-    return GANTRY_OK;
+typedef struct carried_launch {
+    const gantry_variable_copy *carried;
+    const gantry_queue *queue;
+    const gantry_command *launch;
+} carried_launch;
+
+static gantry_status launch_carrying(void *context) {
+    const carried_launch *self = context;
+    GANTRY_TRY(carry(self->queue, self->carried, false));
+    GANTRY_TRY(gantry_command_queue(self->queue, self->launch));
+    return carry(self->queue, self->carried, true);
 }
 
-gantry_status gantry_variables_launch(gantry_variables *variables, const gantry_variable_copy *carried,
-                                      const gantry_queue *queue, const gantry_command *launch) {
-    pthread_mutex_lock(&variables->lock);
-    gantry_status status = launch_in_turn(variables, carried, queue, launch);
-    pthread_mutex_unlock(&variables->lock);
-    return status;
+gantry_status gantry_variables_launch(const gantry_module *module, const gantry_queue *queue,
+                                      const gantry_command *launch) {
+    gantry_turns *turns = &module->variables->turns;
+    return gantry_turns_take(&turns, 1, queue, launch_carrying, &(carried_launch){module->carried, queue, launch});
 }

@@ -2,12 +2,14 @@
  * instance of a template or for the tuner, is compiled with copies, and these are kept from showing in three ways:
  *
  * - PTX is rewritten to use the homes of the variables that kernels write.
- * - Any other code has those carried: copied from their homes before each launch, and back after it.
+ * - Any other code has those carried: copied from their homes before each launch, and back after it. While there is
+ *   such code, all that uses those variables takes turns: launches, replays, and the host's reads and writes.
  * - Only the host writes a constant, and it writes every copy. */
 #ifndef GANTRY_CORE_VARIABLES_H
 #define GANTRY_CORE_VARIABLES_H
 
 #include "core/module.h"
+#include "core/turns.h"
 
 typedef struct gantry_variable {
     struct gantry_variable *next;
@@ -23,14 +25,17 @@ typedef struct gantry_variable_copy {
     char *address;                   /* NULL for a constant that has another size here */
 } gantry_variable_copy;
 
-/* A program shares these with the builds that the tuner makes of it. Starts zeroed, but for the lock and the device. */
+/* A program shares these with the builds that the tuner makes of it. */
 typedef struct gantry_variables {
     gantry_device *device;
+    gantry_turns turns;   /* each module that carries any demands them; they are taken after the lock */
     pthread_mutex_t lock; /* guards all that follows, and is taken after a program's */
     gantry_variable *all;
     gantry_module *joined; /* those with copies of constants */
-    void *carried;         /* the back end's event after the latest launch that carried any, or NULL */
 } gantry_variables;
+
+/* They start zeroed. `device` may be NULL. */
+void gantry_variables_init(gantry_variables *variables, gantry_device *device);
 
 /* Gives a module to the back end, if `runs`, and makes its variables the program's. One that `lasts` as long as the
  * program is the home of those that are new. Blocks. The caller makes it leave either way, before unloading it. */
@@ -49,8 +54,8 @@ static inline gantry_command gantry_variable_carry(const gantry_variable_copy *c
                                                           copy->variable->facts->bytes}};
 }
 
-/* Queues a launch between the copies that carry its variables. Such launches take turns, whatever their queues. */
-gantry_status gantry_variables_launch(gantry_variables *variables, const gantry_variable_copy *carried,
-                                      const gantry_queue *queue, const gantry_command *launch);
+/* Queues a launch of a module that `has_writable_variables`, in its turn, between the copies that carry them. */
+gantry_status gantry_variables_launch(const gantry_module *module, const gantry_queue *queue,
+                                      const gantry_command *launch);
 
 #endif
