@@ -149,6 +149,7 @@ static const option table[] = {
     ROW(TUNE, "--again", NULL, flag, again, "search even if a result is stored"),
     ROW(OUTPUT, "-o", "OUT", word, output, "the file to write"),
     ROW(BUNDLE, "--for", "TARGET[,TARGET]...", word, targets, "what the bundle is to run on"),
+    ROW(BUNDLE, "--check", "guards|full", check, check, "add the code that this check needs"),
     ROW(BUNDLE, "--depfile", "FILE", word, depfile, "also write a rule for make, with the headers that were read"),
     ROW(LOWER, "--architecture", "NAME", word, architecture, "such as sm_90 or gfx942, where the IR names none"),
     ROW(COMMON, "--json", NULL, flag, json, "print one JSON object, for a failure too"),
@@ -161,10 +162,10 @@ static bool is_repeatable(const option *row) {
 }
 
 /* Also finds a value in the same word: --range=8, or -DN=8. */
-static const option *find_option(const char *word, const char **value) {
+static const option *find_option(const char *word, uint32_t sets, const char **value) {
     for (const option *row = table; row < table + OPTION_COUNT; row++) {
         size_t length = strlen(row->name);
-        if (strncmp(word, row->name, length) != 0) continue;
+        if (!(row->set & sets) || strncmp(word, row->name, length) != 0) continue;
         const char *rest = word + length;
         bool is_long = row->name[1] == '-';
         if (is_long && *rest && *rest != '=') continue;
@@ -186,8 +187,8 @@ bool options_parse(const char *command, uint32_t sets, char **words, command_opt
         options_ended = strcmp(word, "--") == 0;
         if (options_ended) continue;
 
-        const option *row = find_option(word, &value);
-        if (!row || !(row->set & sets)) return FAIL_USAGE("%s has no option '%s'", command, word);
+        const option *row = find_option(word, sets, &value);
+        if (!row) return FAIL_USAGE("%s has no option '%s'", command, word);
         if (given[row - table] && !is_repeatable(row)) return FAIL_USAGE("%s is given twice", row->name);
         if (!row->value && value) return FAIL_USAGE("%s takes no value", row->name);
         if (row->value && !value && *words && strncmp(*words, "--", 2) != 0) value = *words++;

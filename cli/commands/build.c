@@ -32,10 +32,12 @@ static bool write_bundle(const command_options *options, FILE *rule) {
     return succeeded(gantry_bundle_build(options->operands.words[0], &how, &bundle));
 }
 
-static bool write_with_rule(const command_options *options) {
+static bool write_with_rule(const command_options *options, const output_file *bundle) {
     output_file depfile = {0};
-    FILE *rule = output_prepare(&depfile, options->depfile) ? output_open(&depfile) : NULL;
-    bool ok = rule && write_bundle(options, rule);
+    bool ok = output_prepare(&depfile, options->depfile) &&
+              (!output_is_same_file(&depfile, bundle) || FAIL_USAGE("-o and --depfile both name '%s'", depfile.path));
+    FILE *rule = ok ? output_open(&depfile) : NULL;
+    ok = rule && write_bundle(options, rule);
     if (rule) {
         fputc('\n', rule);
         ok = output_close(&depfile, rule) && ok && output_commit(&depfile);
@@ -48,9 +50,10 @@ static bool build(const command_options *options, json_writer *json) {
     if (!options->operands.count || !options->output || !options->targets)
         return FAIL_USAGE("build needs a FILE, -o OUT and --for TARGETS");
     output_file trial;
-    bool ok = output_prepare(&trial, options->output);
+    bool ok = output_prepare(&trial, options->output) &&
+              (options->depfile ? write_with_rule(options, &trial) : write_bundle(options, NULL));
     output_free(&trial);
-    if (!ok || !(options->depfile ? write_with_rule(options) : write_bundle(options, NULL))) return false;
+    if (!ok) return false;
     if (json) {
         json_string(json, "output", options->output);
         json_list(json, "targets", options->targets);
@@ -63,13 +66,11 @@ static bool build(const command_options *options, json_writer *json) {
 const command build_command = {
     .name = "build",
     .summary = "Compile a program for several targets into one bundle, which loads with no compiler",
-    .usage =
-        "  gantry build FILE -o OUT --for TARGET[,TARGET]... [OPTION]...\n\n"
-        "A TARGET is cpu, spirv, or an architecture such as sm_90 or gfx942. With --check, the bundle also has the\n"
-        "code for that check.\n",
+    .usage = "  gantry build FILE -o OUT --for TARGET[,TARGET]... [OPTION]...\n\n"
+             "A TARGET is cpu, spirv, or an architecture such as sm_90 or gfx942.\n",
     .examples = "  gantry build saxpy.c -o saxpy.gantry --for cpu\n"
                 "  gantry build tile.c -o tile.gantry --for cpu,sm_90,gfx942,spirv -D TILE=32\n",
-    .option_sets = OPTIONS_SOURCE | OPTIONS_BUILD | OPTIONS_CHECK | OPTIONS_OUTPUT | OPTIONS_BUNDLE,
+    .option_sets = OPTIONS_SOURCE | OPTIONS_BUILD | OPTIONS_OUTPUT | OPTIONS_BUNDLE,
     .max_operands = 1,
     .run = build,
 };

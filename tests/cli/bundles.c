@@ -1,6 +1,8 @@
 /* Building bundles, and using them as any other program. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -80,6 +82,11 @@ TEST(a_check_needs_its_own_code) {
     EXPECT_FAILS("run k.gantry scale --check full --range 4 out=x.npy:u32:3", "out_of_bounds", "k.c:2");
 }
 
+TEST(help_offers_the_variable_for_checks_only_where_it_is_read) {
+    EXPECT(!strstr(EXPECT_PRINTS("build --help", "--check guards|full"), "GANTRY_CHECK"));
+    EXPECT_PRINTS("run --help", "--check guards|full", "GANTRY_CHECK");
+}
+
 TEST(code_for_another_processor_is_never_run) {
     build("--for cpu");
 #ifdef __x86_64__
@@ -115,6 +122,7 @@ TEST(a_bad_request_writes_nothing) {
     EXPECT_FAILS("build k.c -o new.gantry --for cpu", "invalid_program", "factor.h");
     test_write_file("k.cl", "kernel void k() {}");
     EXPECT_FAILS("build k.cl -o new.gantry --for cpu", "unsupported", "OpenCL C, which can't be built for cpu");
+    EXPECT_USAGE("build samples.c -o new.gantry --for cpu --depfile ./new.gantry", "both name");
     EXPECT(!file_exists("new.gantry"));
     EXPECT_FAILS("build k.c -o k.gantry --for cpu", "invalid_program", "factor.h");
     expect_scales("");
