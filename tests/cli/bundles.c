@@ -87,6 +87,12 @@ TEST(help_offers_the_variable_for_checks_only_where_it_is_read) {
     EXPECT_PRINTS("run --help", "--check guards|full", "GANTRY_CHECK");
 }
 
+TEST(a_device_that_lacks_the_format_says_so) {
+    test_write_file("k.cu", "__global__ void k() {}");
+    EXPECT_RUNS("build k.cu -o cuda.gantry --for cpu");
+    EXPECT_FAILS("plan cuda.gantry k --device cpu:mi300x", "unsupported", "This device doesn't run CUDA source");
+}
+
 TEST(code_for_another_processor_is_never_run) {
     build("--for cpu");
 #ifdef __x86_64__

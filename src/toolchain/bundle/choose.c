@@ -12,16 +12,15 @@
 /* Of artifacts that were for this kind of device and yet didn't suit. */
 typedef struct near_miss {
     bool lacks_check;
-    char needs[160];
+    char cause[160]; /* a sentence to follow the message */
 } near_miss;
 
 /* Each rank is 0 for code that doesn't run, and else higher the better. */
 static uint64_t rank_host(const gantry_artifact *artifact, const gantry_bundle_device *device, near_miss *miss) {
     const char *features = artifact->features ? artifact->features : "";
-    if (!(device->formats >> artifact->format & 1)) return 0;
     if (strcmp(artifact->target, device->architecture) == 0 && gantry_host_has_features(features))
         return 1 + strlen(features);
-    snprintf(miss->needs, sizeof miss->needs, ". Its code for the CPU needs %s %s", artifact->target, features);
+    snprintf(miss->cause, sizeof miss->cause, ". Its code for the CPU needs %s %s", artifact->target, features);
     return 0;
 }
 
@@ -35,15 +34,21 @@ static uint64_t rank_nvidia(gantry_artifact *artifact, const gantry_bundle_devic
     return (uint64_t)(artifact->code == GANTRY_CODE_CUBIN) << 33 | (uint64_t)own << 1 | is_specific;
 }
 
+static bool takes(const gantry_bundle_device *device, gantry_format format, near_miss *miss) {
+    if (device->formats >> format & 1) return true;
+    snprintf(miss->cause, sizeof miss->cause, ". This device doesn't run %s", gantry_formats[format].name);
+    return false;
+}
+
 static uint64_t rank_code(gantry_artifact *artifact, const gantry_bundle_device *device, near_miss *miss) {
     if (artifact->target_macro && strcmp(artifact->target_macro, device->target_macro) != 0) return 0;
     if (artifact->sub_group_size && artifact->sub_group_size != device->sub_group_size) return 0;
     switch (artifact->code) {
-    case GANTRY_CODE_HOST_LIBRARY: return rank_host(artifact, device, miss);
+    case GANTRY_CODE_HOST_LIBRARY: return takes(device, artifact->format, miss) ? rank_host(artifact, device, miss) : 0;
     case GANTRY_CODE_PTX:
     case GANTRY_CODE_CUBIN: return rank_nvidia(artifact, device);
     case GANTRY_CODE_AMD_OBJECT: return (uint64_t)gantry_amd_target_fit(artifact->target, device->architecture);
-    case GANTRY_CODE_SPIRV: return device->formats >> GANTRY_FORMAT_SPIRV & 1;
+    case GANTRY_CODE_SPIRV: return takes(device, GANTRY_FORMAT_SPIRV, miss);
     default: return 0;
     }
 }
@@ -84,7 +89,7 @@ static gantry_status fail_unsuited(const gantry_bundle *bundle, const gantry_bun
     if (miss->lacks_check && device->check)
         return GANTRY_FAIL(UNSUPPORTED, "%s has no code for '%s' checks; build it with --check %s", path, check, check);
     return GANTRY_FAIL(UNSUPPORTED, "%s has no code that runs on %s (%s); it has %s for %.1000s%s", path, device->name,
-                       device->architecture, gantry_formats[bundle->format].name, bundle->targets, miss->needs);
+                       device->architecture, gantry_formats[bundle->format].name, bundle->targets, miss->cause);
 }
 
 gantry_status gantry_bundle_choose(const gantry_bundle *bundle, const gantry_bundle_device *device,
