@@ -138,3 +138,13 @@ TEST(a_bad_request_writes_nothing) {
                                       .targets = "cpu"};
     EXPECT_ERROR(gantry_bundle_build(onto_itself.path, NULL, &onto_itself), "invalid_argument", "own source");
 }
+
+TEST(an_option_may_not_overrule_the_targets) {
+    const char *path = test_write_file("plain.c", "GANTRY_KERNEL void k(gantry_item item) {}");
+    gantry_bundle_desc bundle = {sizeof bundle, .path = path_of("new.gantry"), .targets = "sm_80,gfx942"};
+    static const char *const words[] = {"-arch=sm_90", "--gpu-architecture=sm_90", "--offload-arch=gfx90a"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        gantry_program_options options = {sizeof options, .compiler_options = (const char *[]){words[i], NULL}};
+        EXPECT_ERROR(gantry_bundle_build(path, &options, &bundle), "unsupported", words[i]);
+    }
+}

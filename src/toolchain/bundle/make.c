@@ -37,8 +37,16 @@ static const target_kind kinds[] = {
       {&gantry_host_compiler, 32, GANTRY_HOST_COMMON_FEATURES, EVERY_SIZE},
       {&gantry_host_compiler, 64, "", 64}}},
     {"sm_", "0123456789af", GANTRY_FORMAT_CUDA, true, {{&gantry_cuda_compiler, 32, NULL, 32}}},
-    {"gfx9", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 64, NULL, 64}}},
-    {"gfx1", "0123456789abcdefghijklmnopqrstuvwxyz:+-", GANTRY_FORMAT_HIP, false, {{&gantry_hip_compiler, 32, NULL, 32}}},
+    {"gfx9",
+     "0123456789abcdefghijklmnopqrstuvwxyz:+-",
+     GANTRY_FORMAT_HIP,
+     false,
+     {{&gantry_hip_compiler, 64, NULL, 64}}},
+    {"gfx1",
+     "0123456789abcdefghijklmnopqrstuvwxyz:+-",
+     GANTRY_FORMAT_HIP,
+     false,
+     {{&gantry_hip_compiler, 32, NULL, 32}}},
     {"spirv",
      "",
      GANTRY_FORMAT_OPENCL,
@@ -57,7 +65,7 @@ static const target_kind *find_kind(const char *name) {
     for (const target_kind *kind = kinds; kind < kinds + GANTRY_COUNT_OF(kinds); kind++) {
         if (strncmp(name, kind->start, strlen(kind->start)) != 0) continue;
         const char *rest = name + strlen(kind->start);
-        bool begins_well = !*kind->letters || (*rest >= '0' && *rest <= '9');
+        bool begins_well = !*kind->letters || (*rest >= '0' && *rest <= '9') || *rest == '-';
         if (begins_well && !rest[strspn(rest, kind->letters)]) return kind;
     }
     return NULL;
@@ -84,6 +92,17 @@ static gantry_status read_targets(const gantry_compile_request *request, const c
         targets[(*count)++] = found;
     }
     return gantry_buffer_check(names);
+}
+
+/* A part's label would no longer tell which devices its code runs on. */
+static gantry_status check_options(const char *const *options) {
+    static const char *const starts[] = {"-arch", "--gpu-architecture", "--offload-arch"};
+    for (; *options; options++)
+        for (size_t i = 0; i < GANTRY_COUNT_OF(starts); i++)
+            if (strncmp(*options, starts[i], strlen(starts[i])) == 0)
+                return GANTRY_FAIL(UNSUPPORTED, "a bundle's targets choose its architectures, so it can't take %s",
+                                   *options);
+    return GANTRY_OK;
 }
 
 /* What only the cache needs goes, and with it the paths of this machine's headers. */
@@ -127,6 +146,7 @@ static gantry_status add_target(gantry_compile_request request, const target *ai
 
 gantry_status gantry_bundle_make(const gantry_compile_request *request, const char *targets, gantry_buffer *file,
                                  gantry_buffer *log) {
+    GANTRY_TRY(check_options(request->options));
     target all[GANTRY_MAX_BUNDLE_TARGETS];
     size_t count = 0;
     gantry_buffer names = {0};

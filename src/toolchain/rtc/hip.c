@@ -44,6 +44,8 @@ static void add_options(const gantry_compile_request *request, gantry_rtc *rtc) 
         if (strstr(*option, "--offload-arch=") == *option || strstr(*option, "--gpu-architecture=") == *option)
             rtc->target = strchr(*option, '=') + 1;
     gantry_rtc_add_option(rtc, "--offload-arch=", rtc->target);
+    /* Under an older version, which may be the default, a family's name makes LLVM end the process. */
+    if (strstr(rtc->target, "-generic")) gantry_rtc_add_option(rtc, "-mcode-object-version=6", "");
     gantry_rtc_add_option(rtc, "-std=c++17", "");
     if (request->format == GANTRY_FORMAT_PORTABLE)
         gantry_buffer_append(&rtc->options, portable_options, sizeof portable_options);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "formats/elf/file.h"
 #include "formats/native.h"
 #include "plan/plan.h"
@@ -91,7 +92,9 @@ TEST(every_kernel_for_gfx1100) {
 }
 
 TEST(rocm_5_compiles_each_part_of_the_language) {
-    expect_compiles(TEST_SOURCE_DIR "/{selftest,tests/drivers/*}/kernels/{atomics,cooperative,c_library,meaning,scans}.c", "gfx90a");
+    expect_compiles(TEST_SOURCE_DIR
+                    "/{selftest,tests/drivers/*}/kernels/{atomics,cooperative,c_library,meaning,scans}.c",
+                    "gfx90a");
 }
 
 static void expect_native_facts(int version, gantry_fact uses_scratch) {
@@ -131,6 +134,16 @@ TEST(any_refuses_a_target_that_it_does_not_know) {
     EXPECT_ERROR(build(NATIVE, "gfx9999", NULL, 0), "unsupported", "can't compile for 'gfx9999'");
     EXPECT_ERROR(build(NATIVE, "gfx1030:xnack+", NULL, 0), "unsupported", "gfx1030:xnack+");
     EXPECT_ERROR(build(NATIVE, "gfx90a", "--offload-arch=sm_90", 0), "unsupported", "sm_90");
+}
+
+/* Whether it compiles depends on the release's device libraries. */
+TEST(rocm_6_survives_the_name_of_a_family) {
+    const char *path = test_write_file("k.hip", "__global__ void k() {}");
+    gantry_status status = build(path, "gfx11-generic", NULL, GANTRY_PROGRAM_NO_CACHE);
+    if (status == GANTRY_OK)
+        EXPECT_TEXT(built.facts.target, "gfx11-generic");
+    else
+        EXPECT_CONTAINS(gantry_last_error()->message, "gfx11-generic");
 }
 
 TEST(any_instantiates_a_template) {
