@@ -87,6 +87,21 @@ TEST(help_offers_the_variable_for_checks_only_where_it_is_read) {
     EXPECT_PRINTS("run --help", "--check guards|full", "GANTRY_CHECK");
 }
 
+TEST(building_again_gives_the_same_bytes) {
+    gantry_program_options options = {sizeof options, .flags = GANTRY_PROGRAM_NO_CACHE};
+    const char *path = test_write_file("plain.c", "GANTRY_KERNEL void k(gantry_item item) {}");
+    gantry_bundle_desc bundle = {sizeof bundle, .path = test_write_file("same.gantry", ""), .targets = "cpu"};
+    EXPECT_OK(gantry_bundle_build(path, &options, &bundle));
+    gantry_buffer first = read_file("same.gantry");
+    EXPECT_OK(gantry_bundle_build(path, &options, &bundle));
+    gantry_buffer second = read_file("same.gantry");
+    EXPECT(first.size == second.size && memcmp(first.data, second.data, first.size) == 0);
+    char current[PATH_MAX];
+    EXPECT(getcwd(current, sizeof current) && !memmem(first.data, first.size, current, strlen(current) + 1));
+    gantry_buffer_free(&first);
+    gantry_buffer_free(&second);
+}
+
 TEST(a_device_that_lacks_the_format_says_so) {
     test_write_file("k.cu", "__global__ void k() {}");
     EXPECT_RUNS("build k.cu -o cuda.gantry --for cpu");

@@ -219,10 +219,26 @@ static void add_processor_options(build_state *build) {
     }
 }
 
+/* Debug information would give a bundle the names of this machine's folders, one of which is new at each build. The
+ * option that comes last is tried first. Findings name files by this information, so `full` keeps the user's folder. */
+static void hide_folders(build_state *build) {
+    char current[PATH_MAX];
+    const char *folders[] = {getcwd(current, sizeof current), getenv("PWD"), build->folder.path};
+    for (size_t i = build->request->check == GANTRY_CHECK_FULL ? 2 : 0; i < GANTRY_COUNT_OF(folders); i++) {
+        if (!folders[i] || strlen(folders[i]) < 2 || strchr(folders[i], '=')) continue;
+        size_t size = strlen(folders[i]) + sizeof "-fdebug-prefix-map==.";
+        char *option = gantry_arena_allocate(&build->arena, size, 1);
+        build->failed |= !option;
+        if (option) snprintf(option, size, "-fdebug-prefix-map=%s=.", folders[i]);
+        add_word(build, option);
+    }
+}
+
 static void start_compiling(build_state *build, const char *input, const char *output) {
     uint32_t flags = build->request->flags;
     start_command(build, find_language(build->request)->compile_options, input, output);
     add_processor_options(build);
+    if (!build->request->device) hide_folders(build);
     if (flags & GANTRY_PROGRAM_FAST_MATH) add_word(build, "-ffast-math");
     add_word(build, flags & GANTRY_PROGRAM_NO_FMA ? "-ffp-contract=off" : "-ffp-contract=fast");
     if (build->request->check != GANTRY_CHECK_FULL) return;

@@ -46,6 +46,8 @@ static void add_options(const gantry_compile_request *request, gantry_rtc *rtc) 
     gantry_rtc_add_option(rtc, "--offload-arch=", rtc->target);
     /* Under an older version, which may be the default, a family's name makes LLVM end the process. */
     if (strstr(rtc->target, "-generic")) gantry_rtc_add_option(rtc, "-mcode-object-version=6", "");
+    /* Or a symbol is named after hiprtc's temporary file, and no two bundles are alike. */
+    if (!request->device) gantry_rtc_add_option(rtc, "-fuse-cuid=none", "");
     gantry_rtc_add_option(rtc, "-std=c++17", "");
     if (request->format == GANTRY_FORMAT_PORTABLE)
         gantry_buffer_append(&rtc->options, portable_options, sizeof portable_options);

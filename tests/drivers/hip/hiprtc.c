@@ -146,6 +146,16 @@ TEST(rocm_6_survives_the_name_of_a_family) {
         EXPECT_CONTAINS(gantry_last_error()->message, "gfx11-generic");
 }
 
+TEST(rocm_6_gives_the_same_code_twice) {
+    const char *path = test_write_file("k.c", "GANTRY_KERNEL void k(gantry_item item) {}");
+    gantry_digest digests[2];
+    for (int i = 0; i < 2; i++) {
+        EXPECT_OK(build(path, "gfx942", NULL, GANTRY_PROGRAM_NO_CACHE));
+        digests[i] = gantry_digest_of(built.parts[GANTRY_PART_CODE].data, built.parts[GANTRY_PART_CODE].size);
+    }
+    EXPECT(memcmp(&digests[0], &digests[1], sizeof *digests) == 0);
+}
+
 TEST(any_instantiates_a_template) {
     instance = "blas::scale<float>";
     gantry_status status = build(NATIVE, "gfx90a", NULL, 0);
