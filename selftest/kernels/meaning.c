@@ -140,6 +140,13 @@ CLAIMS(bit_fields) {
     SURE((p->low = 9 + zero) == 1 && (b.middle += 19) == -16 && b.middle-- == -16 && b.middle == 15);
     SURE((b.flag = 2 + zero) == 1 && ++b.wide == 0 && b.last == 0 && b.low == 1);
     SURE(copy.middle == -16 && copy.wide == 0xfedcba9876 && gantry_bit_cast(uint64_t, copy) >> 56 == 100);
+
+    typedef enum { NORTH, EAST, SOUTH, WEST } heading;
+    struct {
+        heading way : 2;
+        enum { BACK = -1, FORTH = 1 } step : 2;
+    } walk = {WEST, BACK};
+    SURE(walk.way == WEST && walk.step == BACK && (walk.way = SOUTH + zero) == SOUTH && walk.way - 3 < 0);
 }
 
 typedef struct point {
@@ -190,10 +197,17 @@ CLAIMS(plain_c) {
     }
     switch (zero) {
         int32_t late;
-    case 0: late = 5;
+    case 0: late = 5; __attribute__((fallthrough));
     case 1: rounds += late;
     }
     SURE(rounds == 9);
+
+    char *word = zero ? NULL : zero ? "no" : "yes", *rest = "text" + zero + 1;
+    SURE(word[0] == 'y' && rest[0] == 'e' && _Generic("text", char * : 1, const char * : 0));
+    static const int8_t digits[] = {[0 ... 5] = -1, 7, [2] = 0};
+    SURE(sizeof digits == 7 && digits[zero] == -1 && digits[zero + 2] == 0 && digits[zero + 5] == -1 && digits[6] == 7);
+    gantry_item made = {{zero + 1, 2}, .size[2] = 6};
+    SURE(made.id[zero] == 1 && made.id[2] == 0 && made.size[2] == 6 && ilogb(0.0F * zero) == FP_ILOGB0);
 }
 
 typedef struct class {

@@ -186,6 +186,18 @@ gantry_expression *gantry_make_cast(gantry_parser *parser, const gantry_token *a
     gantry_parser_fail(parser, at, "'%s' can't be cast to '%s'", GANTRY_SPELL(from), GANTRY_SPELL(type));
 }
 
+bool gantry_points_into_string(const gantry_expression *pointer) {
+    gantry_expression *const *parts = pointer->operands;
+    gantry_symbol *base;
+    uint64_t offset;
+    if (pointer->kind == GANTRY_EXPRESSION_CONDITIONAL)
+        return (gantry_is_constant(parts[1]) || gantry_points_into_string(parts[1])) &&
+               (gantry_is_constant(parts[2]) || gantry_points_into_string(parts[2]));
+    if (pointer->kind == GANTRY_EXPRESSION_BINARY || pointer->kind == GANTRY_EXPRESSION_CONVERSION)
+        return is_pointer(parts[0]->type) && gantry_points_into_string(parts[0]);
+    return gantry_constant_address(pointer, &base, &offset) && base && base->is_anonymous;
+}
+
 static bool converts_by_itself(gantry_parser *parser, const gantry_expression *value, gantry_c_type type) {
     gantry_c_type from = value->type;
     if (gantry_type_has(from, GANTRY_SHAPE_VOID)) return false;
@@ -197,10 +209,8 @@ static bool converts_by_itself(gantry_parser *parser, const gantry_expression *v
     if (!is_pointer(type)) return false;
     if (is_null(value)) return true;
     if (!is_pointer(from) || !targets_match(parser, from.bare->target, type.bare->target)) return false;
-    gantry_symbol *base;
-    uint64_t offset;
     return !(from.bare->target.qualifiers & ~type.bare->target.qualifiers & GANTRY_CONST) ||
-           (gantry_constant_address(value, &base, &offset) && base && base->is_anonymous);
+           gantry_points_into_string(value);
 }
 
 gantry_expression *gantry_make_converted(gantry_parser *parser, gantry_expression *operand, gantry_c_type type,

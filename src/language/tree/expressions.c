@@ -66,7 +66,12 @@ static gantry_expression *parse_name(gantry_parser *parser) {
 /* The first operand's type, as _Generic sees it. */
 static gantry_expression *parse_selector(gantry_parser *parser) {
     gantry_expression *selector = gantry_parse_assignment(parser);
-    return gantry_type_is_integer(selector->type) ? selector : gantry_make_value(parser, selector);
+    if (gantry_type_is_integer(selector->type)) return selector;
+    bool is_array = gantry_type_has(selector->type, GANTRY_SHAPE_ARRAY);
+    selector = gantry_make_value(parser, selector);
+    if (!is_array || !gantry_points_into_string(selector)) return selector;
+    gantry_c_type character = {.bare = selector->type.bare->target.bare};
+    return gantry_make_cast(parser, selector->at, selector, gantry_make_pointer_type(parser, character));
 }
 
 static gantry_expression *parse_generic(gantry_parser *parser) {

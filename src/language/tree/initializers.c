@@ -22,8 +22,6 @@ static bool is_at_designator(const gantry_parser *parser) {
 
 static gantry_expression *start_aggregate(gantry_parser *parser, gantry_c_type type, gantry_expression *old) {
     if (old && old->kind == GANTRY_EXPRESSION_AGGREGATE) return old;
-    if (gantry_type_is_item(type))
-        gantry_parser_fail(parser, parser->place.at, "an item can only be copied from another");
     return gantry_make_node(parser, GANTRY_EXPRESSION_AGGREGATE, parser->place.at, gantry_type_unqualified(type), NULL,
                             0);
 }
@@ -93,15 +91,22 @@ static void parse_rest(braces *list, gantry_expression *whole, uint64_t index) {
     }
 }
 
-/* Leaves the designator unread if it names a member of an anonymous one. */
-static uint64_t parse_designator(gantry_parser *parser, gantry_c_type type) {
+static uint64_t parse_index(gantry_parser *parser, const gantry_token *at, gantry_c_type array) {
+    uint64_t index = gantry_parse_constant(parser, "a designator")->bits;
+    if (index >= gantry_min(count_parts(array.bare), INT64_MAX))
+        gantry_parser_fail(parser, at, "this is outside '%s'", GANTRY_SPELL(array));
+    return index;
+}
+
+/* Leaves the designator unread if it names a member of an anonymous one. Sets `last` only for a range. */
+static uint64_t parse_designator(gantry_parser *parser, gantry_c_type type, uint64_t *last) {
     const gantry_token *at = parser->place.at++;
     if (gantry_token_code(at) != (gantry_type_has(type, GANTRY_SHAPE_ARRAY) ? '[' : '.') || !is_aggregate(type))
         gantry_parser_fail(parser, at, "this names no part of '%s'", GANTRY_SPELL(type));
     if (gantry_token_code(at) == '[') {
-        uint64_t index = gantry_parse_constant(parser, "a designator")->bits;
-        if (index >= gantry_min(count_parts(type.bare), INT64_MAX))
-            gantry_parser_fail(parser, at, "this is outside '%s'", GANTRY_SPELL(type));
+        uint64_t index = parse_index(parser, at, type);
+        if (gantry_parser_accept(parser, GANTRY_WORD_ELLIPSIS) && (*last = parse_index(parser, at, type)) < index)
+            gantry_parser_fail(parser, at, "this range is empty");
         gantry_parser_expect(parser, ']');
         return index;
     }
@@ -112,10 +117,26 @@ static uint64_t parse_designator(gantry_parser *parser, gantry_c_type type) {
     return (uint64_t)(member - type.bare->members);
 }
 
-/* Gives the index of the part that the first designator names. */
+static void parse_range(braces *list, gantry_expression *whole, uint64_t first, uint64_t last) {
+    gantry_parser *parser = list->parser;
+    const gantry_token *at = parser->place.at;
+    gantry_expression *value = NULL;
+    if (gantry_parser_accept(parser, '=')) value = parse_part(list, whole->type.bare->target, NULL);
+    if (!value || !gantry_is_constant(value))
+        gantry_parser_fail(parser, at, "a range of elements takes one constant number; set others in a loop");
+    adopt(whole, value);
+    for (uint64_t index = last + 1; index-- > first;) *find_place(parser, whole, index) = value;
+    gantry_parser_spend(parser, (last - first) / 2, 0);
+}
+
+/* Gives the index of the last part that the first designator names. */
 static uint64_t parse_designated(braces *list, gantry_expression *whole) {
     gantry_parser *parser = list->parser;
-    uint64_t index = parse_designator(parser, whole->type);
+    uint64_t last = 0, index = parse_designator(parser, whole->type, &last);
+    if (last > index) {
+        parse_range(list, whole, index, last);
+        return last;
+    }
     if (!is_at_designator(parser)) {
         gantry_parser_expect(parser, '=');
         parse_into(list, whole, index);

@@ -84,6 +84,8 @@ gantry_c_type gantry_common_pointer(gantry_parser *parser, const gantry_expressi
 
 gantry_expression *gantry_make_address(gantry_parser *parser, const gantry_token *at, gantry_expression *place);
 gantry_expression *gantry_make_decayed(gantry_parser *parser, gantry_expression *array);
+/* A literal's characters are const here, but not in C's rules for types. */
+bool gantry_points_into_string(const gantry_expression *pointer);
 gantry_expression *gantry_make_dereference(gantry_parser *parser, const gantry_token *at, gantry_expression *pointer);
 gantry_expression *gantry_make_index(gantry_parser *parser, const gantry_token *at, gantry_expression *base,
                                      gantry_expression *index);

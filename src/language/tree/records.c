@@ -40,6 +40,8 @@ static void parse_width(gantry_parser *parser, gantry_member *member) {
     uint64_t most = gantry_type_has(member->type, GANTRY_SHAPE_BOOL) ? 1 : 8 * member->type.bare->size;
     if (!gantry_type_is_integer(member->type) || width->bits > most || (member->name && !width->bits))
         gantry_parser_fail(parser, width->at, "a bit-field needs an integer type, and a width from 1 to that type's");
+    if (member->type.is_unsigned_enum && gantry_type_has(member->type, GANTRY_SHAPE_SIGNED))
+        member->type.bare = (most == 32 ? GANTRY_BASIC(parser, UINT) : GANTRY_BASIC(parser, ULONG)).bare;
     member->is_bit_field = true;
     member->width = (uint8_t)width->bits;
 }
@@ -135,6 +137,7 @@ static gantry_c_type parse_enum_body(gantry_parser *parser, gantry_attributes at
     gantry_parse_attributes(parser, &attributes);
     gantry_c_type type = fit(parser, least, most, attributes.is_packed);
     type.alignment = attributes.alignment;
+    type.is_unsigned_enum = least == 0;
     return type;
 }
 

@@ -65,11 +65,19 @@ static gantry_statement *parse_loop_body(gantry_parser *parser) {
     return body;
 }
 
+/* As in `__attribute__((fallthrough));`. */
+static bool is_at_attributes_alone(const gantry_token *token) {
+    while (gantry_token_code(token) == GANTRY_WORD_ATTRIBUTE && gantry_token_code(token + 1) == '(')
+        token = gantry_token_skip(token + 1);
+    return gantry_token_code(token) == ';';
+}
+
 /* A declaration or an expression, with its semicolon. */
 static void parse_simple(gantry_parser *parser, gantry_statements *list) {
     const gantry_token *at = parser->place.at;
     while (gantry_parser_accept(parser, GANTRY_WORD_EXTENSION)) {
     }
+    if (is_at_attributes_alone(parser->place.at)) gantry_parse_attributes(parser, &(gantry_attributes){0});
     const gantry_token *first = parser->place.at;
     if (gantry_token_begins_type(first) || gantry_token_code(first) == GANTRY_WORD_STATIC_ASSERT ||
         (gantry_token_is_identifier(first) && !first->word->symbol && gantry_token_is_identifier(first + 1))) {

@@ -60,6 +60,7 @@ typedef struct gantry_c_type {
     struct gantry_bare_type *bare;
     uint32_t alignment; /* from an attribute on a typedef, or 0 */
     uint8_t qualifiers, space;
+    bool is_unsigned_enum; /* one with no negative value, which as a bit-field has no sign */
 } gantry_c_type;
 
 /* Of a record, or a function's parameter. */
