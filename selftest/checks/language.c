@@ -40,7 +40,7 @@ static void maths_takes_mixed_types(void) {
 }
 
 static void static_variables_have_their_first_values(void) {
-    const int32_t expected[] = {22, 5, -2, 77, 3, 9, 1};
+    const int32_t expected[] = {22, 5, -2, 77, 3, 9, 1, 10};
     int32_t *results = check_zeros(sizeof expected);
     RUN(check_load_kernel("language.c", "first_values"), GANTRY_RANGE(1), GANTRY_ARGS(results));
     const int32_t *seen = check_read(results, sizeof expected);

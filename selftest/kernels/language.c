@@ -57,6 +57,15 @@ union {
     } both;
 } fields[] = {{-2}, {.wide = 77}, {.both = {3, 9}}};
 
+/* C++ would not copy this. */
+struct holder {
+    volatile struct { int32_t value; } one, two[2];
+} held = {{4}, {{5}, {6}}};
+
+GANTRY_FUNCTION struct holder copy_held(void) {
+    return held;
+}
+
 GANTRY_KERNEL void first_values(gantry_item item, GANTRY_GLOBAL int32_t *results) {
     results[0] = within - cube[0][0];
     results[1] = (char *)bytes - (char *)cube;
@@ -65,4 +74,5 @@ GANTRY_KERNEL void first_values(gantry_item item, GANTRY_GLOBAL int32_t *results
     results[4] = fields[2].both.low;
     results[5] = fields[2].both.high;
     results[6] = memcmp("a\e", "a\033", 3) == 0 && memcmp(results, results + 1, sizeof *results) > 0;
+    results[7] = copy_held().one.value + held.two[1].value;
 }

@@ -224,17 +224,32 @@ static void write_assignment(gantry_writer *writer, const gantry_expression *ass
                             place->kind == GANTRY_EXPRESSION_NAME && place->symbol->index.marks);
 }
 
+/* Whether a member is in an object, and at an address that suits its type. */
+static bool has_plain_address(const gantry_expression *part) {
+    const gantry_expression *root = gantry_expression_root(part);
+    for (; part != root; part = part->operands[0]) {
+        const gantry_bare_type *whole = part->operands[0]->type.bare;
+        if (whole->is_packed || whole->packing || (part->kind == GANTRY_EXPRESSION_MEMBER && part->member->is_packed))
+            return false;
+    }
+    return root->kind == GANTRY_EXPRESSION_NAME || root->kind == GANTRY_EXPRESSION_DEREFERENCE ||
+           root->kind == GANTRY_EXPRESSION_INDEX;
+}
+
 static void write_member(gantry_writer *writer, const gantry_expression *part) {
     if (gantry_writer_spells_out(writer, part->member)) {
         gantry_write_bits_read(writer, part);
         return;
     }
+    bool is_cast = writer->function && gantry_writer_hides_volatile(writer, part->member) && has_plain_address(part);
+    if (is_cast) GANTRY_WRITE(writer, "(*(volatile %s *)&", gantry_writer_name_type(writer, part->member->type));
     const gantry_expression *whole = part->operands[0];
     while (whole->kind == GANTRY_EXPRESSION_MEMBER && !whole->member->name) whole = whole->operands[0];
     bool is_pointed_to = whole->kind == GANTRY_EXPRESSION_DEREFERENCE;
     gantry_write_expression(writer, is_pointed_to ? whole->operands[0] : whole, GANTRY_BINDS_POSTFIX, false);
     gantry_write(writer, is_pointed_to ? "->" : ".");
     gantry_write_member_name(writer, part->member);
+    if (is_cast) gantry_write(writer, ")");
 }
 
 /* ---- Calls ------------------------------------------------------------------------------------------------------- */

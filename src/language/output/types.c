@@ -121,7 +121,9 @@ static void write_members(gantry_writer *writer, const gantry_bare_type *record,
         if (gantry_writer_spells_out(writer, member)) continue;
         if (member->name || member->is_bit_field)
             GANTRY_WRITE(writer, " %s%s ",
-                         gantry_qualifiers_spell(member->name ? member->type.qualifiers & GANTRY_VOLATILE : 0),
+                         gantry_qualifiers_spell(member->name && !gantry_writer_hides_volatile(writer, member)
+                                                     ? member->type.qualifiers & GANTRY_VOLATILE
+                                                     : 0),
                          gantry_writer_name_type(writer, member->type));
         else
             write_members(writer, member->type.bare, "");

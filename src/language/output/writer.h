@@ -67,6 +67,12 @@ const char *gantry_qualifiers_spell(uint8_t qualifiers);
 /* "global", or NULL for any. */
 const char *gantry_space_spell(gantry_space space);
 
+/* C++ can't copy a record that holds a volatile one, so such a member is declared plain, and cast where it is used. */
+static inline bool gantry_writer_hides_volatile(const gantry_writer *writer, const gantry_member *member) {
+    return !writer->dialect->has_address_spaces && member->type.qualifiers & GANTRY_VOLATILE &&
+           gantry_type_has(gantry_type_element(member->type), GANTRY_SHAPE_RECORD);
+}
+
 void gantry_write_alignment(gantry_writer *writer, uint64_t alignment);
 void gantry_write_member_name(gantry_writer *writer, const gantry_member *member);
 void gantry_write_record(gantry_writer *writer, gantry_bare_type *record);
