@@ -20,6 +20,13 @@ static void claims(void) {
     expect_claims(check_load("meaning.c"), check_file());
 }
 
+static void local_variables_that_all_set(void) {
+    if (check_is_full()) check_skip("the full check takes several items' stores of one value for a race");
+    gantry_program *program = check_load("meaning.c");
+    expect_claims(program, "local_word");
+    expect_claims(program, "local_byte");
+}
+
 static void doubles(void) {
     expect_claims(check_load_for_doubles("meaning.c"), "doubles");
 }
@@ -116,6 +123,7 @@ const check_entry conformance_meaning_checks[] = {
     CLAIMS(pointers),
     CLAIMS(fresh_after_barriers),
     CLAIMS(local_variables),
+    CHECK(meaning, local_variables_that_all_set),
     CLAIMS(vendors),
     CHECK(meaning, doubles),
     CHECK(meaning, vectors_as_arguments),

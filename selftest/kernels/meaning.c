@@ -313,6 +313,26 @@ GROUP_CLAIMS(local_variables) {
     SURE((uintptr_t)&aligned % 64 == 0 && (uintptr_t)tile % 16 == 0 && gantry_scratch_size(item) == 70 * 4);
 }
 
+/* All items set it alike, and then one adds to it. */
+#define SHARED_TOTAL(T)                                              \
+    GANTRY_LOCAL T total;                                            \
+    total = 0;                                                       \
+    gantry_group_barrier(item);                                      \
+    for (int32_t round = 0; round < 4; round++) {                    \
+        SURE(total == round * 5);                                    \
+        gantry_group_barrier(item);                                  \
+        if (item.local_id[0] == 5u + zero) total += item.local_id[0]; \
+        gantry_group_barrier(item);                                  \
+    }
+
+GROUP_CLAIMS(local_word) {
+    SHARED_TOTAL(int32_t)
+}
+
+GROUP_CLAIMS(local_byte) {
+    SHARED_TOTAL(int8_t)
+}
+
 /* ---- Variables at file scope ------------------------------------------------------------------------------------- */
 
 enum { WIDTH = 4 };

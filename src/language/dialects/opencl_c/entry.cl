@@ -101,13 +101,21 @@ GANTRY_ENTRY_(rows, 1, false)
 #define GANTRY_VARIABLES_ *gantry_variables = 0
 #endif
 
+/* To PoCL's optimiser a local variable is a static one of the kernel's. If it sees all uses, and a store comes before
+ * every load, it gives each item a copy. This zero is known only once the group's size is. */
+#if GANTRY_PTX_ || GANTRY_INTEL_ || !GANTRY_ENTRY_LOCAL_BYTES
+#define GANTRY_UNSEEN_ZERO_ 0
+#else
+#define GANTRY_UNSEEN_ZERO_ (get_local_size(0) >> 31 << 7)
+#endif
+
 #define GANTRY_ENTRY_(kind, folded)                                                                          \
     __kernel GANTRY_BOUNDS_ GANTRY_SUB_GROUPS_ void GANTRY_ENTRY_NAME(kind)(                                 \
         gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_SCRATCH_ GANTRY_TAKE_STATE_      \
             GANTRY_TAKE_) {                                                                                  \
         __local uint64_t GANTRY_MEMORY_;                                                                     \
         __local char GANTRY_VARIABLES_;                                                                      \
-        gantry_context gantry_here = {.local_memory = gantry_variables, .storage = gantry_storage};          \
+        gantry_context gantry_here = {.local_memory = gantry_variables + GANTRY_UNSEEN_ZERO_, .storage = gantry_storage};          \
         gantry_item_state gantry_own = {(__global char *)gantry_grid_state, .memory = gantry_memory};        \
         GANTRY_RUN_(gantry_make_group_item(gantry_launch, folded, gantry_scratch_memory, &gantry_own));      \
     }
@@ -116,6 +124,7 @@ GANTRY_ENTRY_(folded, true)
 
 #undef GANTRY_TAKE_SCRATCH_
 #undef GANTRY_VARIABLES_
+#undef GANTRY_UNSEEN_ZERO_
 #undef gantry_scratch_memory
 
 #endif
