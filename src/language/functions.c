@@ -75,7 +75,13 @@ static const char *const suggestions[][2] = {
     {"sin", "gantry_fast_sin"}, {"cos", "gantry_fast_cos"}, {"fdivide", "gantry_fast_divide"},
     {"syncthreads", "gantry_group_barrier"}, {"barrier", "gantry_group_barrier"}, {"atomicAdd", "gantry_atomic_add"},
     {"threadIdx", "item.local_id"}, {"blockIdx", "item.group_id"}, {"blockDim", "item.group_size"},
-    {"gridDim", "item.group_count"}, {"get_global_id", "item.id"}, {"float_as_uint", "gantry_bit_cast"}};
+    {"gridDim", "item.group_count"}, {"get_global_id", "item.id"}, {"float_as_uint", "gantry_bit_cast"},
+    {"get_local_id", "item.local_id"}, {"get_group_id", "item.group_id"}, {"get_local_size", "item.group_size"},
+    {"get_num_groups", "item.group_count"}, {"get_global_size", "item.size"}, {"shared__", "GANTRY_LOCAL"},
+    {"local", "GANTRY_LOCAL"}, {"global", "GANTRY_GLOBAL"}, {"float2", "gantry_f32x2"}, {"float4", "gantry_f32x4"},
+    {"int2", "gantry_i32x2"}, {"int4", "gantry_i32x4"}, {"uint2", "gantry_u32x2"}, {"uint4", "gantry_u32x4"},
+    {"double2", "gantry_f64x2"}, {"half", "gantry_f16"}, {"nv_bfloat16", "gantry_bf16"}, {"uint", "uint32_t"},
+    {"ulong", "uint64_t"}, {"ushort", "uint16_t"}, {"uchar", "uint8_t"}};
 /* clang-format on */
 
 #define INTEGER_SUFFIX(suffix, T) {#suffix, #T, GANTRY_FOR_INTEGERS},

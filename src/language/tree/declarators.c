@@ -153,6 +153,10 @@ static gantry_c_type parse_named_type(gantry_parser *parser) {
     if (gantry_parser_accept(parser, GANTRY_WORD_TYPEOF)) return parse_typeof(parser);
     if (!gantry_token_is_identifier(token) || (symbol && symbol->kind != GANTRY_SYMBOL_TYPEDEF))
         return (gantry_c_type){0};
+    const char *own = symbol || gantry_token_is_vendors(token) ? NULL : gantry_functions_suggest(token->word->text);
+    if (own)
+        gantry_parser_fail(parser, token, "'%s' is not the name of a type; the kernel language has %s",
+                           token->word->text, own);
     if (!symbol && !gantry_token_is_vendors(token))
         gantry_parser_fail(
             parser, token,
