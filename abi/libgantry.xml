@@ -880,7 +880,7 @@
         <var-decl name='total' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='gantry_plan' size-in-bits='1472' is-struct='yes' visibility='default' id='263d36d0'>
+    <class-decl name='gantry_plan' size-in-bits='1600' is-struct='yes' visibility='default' id='263d36d0'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -928,6 +928,15 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1408'>
         <var-decl name='passes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='cpu_method' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1504'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1536'>
+        <var-decl name='fiber_cause' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='gantry_extent_limit' type-id='0103554b' id='43a9b958'/>

@@ -69,6 +69,11 @@ void report_plan(const launch_target *target, const gantry_plan *plan) {
         printf(", %sin %" PRIu64 " pass%s\n", plan->folded ? "folded, " : "", plan->passes,
                plan->passes == 1 ? "" : "es");
     }
+    if (plan->fiber_cause)
+        report_row("runs as", "fibers, because %s", plan->fiber_cause);
+    else if (plan->cpu_method)
+        report_row("runs as", plan->cpu_method == GANTRY_CPU_METHOD_LOOP ? "one loop over the items"
+                                                                         : "split loops over the items");
     if (target->device_info.flags & GANTRY_DEVICE_COOPERATIVE)
         report_row("resident groups", "%" PRIu32 ", limited by %s", plan->max_cooperative_groups,
                    gantry_resource_name(plan->limited_by));
@@ -94,6 +99,10 @@ void report_plan_json(json_writer *json, const launch_target *target, const gant
     json_number(json, "compute_units", plan->compute_units);
     json_boolean(json, "folded", plan->folded);
     json_number(json, "passes", plan->passes);
+    static const char *const methods[] = {
+        [GANTRY_CPU_METHOD_LOOP] = "loop", [GANTRY_CPU_METHOD_SPLIT] = "split", [GANTRY_CPU_METHOD_FIBERS] = "fibers"};
+    if (plan->cpu_method) json_string(json, "cpu_method", methods[plan->cpu_method]);
+    if (plan->fiber_cause) json_string(json, "fiber_cause", plan->fiber_cause);
 }
 
 /* Rounded up, so that only 0 has no bar. */

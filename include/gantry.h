@@ -529,6 +529,14 @@ typedef enum gantry_resource {
 /* "threads", "groups", "registers", "local_memory", "barriers" or "clusters"; NULL for any other value. */
 GANTRY_API const char *gantry_resource_name(uint32_t resource);
 
+/* How the CPU runs a launch's items. */
+typedef enum gantry_cpu_method {
+    GANTRY_CPU_METHOD_NONE = 0,  /* it isn't the CPU that runs them */
+    GANTRY_CPU_METHOD_LOOP = 1,  /* each from start to end, in one loop */
+    GANTRY_CPU_METHOD_SPLIT = 2, /* in several loops, with the barriers compiled away */
+    GANTRY_CPU_METHOD_FIBERS = 3 /* each on a stack of its own, which is much slower */
+} gantry_cpu_method;
+
 typedef struct gantry_plan {
     uint32_t struct_size;
     uint32_t dimensions;
@@ -552,6 +560,9 @@ typedef struct gantry_plan {
     uint32_t items_per_thread[3]; /* one hardware group runs this many of a range kernel's groups */
     uint64_t hardware_groups[3];  /* of each pass but perhaps the last */
     uint64_t passes;              /* hardware launches; 0 for an empty launch */
+    uint32_t cpu_method;          /* a gantry_cpu_method */
+    uint32_t reserved;
+    const char *fiber_cause; /* for fibers, why: "it is CUDA source". It lasts as long as the kernel. Otherwise NULL */
 } gantry_plan;
 
 /* What this launch will do, or the refusal that it will get; arguments are checked if `args` is set. With no extent it

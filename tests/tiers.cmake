@@ -3,7 +3,7 @@
 
 # gantry_tests(cost SECONDS ...): processor time with a cold cache, for each test that takes 5 seconds or more. These
 # start first, and are left out of `quick`.
-gantry_tests(cost 50 "^conformance\\.(cpu:h100|cuda:0)\\.full$")
+gantry_tests(cost 50 "^python\\.random_barriers$" "^conformance\\.(cpu:h100|cuda:0)\\.full$")
 gantry_tests(cost 40 "^install\\.wheel$")
 gantry_tests(cost 30 "^conformance\\.(cpu:h100|cuda:0)(\\.guards)?$" "^drivers\\.hip\\.gfx"
   "^drivers\\.cuda\\.nvrtc\\.every_kernel$")
@@ -25,7 +25,7 @@ gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.
   "^drivers\\.level_zero\\.intel_launches\\." "^random\\.(nvrtc|pocl)$")
 
 # These are long even with a warm cache, and check the same in either build, so .ci/run runs them only when sanitized.
-gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
+gantry_tests(once "^python\\.random_barriers$" "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
   "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
 
 gantry_tests(threads "^faults\\.threads$" "^unit\\.cpu_threads$")

@@ -141,6 +141,8 @@ class Plan:
     items_per_thread: Sizes
     hardware_groups: Sizes
     passes: int
+    cpu_method: Literal["loop", "split", "fibers"] | None
+    fiber_cause: str | None
 
     def __str__(self) -> str:
         rows = [("range", _product(self.range)), ("groups", _product(self.groups))] if self.range else []
@@ -151,6 +153,10 @@ class Plan:
         if self.passes and (self.passes > 1 or self.hardware_groups != self.groups):
             how = f"{', folded' if self.folded else ''}, in {self.passes} pass{'' if self.passes == 1 else 'es'}"
             rows.append(("hardware groups", _product(self.hardware_groups) + how))
+        if self.fiber_cause:
+            rows.append(("runs as", f"fibers, because {self.fiber_cause}"))
+        elif self.cpu_method:
+            rows.append(("runs as", f"{'one loop' if self.cpu_method == 'loop' else 'split loops'} over the items"))
         rows.append(("resident groups", f"{self.max_cooperative_groups}, limited by {self.limited_by}"))
         most = max([1, *self.groups_by_resource.values()])
         for resource, groups in self.groups_by_resource.items():

@@ -100,9 +100,11 @@ static PyObject *groups_by_resource(const gantry_plan *plan) {
 }
 
 PyObject *record_of_plan(const gantry_plan *plan, bool has_extent, const char *kernel, const char *device) {
+    static const char *const methods[] = {
+        [GANTRY_CPU_METHOD_LOOP] = "loop", [GANTRY_CPU_METHOD_SPLIT] = "split", [GANTRY_CPU_METHOD_FIBERS] = "fibers"};
     uint32_t count = count_dimensions(count_dimensions(plan->dimensions, plan->group_size), plan->cluster_size);
-    return RECORD("Plan", "{ss ss sN sN sN sN sK sK ss sN sK sO sN sN sK}", "kernel", kernel, "device", device, "range",
-                  tuple_of_sizes(plan->range, has_extent ? count : 0), "groups",
+    return RECORD("Plan", "{ss ss sN sN sN sN sK sK ss sN sK sO sN sN sK sz sz}", "kernel", kernel, "device", device,
+                  "range", tuple_of_sizes(plan->range, has_extent ? count : 0), "groups",
                   tuple_of_sizes(plan->groups, has_extent ? count : 0), "group_size",
                   tuple_of_small_sizes(plan->group_size, count), "cluster_size",
                   tuple_of_small_sizes(plan->cluster_size, count), COUNT(plan, scratch_bytes),
@@ -113,7 +115,7 @@ PyObject *record_of_plan(const gantry_plan *plan, bool has_extent, const char *k
                   tuple_of_sizes(plan->hardware_groups, !has_extent    ? 0
                                                         : plan->folded ? 1
                                                                        : count),
-                  COUNT(plan, passes));
+                  COUNT(plan, passes), "cpu_method", methods[plan->cpu_method], "fiber_cause", plan->fiber_cause);
 }
 
 PyObject *record_of_limit(const gantry_extent_limit *limit) {

@@ -17,7 +17,8 @@ extern const char gantry_embedded_cpu_prelude[], gantry_embedded_cpu_primitives[
     PLAIN_C(opencl_c), .context_uses = GANTRY_USES_LOCAL_VARIABLES | GANTRY_USES_STORAGE, .has_address_spaces = true
 
 const gantry_dialect gantry_cpu_dialect = {"GANTRY_TARGET_CPU", PLAIN_C(cpu),
-                                           .context_uses = GANTRY_USES_LOCAL_VARIABLES, .ends_launches = true};
+                                           .context_uses = GANTRY_USES_LOCAL_VARIABLES, .ends_launches = true,
+                                           .splits = true};
 const gantry_dialect gantry_cuda_dialect = {"GANTRY_TARGET_CUDA", CUDA_CXX(cuda), .needs_lambdas = true};
 const gantry_dialect gantry_hip_dialect = {"GANTRY_TARGET_HIP", CUDA_CXX(hip)};
 const gantry_dialect gantry_level_zero_dialect = {"GANTRY_TARGET_LEVEL_ZERO", OPENCL_C};

@@ -9,8 +9,8 @@ embed(serial_library library/serial.h)
 set(gpu ../model/log.h library/primitives.h library/items.h library/sweeps.h)
 
 set(cpu dialects/cpu)
-embed(cpu_prelude ${cpu}/abi.h ${cpu}/basics.h ../model/log.h library/primitives.h ${cpu}/rows.h)
-embed(cpu_primitives ${cpu}/primitives.h ${cpu}/numbers.h ${cpu}/reductions.h)
+embed(cpu_prelude ${cpu}/abi.h ${cpu}/basics.h ../model/log.h library/primitives.h ${cpu}/rows.h ${cpu}/split.h)
+embed(cpu_primitives ${cpu}/primitives.h ${cpu}/numbers.h ${cpu}/reductions.h ${cpu}/collectives.h)
 embed(cpu_entry ${cpu}/entry.h)
 
 # HIP has mixed maths of its own, which Gantry's hide by standing in the user's namespace.

@@ -3,7 +3,8 @@
  *     text/        files to one list of expanded tokens
  *     tree/        that list to a typed tree
  *     analysis/    the tree to facts
- *     output/      the tree to one dialect's text */
+ *     output/      the tree to one dialect's text
+ *     splitting/   for the CPU, each kernel that waits to a function for a whole group */
 #include "language/portable.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@
 
 #include "language/analysis/analysis.h"
 #include "language/output/output.h"
+#include "language/splitting/splitting.h"
 
 static bool read_tokens(const gantry_portable_request *request, gantry_reader *reader,
                         const gantry_preprocessed *program, gantry_artifact *artifact, gantry_buffer *text) {
@@ -28,7 +30,12 @@ static bool read_tokens(const gantry_portable_request *request, gantry_reader *r
     if (dialect->context_uses & GANTRY_USES_STORAGE &&
         !gantry_analysis_write_storage(&analysis, &artifact->parts[GANTRY_PART_STORAGE]))
         return false;
-    return gantry_output_write(&tree, dialect, text);
+    gantry_writer writer = {.tree = &tree, .reader = reader, .dialect = dialect};
+    gantry_output_write(&writer, text);
+    if (dialect->splits) gantry_splitting_write(&writer, request, &artifact->facts, text);
+    gantry_buffer_free(&writer.types);
+    gantry_buffer_free(&writer.text);
+    return gantry_reader_check(reader, text) && reader->status == GANTRY_OK;
 }
 
 gantry_status gantry_portable_read(const gantry_portable_request *request, gantry_artifact *artifact,

@@ -75,19 +75,6 @@ static void define_parameter_macros(gantry_buffer *unit, const gantry_kernel_fac
     gantry_buffer_append_text(unit, "\n");
 }
 
-static void define_positive_macro(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
-    bool has_integer = false;
-    gantry_buffer_append_text(unit, "#define GANTRY_ENTRY_POSITIVE (");
-    uint64_t bounds = kernel->loop_bounds;
-    for (uint32_t i = 0; i < kernel->parameter_count; i++, bounds >>= 1) {
-        gantry_type type = kernel->parameters[i].type;
-        if (!(bounds & 1) || (type != GANTRY_TYPE_SIGNED && type != GANTRY_TYPE_UNSIGNED)) continue;
-        gantry_buffer_format(unit, "gantry_%" PRIu32 " > 0 && ", i);
-        has_integer = true;
-    }
-    gantry_buffer_format(unit, "%d)\n", has_integer);
-}
-
 static void assert_parameter_sizes(gantry_buffer *unit, const gantry_kernel_facts *kernel) {
     for (uint32_t i = 0; i < kernel->parameter_count; i++) {
         const gantry_parameter_facts *parameter = &kernel->parameters[i];
@@ -110,9 +97,9 @@ static void define_lanes(gantry_buffer *unit, uint32_t sub_group_size, const gan
 
 static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, const char *prefix,
                          const gantry_kernel_facts *kernel) {
-    static const char *const macros[] = {"KERNEL",     "NAME",           "IS_RANGE",    "USES",   "MAX_ITEMS",
-                                         "GROUP_SIZE", "PARAMETERS",     "ARGUMENTS",   "UNPACK", "EACH",
-                                         "POSITIVE",   "ARGUMENT_BYTES", "LOCAL_BYTES", "LANES"};
+    static const char *const macros[] = {"KERNEL",         "NAME",        "IS_RANGE",  "USES",    "MAX_ITEMS",
+                                         "GROUP_SIZE",     "PARAMETERS",  "ARGUMENTS", "UNPACK",  "EACH",
+                                         "ARGUMENT_BYTES", "LOCAL_BYTES", "LANES",     "IS_SPLIT"};
     uint64_t required_items = gantry_volume_32(kernel->required_group_size);
     append_part(unit, "parameters", "");
     gantry_buffer_format(unit,
@@ -131,8 +118,8 @@ static void append_entry(gantry_buffer *unit, const gantry_dialect *dialect, con
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_LOCAL_BYTES %" PRIu32 "\n",
                          gantry_kernel_facts_local_extent(kernel));
     gantry_buffer_format(unit, "#define GANTRY_ENTRY_LANES %" PRIu32 "\n", kernel->sub_group_size);
+    gantry_buffer_format(unit, "#define GANTRY_ENTRY_IS_SPLIT %d\n", kernel->cpu_method == GANTRY_CPU_METHOD_SPLIT);
     define_parameter_macros(unit, kernel);
-    define_positive_macro(unit, kernel);
     assert_parameter_sizes(unit, kernel);
     append_part(unit, "entry", dialect->entry);
     for (size_t i = 0; i < GANTRY_COUNT_OF(macros); i++)

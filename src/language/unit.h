@@ -13,6 +13,7 @@
  *     GANTRY_ENTRY_KERNEL          gantry_call_k; see output/output.h, which also names the parameters' types
  *     GANTRY_ENTRY_NAME(kind)      gantry_<kind>_k, the symbol of one entry point
  *     GANTRY_ENTRY_IS_RANGE        1, or 0 for a group kernel
+ *     GANTRY_ENTRY_IS_SPLIT        1 if it has a gantry_split_k, else 0; see flow/flow.h
  *     GANTRY_ENTRY_USES            its GANTRY_USES_* bits
  *     GANTRY_ENTRY_MAX_ITEMS       the most items in a group, or 0 if it doesn't say
  *     GANTRY_ENTRY_GROUP_SIZE      the one that it requires, as 32, 8, 1; or 0, 0, 0
@@ -23,7 +24,6 @@
  *     GANTRY_ENTRY_ARGUMENTS       , gantry_0, gantry_1
  *     GANTRY_ENTRY_EACH(P, V)      V(0, A) P(1, B)
  *     GANTRY_ENTRY_UNPACK(bytes)   , *(const A *)((bytes) + 0), *(const B *)((bytes) + 8)
- *     GANTRY_ENTRY_POSITIVE        a test that integer arguments bound its loops, and that all those are above zero
  *
  * The unit asserts that the compiler agrees with the reader on each parameter's size. */
 #ifndef GANTRY_LANGUAGE_UNIT_H

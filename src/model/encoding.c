@@ -69,7 +69,7 @@ static const member kernel_members[] = {
     UP_TO(GANTRY_MAX_STATIC_LOCAL_BYTES, local_variable_bytes), NUMBER(required_sub_group_size),
     UP_TO(GANTRY_MAX_RANGE_REDUCTIONS, reduction_count),
     LIST(locals, local_count, gantry_local_facts, local_members),
-    NUMBER(loop_bounds),
+    UP_TO(GANTRY_CPU_METHOD_FIBERS, cpu_method), TEXT(fiber_cause),
     {0}};
 #undef RECORD
 

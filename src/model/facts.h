@@ -67,7 +67,8 @@ enum {
 
     GANTRY_USES_LOG = GANTRY_USES_PRINTING | GANTRY_USES_ASSERTIONS, /* its last parameters are model/log.h's */
     GANTRY_USES_UNKNOWN_CODE = GANTRY_USES_PRIVATE_MEMORY | GANTRY_USES_SEVERAL_STORES | GANTRY_USES_ADDRESSES,
-    GANTRY_USES_ORDERING = GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_ATOMICS
+    GANTRY_USES_WAITING = GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER,
+    GANTRY_USES_ORDERING = GANTRY_USES_WAITING | GANTRY_USES_ATOMICS
 };
 
 /* What kind of work an item does, as far as the compiled code shows. */
@@ -126,9 +127,10 @@ typedef struct gantry_kernel_facts {
     bool has_device_barrier;  /* its grid barrier is SPIR-V's own, which the driver must carry out */
     uint32_t uses;            /* GANTRY_USES_*, for portable kernels */
     uint32_t reduction_count; /* of a range kernel, counting each path of calls to one */
-    uint64_t loop_bounds;     /* a bit for each parameter that is seen in the condition of a portable kernel's loop */
     gantry_kernel_traits traits;
     gantry_grid_fact grid;
+    gantry_cpu_method cpu_method;
+    const char *fiber_cause; /* a kernel that has one needs fibers in a cooperative launch, whatever its method */
 
     /* OpenCL C and SPIR-V get their local memory through parameters. */
     bool takes_local_pointers;

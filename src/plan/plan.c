@@ -189,6 +189,11 @@ static gantry_status plan_launch(const gantry_plan_context *context, gantry_requ
     return gantry_layout_make(context, request, plan);
 }
 
+static void choose_cpu_method(const gantry_kernel_facts *facts, const gantry_request *request, gantry_plan *shape) {
+    shape->cpu_method = request->cooperative && facts->fiber_cause ? GANTRY_CPU_METHOD_FIBERS : facts->cpu_method;
+    if (shape->cpu_method == GANTRY_CPU_METHOD_FIBERS) shape->fiber_cause = facts->fiber_cause;
+}
+
 gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_launch_desc *launch,
                                gantry_plan_goal goal, gantry_launch_plan *plan) {
     gantry_request request;
@@ -199,6 +204,7 @@ gantry_status gantry_plan_make(const gantry_plan_context *context, const gantry_
     gantry_launch_shape chosen;
     GANTRY_TRY(gantry_shape_choose(context, &request, &chosen));
     begin_plan(context, &request, &chosen, plan);
+    choose_cpu_method(context->facts, &request, &plan->shape);
 
     gantry_residency residency;
     if (goal == GANTRY_GOAL_RESIDENCY) return find_residency(context, &request, &plan->shape, &residency);

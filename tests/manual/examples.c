@@ -177,6 +177,16 @@ TEST(tuning) {
     EXPECT(to[1] == 40 && to[height] == 1);
 }
 
+TEST(reductions) {
+    gantry_kernel *dot = load(BLOCKS "reductions-1.c", "dot");
+    float *sum = allocate(sizeof *sum);
+    EXPECT_OK(gantry_launch(queue, dot, &(gantry_launch_desc)GANTRY_LAUNCH(GANTRY_RANGE(n), GANTRY_ARGS(x, y, sum))));
+    EXPECT_OK(gantry_queue_wait(queue));
+    EXPECT(*sum == 499500);
+    EXPECT_OK(gantry_memory_free(device, sum));
+    gantry_kernel_release(dot);
+}
+
 TEST(an_embedded_kernel) {
     gantry_program *program;
     begin();

@@ -19,7 +19,7 @@ TEST(no_member_of_the_facts_is_left_out) {
     gantry_artifact written = {0}, read = {.path = "read"};
     FILL(field), FILL(parameter), FILL(kernel), FILL(variable), FILL(written.facts);
     field.name = parameter.name = parameter.unsupported = kernel.name = kernel.symbol = kernel.entry_symbol =
-        variable.name = variable.symbol = written.facts.target = "text";
+        kernel.fiber_cause = variable.name = variable.symbol = written.facts.target = "text";
     field.type = parameter.type = parameter.element_type = variable.element_type = GANTRY_TYPE_SIGNED;
     parameter.read_only = kernel.uses_scratch = kernel.uses_grid_barrier = GANTRY_FACT_YES;
     parameter.fields = &field;
@@ -34,6 +34,7 @@ TEST(no_member_of_the_facts_is_left_out) {
     kernel.local_count = written.facts.site_count = 0;
     kernel.argument_bytes = UINT32_MAX;
     kernel.kind = GANTRY_KERNEL_GROUP;
+    kernel.cpu_method = GANTRY_CPU_METHOD_LOOP;
     kernel.grid = GANTRY_GRID_MOVES;
 
     gantry_buffer bytes = {0};
@@ -43,8 +44,8 @@ TEST(no_member_of_the_facts_is_left_out) {
     gantry_parameter_facts *p = k->parameters;
     gantry_field_facts f = *p->fields;
     gantry_variable_facts *v = read.facts.variables;
-    const char **texts[] = {&v->name, &v->symbol, &f.name,          &p->name,          &p->unsupported,
-                            &k->name, &k->symbol, &k->entry_symbol, &read.facts.target};
+    const char **texts[] = {&v->name, &v->symbol, &f.name,          &p->name,        &p->unsupported,
+                            &k->name, &k->symbol, &k->entry_symbol, &k->fiber_cause, &read.facts.target};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         EXPECT_TEXT(*texts[i], "text");
         *texts[i] = field.name;

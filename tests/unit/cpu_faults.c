@@ -86,8 +86,10 @@ TEST(a_loops_fault_names_the_kernel) {
 
 TEST(a_fibers_fault_names_the_item) {
     static const char place[] = "kernel 'k', group (6, 0, 0): item 11 ";
-    expect_each_fault(KERNEL("gantry_group_item", "gantry_group_barrier(item);"), 0, place);
-    expect_each_fault(KERNEL("gantry_group_item", "gantry_grid_barrier(item);"), GANTRY_LAUNCH_COOPERATIVE, place);
+    expect_each_fault("#define GANTRY_CPU_FIBERS\n" KERNEL("gantry_group_item", "gantry_group_barrier(item);"), 0,
+                      place);
+    expect_each_fault("#define GANTRY_CPU_FIBERS\n" KERNEL("gantry_group_item", "gantry_grid_barrier(item);"),
+                      GANTRY_LAUNCH_COOPERATIVE, place);
 }
 
 TEST(waits_time_out_and_the_work_goes_on) {

@@ -83,8 +83,7 @@ TEST(a_barrier_that_meets_a_reduction_is_named) {
 
 TEST(a_stuck_launch_is_reported_and_the_queue_goes_on) {
     static const char *const messages[] = {"group (3, 0, 0): it returned", "1 for the group and 63 for the grid",
-                                           "1 for their sub-group", "another kind of grid barrier",
-                                           "different barriers"};
+                                           "1 for their sub-group", "another grid barrier", "different barriers"};
     cpu_fixture fixture = open_fixture("cpu", "3",
                                        GROUP_KERNEL("bool odd_group = item.group_id[0] == 3, odd = item.id[0] == 200;"
                                                     "if (mode == 0 && odd_group) return;"
@@ -155,13 +154,13 @@ TEST(stacks_fit_large_private_arrays) {
     close_fixture(&fixture);
 }
 
-TEST(recursion_that_overflows_a_stack_is_reported) {
-    cpu_fixture fixture =
-        open_fixture("cpu", "2",
-                     "GANTRY_FUNCTION uint32_t dig(uint32_t depth) { volatile uint32_t own[64];"
-                     "for (int i = 0; i < 64; i++) own[i] = depth;"
-                     "\n#ifdef GANTRY_TARGET_CPU\nif (depth) own[0] = dig(depth - 1);\n#endif\nreturn own[0] + own[1]; "
-                     "}" GROUP_KERNEL("gantry_group_barrier(item); if (item.local_id[0] == 2) *data = dig(mode);"));
+TEST(recursion_that_overflows_a_fibers_stack_is_reported) {
+    cpu_fixture fixture = open_fixture(
+        "cpu", "2",
+        "#define GANTRY_CPU_FIBERS\nGANTRY_FUNCTION uint32_t dig(uint32_t depth) { volatile uint32_t own[64];"
+        "for (int i = 0; i < 64; i++) own[i] = depth;"
+        "\n#ifdef GANTRY_TARGET_CPU\nif (depth) own[0] = dig(depth - 1);\n#endif\nreturn own[0] + own[1]; "
+        "}" GROUP_KERNEL("gantry_group_barrier(item); if (item.local_id[0] == 2) *data = dig(mode);"));
     EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data, 500U), .group_size = {16}), "kernel_fault",
                  "kernel 'k'", "item 2 overflowed its stack");
     EXPECT_OK(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data, 4U), .group_size = {16}));

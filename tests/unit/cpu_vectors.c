@@ -1,4 +1,5 @@
-/* Vectorising changes no result. Each kernel is run with full optimisation and with none, and the bits must agree. */
+/* Vectorising changes no result. Each kernel is run split with full optimisation, and as a plain loop with none, and
+ * the bits must agree. */
 #include <stdio.h>
 
 #include "base/numbers.h"
@@ -55,8 +56,9 @@ static const char *const bodies[] = {
     "pair old = ((pair *)same)[i], next = {old.y, old.x + a}; ((pair *)out)[i] = next;",
 };
 
-static gantry_program *compile_all(gantry_device *device, const char *level) {
+static gantry_program *compile_all(gantry_device *device, const char *level, const char *opening) {
     gantry_buffer source = {0};
+    gantry_buffer_append_text(&source, opening);
     gantry_buffer_append_text(&source, helpers);
     for (size_t i = 0; i < GANTRY_COUNT_OF(bodies); i++) gantry_buffer_format(&source, kernel_format, i, bodies[i]);
     gantry_program *program;
@@ -76,7 +78,8 @@ static void run_body(cpu_fixture *fixture, gantry_program *program, size_t body,
 
 static void check_compiler(void) {
     cpu_fixture fixture = open_fixture("cpu", "2", NULL);
-    gantry_program *plain = compile_all(fixture.device, "-O0"), *fast = compile_all(fixture.device, "-O3");
+    gantry_program *plain = compile_all(fixture.device, "-O0", "#define GANTRY_CPU_FIBERS\n"),
+                   *fast = compile_all(fixture.device, "-O3", "");
     uint32_t *expected = fixture.data + WORDS, *actual = expected + WORDS;
     for (uint32_t i = 0; i < WORDS; i++) fixture.data[i] = i * 2654435761U ^ i >> 3;
     for (size_t body = 0; body < GANTRY_COUNT_OF(bodies); body++) {

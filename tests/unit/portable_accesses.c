@@ -94,13 +94,6 @@ TEST(stores_through_different_parameters_keep_their_order) {
                "loose[0] = 1; *p = 2;", "p[0] = (p[1] = 1, b->first.x = 2);"));
 }
 
-TEST(the_parameters_that_bound_loops_are_found) {
-    EXPECT_OK(read_text("void spin(int n) { while (n > 0) n--; }\n"
-                        "GANTRY_KERNEL void k(gantry_item item, int a, int b, int c) {\n"
-                        "int last = a - 1; for (int i = 0; i < last; i++) ; switch (b) {} spin(2 * c); }"));
-    EXPECT_EQUAL(last.facts.kernels[0].loop_bounds, 5);
-}
-
 TEST(only_a_loaded_or_made_pointer_may_lead_anywhere) {
     check(GANTRY_USES_ADDRESSES, true, LIST("*(int *)(uint64_t)i = 1;", "**(int **)p = 1;", "*(int *)4096 = 1;"));
     check(GANTRY_USES_ADDRESSES, false, LIST("*p = (uint64_t)p % 16;", "int *a = i ? p : NULL; *a = b->first.x;"));

@@ -55,7 +55,7 @@ suspend(gantry_cpu_group *group, gantry_cpu_fiber *fiber, gantry_cpu_fiber_state
 
 GANTRY_CPU_ON_FIBER static void run_fiber(uint64_t address) {
     gantry_cpu_group *group = (gantry_cpu_group *)(uintptr_t)address;
-    group->run_item(&group->view, (uint32_t)(group->running - group->fibers));
+    group->entry->run_item(&group->view, (uint32_t)(group->running - group->fibers));
 }
 
 GANTRY_CPU_ON_FIBER static void finish(gantry_cpu_group_view *view) {
@@ -71,6 +71,13 @@ GANTRY_CPU_ON_FIBER static uint64_t reduce(gantry_cpu_group_view *view, gantry_c
     fiber->combine = combine;
     if (combine) group->has_values = true;
     return suspend(group, fiber, (gantry_cpu_fiber_state)scope);
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t scan(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
+                                         gantry_cpu_combine *combine, uint64_t start) {
+    ((gantry_cpu_group *)view)->running->scans = true;
+    ((gantry_cpu_group *)view)->running->start = start;
+    return reduce(view, scope, value, combine);
 }
 
 /* The operator that stands for a shuffle: an item gives up its own value for another's. */
@@ -109,6 +116,8 @@ GANTRY_CPU_ON_FIBER static void fault(const char *what) {
 
 const gantry_cpu_services gantry_cpu_group_services = {.reduce = reduce,
                                                        .shuffle = shuffle,
+                                                       .scan = scan,
+                                                       .choose = gantry_cpu_schedule_choose,
                                                        .poll = poll_memory,
                                                        .finish = finish,
                                                        .running = find_running,
@@ -118,24 +127,32 @@ const gantry_cpu_services gantry_cpu_group_services = {.reduce = reduce,
 /* ---- Collectives ------------------------------------------------------------------------------------------------- */
 /* Items that have returned count as arrived, and bring no value. */
 
-typedef struct collective {
-    gantry_cpu_combine *combine;
-    uint64_t value;
-} collective;
-
-/* Combines in the order of the items, not of their arrival, so the bits are always the same. False if the items are at
- * different collectives. At least one item has not returned. */
-static bool combine_values(const gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, collective *result) {
+/* The first item that has not returned, or NULL if the others aren't at the same kind of collective. */
+static const gantry_cpu_fiber *find_leader(const gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end) {
     while (fiber->state == GANTRY_CPU_FIBER_RETURNED) fiber++;
-    gantry_cpu_combine *combine = fiber->combine;
-    uint64_t value = fiber->value;
-    while (++fiber < end) {
-        if (fiber->state == GANTRY_CPU_FIBER_RETURNED) continue;
-        if (fiber->combine != combine) return false;
-        if (combine) value = combine(value, fiber->value);
+    for (const gantry_cpu_fiber *other = fiber + 1; other < end; other++)
+        if (other->state != GANTRY_CPU_FIBER_RETURNED &&
+            (other->combine != fiber->combine || other->scans != fiber->scans))
+            return NULL;
+    return fiber;
+}
+
+/* See GANTRY_CPU_COLUMNS. */
+static uint64_t combine_values(const gantry_cpu_fiber *fibers, uint32_t count, gantry_cpu_combine *combine) {
+    uint64_t columns[GANTRY_CPU_COLUMNS] = {0};
+    bool filled[GANTRY_CPU_COLUMNS] = {false};
+    for (uint32_t i = 0, j = 0; i < count && combine; j = ++i % GANTRY_CPU_COLUMNS) {
+        if (fibers[i].state == GANTRY_CPU_FIBER_RETURNED) continue;
+        columns[j] = filled[j] ? combine(columns[j], fibers[i].value) : fibers[i].value;
+        filled[j] = true;
     }
-    *result = (collective){combine, value};
-    return true;
+    for (uint32_t half = GANTRY_CPU_COLUMNS / 2; half && combine; half /= 2) {
+        for (uint32_t j = 0; j < half; j++) {
+            if (filled[j + half]) columns[j] = filled[j] ? combine(columns[j], columns[j + half]) : columns[j + half];
+            filled[j] |= filled[j + half];
+        }
+    }
+    return columns[0];
 }
 
 static void release(gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, uint64_t value) {
@@ -143,6 +160,15 @@ static void release(gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, uint64
         if (fiber->state == GANTRY_CPU_FIBER_RETURNED) continue;
         fiber->state = GANTRY_CPU_FIBER_READY;
         fiber->value = value;
+        fiber->scans = false;
+    }
+}
+
+static void release_scan(gantry_cpu_fiber *fiber, const gantry_cpu_fiber *end, uint64_t sum) {
+    for (; fiber < end; fiber++) {
+        uint64_t before = sum;
+        if (fiber->state != GANTRY_CPU_FIBER_RETURNED) sum = fiber->combine(sum, fiber->value);
+        release(fiber, fiber + 1, before);
     }
 }
 
@@ -154,6 +180,19 @@ static void release_shuffle(gantry_cpu_fiber *lanes, uint32_t lane_count) {
         release(&lanes[i], &lanes[i + 1], values[lanes[i].lane < lane_count ? lanes[i].lane : i]);
 }
 
+/* False if the items are at different kinds of collective. At least one has not returned. */
+static bool release_collective(gantry_cpu_fiber *fibers, uint32_t count) {
+    const gantry_cpu_fiber *leader = find_leader(fibers, fibers + count);
+    if (!leader) return false;
+    if (leader->combine == take_other)
+        release_shuffle(fibers, count);
+    else if (leader->scans)
+        release_scan(fibers, fibers + count, leader->start);
+    else
+        release(fibers, fibers + count, combine_values(fibers, count, leader->combine));
+    return true;
+}
+
 /* Gives the number of items released. */
 static uint32_t settle_sub_group(gantry_cpu_fiber *lanes, uint32_t lane_count) {
     uint32_t waiting = 0;
@@ -162,13 +201,7 @@ static uint32_t settle_sub_group(gantry_cpu_fiber *lanes, uint32_t lane_count) {
         if (lanes[i].state != GANTRY_CPU_FIBER_AT_SUB_GROUP) return 0;
         waiting++;
     }
-    collective result;
-    if (waiting == 0 || !combine_values(lanes, lanes + lane_count, &result)) return 0;
-    if (result.combine == take_other)
-        release_shuffle(lanes, lane_count);
-    else
-        release(lanes, lanes + lane_count, result.value);
-    return waiting;
+    return waiting && release_collective(lanes, lane_count) ? waiting : 0;
 }
 
 static bool settle_sub_groups(gantry_cpu_group *group) {
@@ -181,14 +214,21 @@ static bool settle_sub_groups(gantry_cpu_group *group) {
     return released != 0;
 }
 
-/* Every item that has not returned is in `state`. With no value to hand out, none needs to be visited. */
-static void release_all(gantry_cpu_group *group, gantry_cpu_fiber_state state, collective result) {
-    if (result.combine)
-        release(group->fibers, group->fibers + group->item_count, result.value);
-    else
-        group->released = state;
+/* Every item that has not returned was in `state`. If none had a value, none has needed a visit. */
+static void note_release(gantry_cpu_group *group, gantry_cpu_fiber_state state) {
+    if (!group->has_values) group->released = state;
     group->counts[state] = 0;
     group->has_values = false;
+}
+
+static gantry_cpu_group_state stop_at_grid(gantry_cpu_group *group) {
+    group->view.combine = NULL;
+    if (!group->has_values) return GANTRY_CPU_GROUP_AT_GRID;
+    const gantry_cpu_fiber *leader = find_leader(group->fibers, group->fibers + group->item_count);
+    if (!leader) return GANTRY_CPU_GROUP_DIVERGED;
+    group->view.combine = leader->combine;
+    group->view.value = combine_values(group->fibers, group->item_count, leader->combine);
+    return GANTRY_CPU_GROUP_AT_GRID;
 }
 
 /* Releases the items that can go on, and gives the group's next state. */
@@ -198,17 +238,11 @@ static gantry_cpu_group_state settle(gantry_cpu_group *group) {
     if (counts[GANTRY_CPU_FIBER_AT_SUB_GROUP] && settle_sub_groups(group)) return GANTRY_CPU_GROUP_READY;
     if (counts[GANTRY_CPU_FIBER_READY]) return GANTRY_CPU_GROUP_READY;
 
-    bool at_group = counts[GANTRY_CPU_FIBER_AT_GROUP] == live, at_grid = counts[GANTRY_CPU_FIBER_AT_GRID] == live;
-    if (!at_group && !at_grid) return GANTRY_CPU_GROUP_DIVERGED;
-    collective result = {0};
-    if (group->has_values && !combine_values(group->fibers, group->fibers + group->item_count, &result))
+    if (counts[GANTRY_CPU_FIBER_AT_GRID] == live) return stop_at_grid(group);
+    if (counts[GANTRY_CPU_FIBER_AT_GROUP] != live ||
+        (group->has_values && !release_collective(group->fibers, group->item_count)))
         return GANTRY_CPU_GROUP_DIVERGED;
-    if (at_grid) {
-        group->combine = result.combine;
-        group->value = result.value;
-        return GANTRY_CPU_GROUP_AT_GRID;
-    }
-    release_all(group, GANTRY_CPU_FIBER_AT_GROUP, result);
+    note_release(group, GANTRY_CPU_FIBER_AT_GROUP);
     return GANTRY_CPU_GROUP_READY;
 }
 
@@ -251,6 +285,13 @@ static void sweep(gantry_cpu_group *group) {
 }
 
 void gantry_cpu_group_run(gantry_cpu_group *group) {
+    static const gantry_cpu_group_state states[] = {[GANTRY_CPU_FINISHED] = GANTRY_CPU_GROUP_FINISHED,
+                                                    [GANTRY_CPU_AT_GRID] = GANTRY_CPU_GROUP_AT_GRID,
+                                                    [GANTRY_CPU_DIVERGED] = GANTRY_CPU_GROUP_DIVERGED};
+    if (!group->fibers) {
+        group->state = states[group->entry->run_group(&group->view, group->frame)];
+        return;
+    }
     running_group = group;
     do {
         sweep(group);
@@ -266,7 +307,8 @@ void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault) {
 }
 
 void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value) {
-    release_all(group, GANTRY_CPU_FIBER_AT_GRID, (collective){group->combine, value});
-    group->combine = NULL;
+    if (group->has_values) release(group->fibers, group->fibers + group->item_count, value);
+    note_release(group, GANTRY_CPU_FIBER_AT_GRID);
+    group->view.value = value;
     group->state = GANTRY_CPU_GROUP_READY;
 }

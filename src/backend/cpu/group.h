@@ -1,4 +1,5 @@
-/* A group whose items are fibers. One thread runs a group from start to end, and takes its items in order. */
+/* A group whose items wait for each other. One thread runs it from start to end, either as one split function or with a
+ * fiber for each item, taken in order. */
 #ifndef GANTRY_BACKEND_CPU_GROUP_H
 #define GANTRY_BACKEND_CPU_GROUP_H
 
@@ -23,7 +24,9 @@ typedef struct gantry_cpu_fiber {
     uint64_t *canary;            /* at the low end of its stack */
     uint64_t value;              /* what it brings to a collective, and then what it takes away */
     gantry_cpu_combine *combine; /* names the collective; NULL for a barrier */
+    uint64_t start;              /* of a scan */
     uint32_t lane;               /* that a shuffle reads */
+    bool scans;
     gantry_cpu_fiber_state state;
 } gantry_cpu_fiber;
 
@@ -39,14 +42,12 @@ typedef enum gantry_cpu_group_state {
 typedef struct gantry_cpu_group {
     /* The caller sets these before it starts the group. */
     alignas(GANTRY_CPU_LINE_BYTES) gantry_cpu_group_view view;
-    void (*run_item)(gantry_cpu_group_view *group, uint32_t index);
-    gantry_cpu_fiber *fibers;
+    const gantry_cpu_entry *entry;
+    gantry_cpu_fiber *fibers; /* NULL if it is split */
+    void *frame;
     uint32_t item_count, sub_group_size;
     bool has_warps; /* its sub-groups follow CUDA's rules */
 
-    /* At a grid barrier or reduction: the items' values combined, and with what. */
-    uint64_t value;
-    gantry_cpu_combine *combine;
     gantry_cpu_group_state state;
     const char *fault; /* what the running item did, once the group has faulted */
 
@@ -61,7 +62,7 @@ typedef struct gantry_cpu_group {
 /* The distance between the stacks of items whose own code takes `frame_bytes`. */
 uint64_t gantry_cpu_stack_stride(uint64_t frame_bytes);
 
-/* Readies every item at the start of the kernel, with stacks that descend from `stacks_end`. */
+/* Readies every fiber at the start of the kernel, with stacks that descend from `stacks_end`. */
 void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t stack_stride);
 
 /* Runs a ready group until its state changes, or until an item seems to spin: then it is still ready. */
@@ -76,6 +77,10 @@ void gantry_cpu_group_pass_grid(gantry_cpu_group *group, uint64_t value);
 /* Readies the lanes of a warp that can go on, each with its result, and gives their number. The value of a lane that
  * waits for its sub-group is the address of its call. */
 uint32_t gantry_cpu_warp_settle(gantry_cpu_fiber *lanes, uint32_t lane_count);
+
+/* The `choose` service. */
+int gantry_cpu_schedule_choose(gantry_cpu_group_view *view, gantry_cpu_schedule *schedule, const uint8_t *scopes,
+                               int exit_leads_to_wait);
 
 /* What kernels call. */
 extern const gantry_cpu_services gantry_cpu_group_services;

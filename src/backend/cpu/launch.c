@@ -13,7 +13,7 @@ enum {
     SCRATCH_ALIGNMENT = 128,
     MARGIN_BYTES = 1 << 20, /* at each end of a workspace, to catch what overruns a stack or the scratch */
     BULKY_BYTES = 64 << 20,
-    TOUCHED_STACK_BYTES = 4096,
+    PAGE_BYTES = 4096,
     ITEMS_PER_MEMBER = 128, /* fewer cross a grid barrier sooner on one thread than on two */
     SPINS_PER_YIELD = 64
 };
@@ -21,16 +21,16 @@ enum {
 typedef enum launch_method {
     RANGE_LOOP,
     GROUP_LOOP,
-    GROUP_BY_GROUP, /* on fibers; each thread takes one group to its end before it starts another */
-    ALL_GROUPS      /* on fibers, all alive together */
+    GROUP_BY_GROUP, /* each thread takes one group to its end before it starts another */
+    ALL_GROUPS      /* all alive together */
 } launch_method;
 
-/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups, watches and scratch:
- * stacks overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
+/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups, watches, frames and
+ * scratch: stacks overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
 typedef struct workspace_layout {
     uint64_t stack_stride;
-    uint64_t stacks_stride, fibers_stride, watch_stride, scratch_stride; /* between slots */
-    uint64_t fibers, groups, watches, scratch, bytes;
+    uint64_t stacks_stride, fibers_stride, watch_stride, frame_stride, scratch_stride; /* between slots */
+    uint64_t fibers, groups, watches, frames, scratch, bytes;
 } workspace_layout;
 
 typedef struct launch_execution {
@@ -52,7 +52,8 @@ typedef struct launch_execution {
 } launch_execution;
 
 gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function, const gantry_launch_plan *plan) {
-    gantry_cpu_launch launch = {.function = *function, .cooperative = plan->cooperative};
+    gantry_cpu_launch launch = {
+        .function = *function, .method = plan->shape.cpu_method, .cooperative = plan->cooperative};
     memcpy(launch.grid.size, plan->shape.range, sizeof launch.grid.size);
     memcpy(launch.grid.offset, plan->header.offset, sizeof launch.grid.offset);
     memcpy(launch.grid.group_count, plan->shape.groups, sizeof launch.grid.group_count);
@@ -65,10 +66,11 @@ gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function
 }
 
 static launch_method choose_method(const gantry_cpu_launch *launch) {
-    const gantry_cpu_entry *entry = launch->function.entry;
     if (launch->function.facts->kind == GANTRY_KERNEL_RANGE) return RANGE_LOOP;
-    if (launch->cooperative && entry->run_item) return ALL_GROUPS;
-    return entry->run_loop ? GROUP_LOOP : GROUP_BY_GROUP;
+    if (launch->method == GANTRY_CPU_METHOD_LOOP) return GROUP_LOOP;
+    bool waits_for_grid =
+        launch->method == GANTRY_CPU_METHOD_FIBERS || launch->function.facts->uses & GANTRY_USES_GRID_BARRIER;
+    return launch->cooperative && waits_for_grid ? ALL_GROUPS : GROUP_BY_GROUP;
 }
 
 static uint64_t count_blocks(const gantry_cpu_launch *launch) {
@@ -88,11 +90,12 @@ static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t thread
     launch_method method = choose_method(launch);
     if (method == RANGE_LOOP) return lay_out_blocks(launch);
     uint64_t slots = method == ALL_GROUPS ? gantry_volume(launch->grid.group_count) : threads;
-    uint64_t fibers = method == GROUP_LOOP ? 0 : gantry_volume_32(launch->grid.group_size);
+    uint64_t fibers =
+        method == GROUP_LOOP || launch->function.entry->run_group ? 0 : gantry_volume_32(launch->grid.group_size);
 
     workspace_layout layout = {.stack_stride = gantry_cpu_stack_stride(launch->function.frame_bytes)};
     /* A spare stack keeps the last item's overflow from reaching a group that another thread is running. */
-    layout.stacks_stride = (fibers + 1) * layout.stack_stride;
+    layout.stacks_stride = (fibers + (fibers != 0)) * layout.stack_stride;
     layout.fibers_stride = gantry_round_up(fibers * sizeof(gantry_cpu_fiber), GANTRY_CPU_LINE_BYTES);
     layout.scratch_stride = gantry_round_up(launch->grid.scratch_bytes, SCRATCH_ALIGNMENT);
     layout.fibers =
@@ -100,7 +103,9 @@ static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t thread
     layout.groups = layout.fibers + slots * layout.fibers_stride;
     layout.watch_stride = launch->watcher ? launch->watcher->group_bytes : 0;
     layout.watches = layout.groups + slots * sizeof(gantry_cpu_group);
-    layout.scratch = gantry_round_up(layout.watches + slots * layout.watch_stride, SCRATCH_ALIGNMENT);
+    layout.frame_stride = gantry_round_up(launch->function.entry->frame_bytes, GANTRY_CPU_LINE_BYTES);
+    layout.frames = gantry_round_up(layout.watches + slots * layout.watch_stride, PAGE_BYTES);
+    layout.scratch = gantry_round_up(layout.frames + slots * layout.frame_stride, SCRATCH_ALIGNMENT);
     layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
     return layout;
 }
@@ -111,8 +116,9 @@ uint64_t gantry_cpu_launch_workspace_bytes(const gantry_cpu_launch *launch, uint
 
 bool gantry_cpu_launch_is_bulky(const gantry_cpu_launch *launch) {
     if (choose_method(launch) != ALL_GROUPS) return false;
-    uint64_t item_bytes = TOUCHED_STACK_BYTES + launch->function.frame_bytes;
-    uint64_t group_bytes = gantry_volume_32(launch->grid.group_size) * item_bytes + launch->grid.scratch_bytes;
+    const gantry_cpu_entry *entry = launch->function.entry;
+    uint64_t stacks_bytes = gantry_volume_32(launch->grid.group_size) * (PAGE_BYTES + launch->function.frame_bytes);
+    uint64_t group_bytes = (entry->run_group ? entry->frame_bytes : stacks_bytes) + launch->grid.scratch_bytes;
     if (launch->watcher) group_bytes += launch->watcher->group_bytes;
     return gantry_volume(launch->grid.group_count) * group_bytes > BULKY_BYTES;
 }
@@ -139,12 +145,14 @@ static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t
                  .arguments = execution->arguments,
                  .scratch = get_scratch(execution, slot),
                  .id = {index % count[0], index / count[0] % count[1], index / count[0] / count[1]}},
-        .run_item = launch->function.entry->run_item,
-        .fibers = (gantry_cpu_fiber *)(execution->workspace + layout->fibers + slot * layout->fibers_stride),
+        .entry = launch->function.entry,
+        .frame = execution->workspace + layout->frames + slot * layout->frame_stride,
         .item_count = (uint32_t)gantry_volume_32(launch->grid.group_size),
         .sub_group_size = launch->function.facts->sub_group_size,
         .has_warps = launch->function.kernel != NULL,
     };
+    if (group->entry->run_group) return group;
+    group->fibers = (gantry_cpu_fiber *)(execution->workspace + layout->fibers + slot * layout->fibers_stride);
     gantry_cpu_group_start(group, execution->workspace + layout->fibers - slot * layout->stacks_stride,
                            layout->stack_stride);
     if (launch->watcher) launch->watcher->start_group(launch->watcher, get_watch(execution, slot), group);
@@ -178,7 +186,10 @@ static void check_group(launch_execution *execution, const gantry_cpu_group *gro
     if (group->state == GANTRY_CPU_GROUP_FAULTED && !group->fault) {
         fail(execution, GANTRY_REASON_KERNEL_FAULT, group, "");
     } else if (group->state == GANTRY_CPU_GROUP_FAULTED) {
-        snprintf(what, sizeof what, "item %td %s", group->running - group->fibers, group->fault);
+        if (group->fibers)
+            snprintf(what, sizeof what, "item %td %s", group->running - group->fibers, group->fault);
+        else
+            snprintf(what, sizeof what, "an item %s", group->fault);
         fail(execution, GANTRY_REASON_KERNEL_FAULT, group, what);
     }
     if (group->state != GANTRY_CPU_GROUP_DIVERGED && group->state != GANTRY_CPU_GROUP_OVERFLOWED) return;
@@ -273,7 +284,7 @@ static void run_group(launch_execution *execution, uint64_t slot) {
     if (!(execution->watcher ? gantry_cpu_trap_run(execution->watcher->run_group, get_watch(execution, slot), &trap)
                              : gantry_cpu_trap_run(run_fibers, group, &trap))) {
         gantry_cpu_group_abandon(group, trap.what);
-        if (trap.address - (uintptr_t)execution->workspace < GANTRY_CPU_GUARD_BYTES)
+        if (group->fibers && trap.address - (uintptr_t)execution->workspace < GANTRY_CPU_GUARD_BYTES)
             atomic_store(&execution->runaway, group);
     }
     check_group(execution, group);
@@ -296,11 +307,45 @@ static void run_slots(launch_execution *execution, uint64_t first, uint64_t end)
     }
 }
 
+/* Split groups are too short to set up one by one. A series stops at the first that doesn't finish, or after the last.
+ */
+typedef struct split_series {
+    launch_execution *execution;
+    gantry_cpu_group *group;
+    uint64_t left;
+} split_series;
+
+static void run_in_turn(void *context) {
+    split_series *series = context;
+    gantry_cpu_group *group = series->group;
+    const uint64_t *count = group->view.grid->group_count;
+    uint64_t *id = group->view.id;
+    for (gantry_cpu_group_run(group);
+         --series->left && group->state == GANTRY_CPU_GROUP_FINISHED && !has_failed(series->execution);
+         gantry_cpu_group_run(group))
+        for (int d = 0; d < 3 && ++id[d] == count[d]; d++) id[d] = 0;
+}
+
+static void run_to_grid(void *context) {
+    split_series *series = context;
+    for (gantry_cpu_group_run(series->group); --series->left && series->group->state != GANTRY_CPU_GROUP_DIVERGED;)
+        gantry_cpu_group_run(++series->group);
+}
+
+static void run_series(void (*run)(void *series), split_series series) {
+    gantry_cpu_trap trap;
+    if (!gantry_cpu_trap_run(run, &series, &trap)) gantry_cpu_group_abandon(series.group, trap.what);
+    check_group(series.execution, series.group);
+}
+
 static void run_group_by_group(void *context, uint32_t thread, uint64_t first, uint64_t count) {
     launch_execution *execution = context;
-    for (uint64_t i = 0; i < count && !has_failed(execution); i++) {
-        const gantry_cpu_group *group = start_group(execution, thread, first + i);
-        run_slots(execution, thread, thread + 1);
+    for (uint64_t i = 0; i < count && !has_failed(execution); i += execution->layout.frame_stride ? count : 1) {
+        gantry_cpu_group *group = start_group(execution, thread, first + i);
+        if (group->fibers)
+            run_slots(execution, thread, thread + 1);
+        else
+            run_series(run_in_turn, (split_series){execution, group, count});
         if (group->state == GANTRY_CPU_GROUP_AT_GRID)
             fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
                  "it reached a grid barrier in a launch that is not cooperative");
@@ -314,17 +359,19 @@ static void settle_grid(void *context) {
     execution->going_on = false;
     if (execution->watcher && atomic_load(&execution->watcher->has_ended_items)) return;
     const gantry_cpu_group *first = get_group(execution, 0);
-    uint64_t value = first->value;
+    uint64_t value = first->view.value;
     for (uint64_t slot = 1; slot < execution->group_count && !has_failed(execution); slot++) {
         const gantry_cpu_group *group = get_group(execution, slot);
         if (group->state != first->state)
             fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group->state == GANTRY_CPU_GROUP_FINISHED ? group : first,
                  "it returned while other groups wait at a grid barrier");
-        else if (group->combine != first->combine)
+        else if (group->state == GANTRY_CPU_GROUP_FINISHED)
+            continue;
+        else if (group->view.combine != first->view.combine || group->view.resumption != first->view.resumption)
             fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
-                 "it is at another kind of grid barrier or reduction than the first group");
-        else if (group->combine)
-            value = group->combine(value, group->value);
+                 "it is at another grid barrier or reduction than the first group");
+        else if (group->view.combine)
+            value = group->view.combine(value, group->view.value);
     }
     execution->grid_value = value;
     execution->going_on = !has_failed(execution) && first->state == GANTRY_CPU_GROUP_AT_GRID;
@@ -335,7 +382,10 @@ static void run_member(void *context, uint32_t rank, uint32_t members) {
     uint64_t first = execution->group_count * rank / members, end = execution->group_count * (rank + 1) / members;
     for (uint64_t slot = first; slot < end; slot++) start_group(execution, slot, slot);
     for (;;) {
-        run_slots(execution, first, end);
+        if (execution->layout.frame_stride)
+            run_series(run_to_grid, (split_series){execution, get_group(execution, first), end - first});
+        else
+            run_slots(execution, first, end);
         gantry_cpu_team_meet(execution->team, settle_grid, execution);
         if (!execution->going_on) return;
         for (uint64_t slot = first; slot < end; slot++)

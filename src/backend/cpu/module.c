@@ -214,6 +214,8 @@ gantry_status gantry_cpu_function_open(void *module, gantry_kernel_facts *facts,
     gantry_cpu_function found = {.facts = facts};
     if (owner->cuda_kernels) {
         found = owner->cuda_kernels[facts - owner->cuda_kernels->facts];
+        facts->cpu_method = GANTRY_CPU_METHOD_FIBERS;
+        facts->fiber_cause = "it is CUDA source";
     } else {
         GANTRY_TRY(find_entry(owner, facts, &found.entry));
         gantry_profile_estimate_resources(facts);

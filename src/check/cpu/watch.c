@@ -140,15 +140,28 @@ GANTRY_CPU_ON_FIBER static void go_on(gantry_cpu_watch *watch, gantry_cpu_scope 
 
 /* ---- Services ---------------------------------------------------------------------------------------------------- */
 
+GANTRY_CPU_ON_FIBER static void go_on_from_collective(gantry_cpu_watch *watch, gantry_cpu_scope scope,
+                                                      bool is_barrier) {
+    go_on(watch, scope);
+    if (scope != GANTRY_CPU_SUB_GROUP)
+        gantry_cpu_shadow_pass_group_barrier(&watch->shadow);
+    else if (is_barrier)
+        gantry_cpu_shadow_pass_sub_group_barrier(&watch->shadow, gantry_cpu_watch_running_item(watch), UINT64_MAX);
+}
+
 GANTRY_CPU_ON_FIBER static uint64_t reduce(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
                                            gantry_cpu_combine *combine) {
     gantry_cpu_watch *watch = arrive(__builtin_frame_address(0));
     value = gantry_cpu_group_services.reduce(view, scope, value, combine);
-    go_on(watch, scope);
-    if (scope != GANTRY_CPU_SUB_GROUP)
-        gantry_cpu_shadow_pass_group_barrier(&watch->shadow);
-    else if (!combine)
-        gantry_cpu_shadow_pass_sub_group_barrier(&watch->shadow, gantry_cpu_watch_running_item(watch), UINT64_MAX);
+    go_on_from_collective(watch, scope, !combine);
+    return value;
+}
+
+GANTRY_CPU_ON_FIBER static uint64_t scan(gantry_cpu_group_view *view, gantry_cpu_scope scope, uint64_t value,
+                                         gantry_cpu_combine *combine, uint64_t start) {
+    gantry_cpu_watch *watch = arrive(__builtin_frame_address(0));
+    value = gantry_cpu_group_services.scan(view, scope, value, combine, start);
+    go_on_from_collective(watch, scope, false);
     return value;
 }
 
@@ -186,6 +199,7 @@ GANTRY_CPU_ON_FIBER static void check_access(const void *address, uint64_t bytes
 static gantry_cpu_services list_services(void) {
     gantry_cpu_services services = gantry_cpu_group_services;
     services.reduce = reduce;
+    services.scan = scan;
     services.shuffle = shuffle;
     services.warp = join_warp;
     services.poll = poll_memory;

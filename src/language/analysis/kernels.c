@@ -126,7 +126,6 @@ static bool describe_uses(gantry_reader *reader, const gantry_symbol *function, 
     kernel->has_own_barrier = kernel->uses & GANTRY_USES_OWN_BARRIER;
     kernel->private_bytes = function->body->private_bytes;
     kernel->static_local_bytes = kernel->local_variable_bytes = gantry_saturate_32(function->body->local_bytes);
-    kernel->loop_bounds = function->body->loop_bounds >> 1;
     uint64_t targets = function->body->atomic_targets >> 1; /* past the item */
     for (uint32_t i = 0; i < kernel->parameter_count; i++, targets >>= 1)
         kernel->parameters[i].is_atomic_target = targets & 1 && kernel->parameters[i].type == GANTRY_TYPE_POINTER;

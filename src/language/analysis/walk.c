@@ -110,19 +110,11 @@ static void note_store(walker *self) {
     self->settled = self->touched;
 }
 
-/* The parameters that a value is seen to be made of. */
-static uint64_t find_parameters(const gantry_expression *value) {
-    uint64_t found = value && value->kind == GANTRY_EXPRESSION_NAME ? value->symbol->origin : 0;
-    for (uint32_t i = 0; value && i < value->count; i++) found |= find_parameters(value->operands[i]);
-    return found;
-}
-
 /* For a loop, or anything else whose paths are not followed: what is in it may run many times, or not at all. */
 static void walk_as_loop(walker *self, const gantry_statement *loop) {
     bool was_in_loop = self->is_in_loop, had_stored = self->has_stored;
     self->is_in_loop = true;
     walk_expression(self, loop->expression);
-    if (loop->kind != GANTRY_STATEMENT_SWITCH) self->function->body->loop_bounds |= find_parameters(loop->expression);
     walk_statements(self, loop->body);
     walk_expression(self, loop->step);
     link_counters(self, loop->step);
@@ -173,8 +165,6 @@ static void walk_call(walker *self, gantry_expression *call) {
         link_index(self, &callee->parameters[i]->index, call->operands[i]);
         if (i < MAX_FOLLOWED_PARAMETERS && callee->atomic_targets >> i & 1)
             own->atomic_targets |= find_origin(call->operands[i]);
-        if (i < MAX_FOLLOWED_PARAMETERS && callee->loop_bounds >> i & 1)
-            own->loop_bounds |= find_parameters(call->operands[i]);
     }
 }
 

@@ -170,24 +170,26 @@ static void write_statement(gantry_writer *writer, const gantry_statement *state
                                                                   statement->kind == GANTRY_STATEMENT_DECLARATION);
 }
 
-bool gantry_output_write(const gantry_tree *tree, const gantry_dialect *dialect, gantry_buffer *text) {
-    gantry_writer writer = {.reader = tree->reader, .dialect = dialect};
-    for (const gantry_statement *at = tree->statements; at && tree->reader->status == GANTRY_OK; at = at->next) {
-        writer.file = NULL;
-        gantry_write_place(&writer, at->at, true);
-        size_t directive_bytes = writer.text.size;
-        write_statement(&writer, at);
-        if (writer.types.size) gantry_buffer_format(text, "\n#line 1 \"<gantry types>\"\n%s", writer.types.data);
-        if (writer.text.size > directive_bytes) gantry_buffer_append(text, writer.text.data, writer.text.size);
-        text->failed |= writer.types.failed || writer.text.failed;
-        gantry_buffer_truncate(&writer.types, 0);
-        gantry_buffer_truncate(&writer.text, 0);
-        if (gantry_reader_check(tree->reader, text) && text->size > GANTRY_MAX_SOURCE_BYTES)
-            gantry_reader_record(tree->reader, at->at, "the program expands to more than the limit of %d bytes",
-                                 GANTRY_MAX_SOURCE_BYTES);
+void gantry_writer_flush(gantry_writer *writer, const gantry_token *at, gantry_buffer *text) {
+    if (writer->types.size) gantry_buffer_format(text, "\n#line 1 \"<gantry types>\"\n%s", writer->types.data);
+    gantry_buffer_append(text, writer->text.data, writer->text.size);
+    text->failed |= writer->types.failed || writer->text.failed;
+    gantry_buffer_truncate(&writer->types, 0);
+    gantry_buffer_truncate(&writer->text, 0);
+    if (gantry_reader_check(writer->reader, text) && text->size > GANTRY_MAX_SOURCE_BYTES)
+        gantry_reader_record(writer->reader, at, "the program expands to more than the limit of %d bytes",
+                             GANTRY_MAX_SOURCE_BYTES);
+}
+
+void gantry_output_write(gantry_writer *writer, gantry_buffer *text) {
+    for (const gantry_statement *at = writer->tree->statements; at && writer->reader->status == GANTRY_OK;
+         at = at->next) {
+        writer->file = NULL;
+        gantry_write_place(writer, at->at, true);
+        size_t directive_bytes = writer->text.size;
+        write_statement(writer, at);
+        if (writer->text.size == directive_bytes) gantry_buffer_truncate(&writer->text, 0);
+        gantry_writer_flush(writer, at->at, text);
     }
     gantry_buffer_append_text(text, "\n");
-    gantry_buffer_free(&writer.types);
-    gantry_buffer_free(&writer.text);
-    return gantry_reader_check(tree->reader, text) && tree->reader->status == GANTRY_OK;
 }

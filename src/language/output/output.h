@@ -10,10 +10,9 @@
 #ifndef GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
 #define GANTRY_LANGUAGE_OUTPUT_OUTPUT_H
 
-#include "language/dialect.h"
-#include "language/tree/tree.h"
+#include "language/output/writer.h"
 
-/* The tree has been analysed, and can be written only once. */
-bool gantry_output_write(const gantry_tree *tree, const gantry_dialect *dialect, gantry_buffer *text);
+/* The tree has been analysed, and can be written only once. A failure is left in its reader. */
+void gantry_output_write(gantry_writer *writer, gantry_buffer *text);
 
 #endif

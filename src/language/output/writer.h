@@ -6,6 +6,7 @@
 #include "language/dialect.h"
 
 typedef struct gantry_writer {
+    gantry_tree *tree;
     gantry_reader *reader;
     const gantry_dialect *dialect;
     gantry_buffer text;  /* of one statement at file scope */
@@ -16,6 +17,7 @@ typedef struct gantry_writer {
     const gantry_symbol *function; /* that is being written, or NULL */
     uint32_t stopping_calls;       /* so far, that their expressions could not return after */
     uint32_t open_lambdas;
+    uint32_t description; /* counts those of splitting/ */
 } gantry_writer;
 
 static inline void gantry_write(gantry_writer *writer, const char *text) {
@@ -25,7 +27,9 @@ static inline void gantry_write(gantry_writer *writer, const char *text) {
 #define GANTRY_WRITE(writer, ...) gantry_buffer_format(&(writer)->text, __VA_ARGS__)
 
 static inline void gantry_write_name(gantry_writer *writer, const gantry_symbol *symbol) {
-    gantry_write(writer, GANTRY_OUTPUT_NAME(symbol->is_anonymous ? NULL : symbol->name, symbol->number));
+    gantry_write(writer, symbol->spelling
+                             ? symbol->spelling
+                             : GANTRY_OUTPUT_NAME(symbol->is_anonymous ? NULL : symbol->name, symbol->number));
 }
 
 /* Whether a function takes `gantry_here`, its launch's gantry_context, before its own parameters. One that reaches
@@ -40,6 +44,11 @@ static inline bool gantry_writer_unwinds(const gantry_writer *writer, const gant
     return function && !writer->dialect->ends_launches &&
            !(function->vertex.marks & (GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER));
 }
+
+/* ---- output.c ---------------------------------------------------------------------------------------------------- */
+
+/* Moves what has been written to `text`, after the types that it needs. */
+void gantry_writer_flush(gantry_writer *writer, const gantry_token *at, gantry_buffer *text);
 
 /* ---- statements.c ------------------------------------------------------------------------------------------------ */
 

@@ -39,6 +39,7 @@ static gantry_expression *parse_trap(gantry_parser *parser, const gantry_token *
     parser->place.at = gantry_token_skip(parser->place.at);
     if (parser->tree->logs_traps) return gantry_make_failure(parser, name, NULL);
     gantry_expression *call = gantry_make_library_call(parser, name, "trap", "", GANTRY_BASIC(parser, VOID), NULL, 0);
+    call->function->acts = true;
     call->effects = GANTRY_ANY_EFFECT;
     return call;
 }

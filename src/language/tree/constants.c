@@ -25,14 +25,17 @@ uint64_t gantry_constant_bits(const gantry_expression *constant) {
     return narrow.bits;
 }
 
+uint64_t gantry_integer_wrap(gantry_c_type type, uint64_t bits) {
+    uint64_t mask = UINT64_MAX >> (64 - 8 * type.bare->size);
+    if (gantry_type_has(type, GANTRY_SHAPE_BOOL)) return bits != 0;
+    return gantry_type_has(type, GANTRY_SHAPE_SIGNED) && (bits & mask) > mask / 2 ? bits | ~mask : bits & mask;
+}
+
 gantry_expression *gantry_make_integer(gantry_parser *parser, const gantry_token *at, gantry_c_type type,
                                        uint64_t bits) {
     gantry_expression *constant =
         gantry_make_node(parser, GANTRY_EXPRESSION_CONSTANT, at, gantry_type_unqualified(type), NULL, 0);
-    uint64_t mask = UINT64_MAX >> (64 - 8 * type.bare->size);
-    if (gantry_type_has(type, GANTRY_SHAPE_BOOL)) bits = bits != 0;
-    constant->bits =
-        gantry_type_has(type, GANTRY_SHAPE_SIGNED) && (bits & mask) > mask / 2 ? bits | ~mask : bits & mask;
+    constant->bits = gantry_integer_wrap(type, bits);
     return constant;
 }
 

@@ -127,6 +127,7 @@ static gantry_expression *make_call(gantry_parser *parser, gantry_expression **a
         gantry_make_library_call(parser, call->at, row->stem, row->types == GANTRY_FOR_ONE ? "" : chosen.bare->suffix,
                                  fill(parser, &call->result, chosen), arguments, call->count);
     node->function->row = row;
+    node->function->acts = writes;
     if (writes) node->effects |= GANTRY_READS_MEMORY | GANTRY_WRITES_MEMORY;
     if (writes && parser->place.function && !parser->place.is_unevaluated)
         parser->place.function->body->writes_memory = true;

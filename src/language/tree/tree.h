@@ -62,6 +62,7 @@ typedef struct gantry_library_call {
     const gantry_function_row *row; /* NULL for one that only the tree calls, as to convert */
     bool takes_context;             /* gantry_here, before its operands */
     bool stops_item;
+    bool acts; /* it does more than give a value */
 } gantry_library_call;
 
 /* One that writes nothing may be shared by two others. */
@@ -108,6 +109,7 @@ typedef enum gantry_statement_kind {
 
 struct gantry_statement {
     gantry_statement_kind kind;
+    bool is_pragma; /* vendor's code that has nothing else */
     const gantry_token *at;
     gantry_expression *expression, *step;
     gantry_statement *body, *otherwise, *next;
@@ -158,7 +160,7 @@ typedef struct gantry_body {
     /* See analysis/. */
     enum { GANTRY_UNREACHED, GANTRY_ENTERED, GANTRY_REACHED } progress;
     bool accesses, stores;
-    uint64_t private_bytes, atomic_targets, loop_bounds;
+    uint64_t private_bytes, atomic_targets;
     gantry_symbol **locals;
     uint32_t local_count;
     gantry_expression **reducing_calls;
@@ -168,6 +170,9 @@ typedef struct gantry_body {
     uint64_t local_bytes;            /* a kernel's, with those of all that it calls */
     uint32_t kernel_index;           /* among the program's facts */
 } gantry_body;
+
+/* Where a split kernel has a private variable; see splitting/variables.c. Each can do more than the one before. */
+typedef enum gantry_keeping { GANTRY_KEPT_IN_PIECES, GANTRY_KEPT_WHOLE, GANTRY_KEPT_IN_MEMORY } gantry_keeping;
 
 struct gantry_symbol {
     gantry_vertex vertex; /* a function's marks are its GANTRY_USES_*, and its cause is a token that needs a group */
@@ -197,6 +202,12 @@ struct gantry_symbol {
     uint64_t inputs;
     uint64_t origin; /* the bit of the parameter that it points into, or 0 */
     uint64_t offset; /* in its group's local memory, or its module's storage */
+
+    /* See splitting/. */
+    const char *spelling; /* what is written for it, if it is only a term's */
+    gantry_keeping keeping;
+    uint32_t description; /* that `binding` is for */
+    struct gantry_binding *binding;
 
     uint32_t scope_depth;
     gantry_symbol **slot, *shadowed; /* in its word, and what was there before */
@@ -262,6 +273,9 @@ static inline uint64_t gantry_variable_alignment(const gantry_symbol *variable) 
     uint64_t natural = gantry_type_alignment(variable->type);
     return variable->alignment > natural ? variable->alignment : natural;
 }
+
+/* The `bits` of the constant of this type that an integer converts to. */
+uint64_t gantry_integer_wrap(gantry_c_type type, uint64_t bits);
 
 /* A constant as a device stores it, in the low bits. */
 uint64_t gantry_constant_bits(const gantry_expression *constant);

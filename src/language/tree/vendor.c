@@ -99,6 +99,7 @@ void gantry_parse_pragmas(gantry_parser *parser, gantry_statements *list) {
     append_pragmas(&maker);
     gantry_parser_add(parser, list,
                       (gantry_statement){.kind = GANTRY_STATEMENT_VENDORS,
+                                         .is_pragma = true,
                                          .at = &next->token,
                                          .expression = finish_text(&maker, &next->token)});
 }

@@ -11,7 +11,7 @@ add_compile_options(-O2 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 # position-independent programs widely.
 add_link_options(-fsanitize=fuzzer,address,undefined -static-libstdc++ -static-libgcc -no-pie)
 
-set(folders base model formats language ptx check/ptx)
+set(folders base model formats flow language ptx check/ptx)
 list(TRANSFORM folders PREPEND "${root}/src/")
 list(TRANSFORM folders APPEND "/*.c")
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${folders})

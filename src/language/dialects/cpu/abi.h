@@ -5,6 +5,9 @@
 
 enum { GANTRY_CPU_SCRATCH_ALIGNMENT = 128 };
 
+/* A split range kernel keeps variables for so many items at once, which leaves them in the nearest cache. */
+enum { GANTRY_CPU_PIECE_ITEMS = 256 };
+
 typedef struct gantry_cpu_grid {
     uint64_t size[3], offset[3], group_count[3];
     uint32_t group_size[3];
@@ -14,14 +17,37 @@ typedef struct gantry_cpu_grid {
     uint32_t cooperative;
 } gantry_cpu_grid;
 
+/* A reduction's operator. A value of any type travels in the first bytes of 64 bits. */
+typedef uint64_t gantry_cpu_combine(uint64_t left, uint64_t right);
+
+/* A group or a sub-group is reduced in this order, split or not. Each column takes every sixteenth item in turn. Then
+ * the first half of the columns take the second half, until one is left. */
+enum { GANTRY_CPU_COLUMNS = 16 };
+
 /* What the items of one group share. */
 typedef struct gantry_cpu_group_view {
     const gantry_cpu_grid *grid;
     const char *arguments;
     void *scratch;
     uint64_t id[3];
+    /* At a grid barrier or reduction: the items' values combined, and with what. Afterwards, the grid's value. */
+    uint64_t value;
+    gantry_cpu_combine *combine;
+    uint32_t resumption;   /* which of those a split group is at; 0 at its start */
     uint64_t partials[32]; /* one for each sub-group, for the library's collectives */
 } gantry_cpu_group_view;
+
+typedef enum gantry_cpu_outcome { GANTRY_CPU_FINISHED, GANTRY_CPU_AT_GRID, GANTRY_CPU_DIVERGED } gantry_cpu_outcome;
+
+/* Where an item is in a part of a split kernel whose waits not all items need reach. Those are numbered in order. */
+enum { GANTRY_CPU_RETURNED, GANTRY_CPU_AT_EXIT, GANTRY_CPU_AT_START, GANTRY_CPU_FIRST_WAIT };
+
+typedef struct gantry_cpu_schedule {
+    uint16_t stops[1024];
+    uint8_t running[1024];
+    uint32_t step; /* where the running items go on from */
+    uint8_t all_run;
+} gantry_cpu_schedule;
 
 /* What one block of a range kernel's items leaves of one reduction. It starts zeroed. */
 typedef struct gantry_cpu_partial {
@@ -37,12 +63,13 @@ typedef struct gantry_cpu_entry {
     /* For a kernel with range reductions, whose `run_loop` takes a block's partials, one for each, in place of scratch.
      * Combines those of all blocks, in order, and updates their targets. */
     void (*settle)(const gantry_cpu_partial *partials, uint64_t blocks);
+    /* For a split group kernel, which has none of those. Runs a group until it ends or waits for the grid. Its items'
+     * variables are in `frame`, which is aligned to a page or is a multiple of `frame_bytes` past one. */
+    gantry_cpu_outcome (*run_group)(gantry_cpu_group_view *group, void *frame);
+    uint64_t frame_bytes;
 } gantry_cpu_entry;
 
 typedef enum gantry_cpu_scope { GANTRY_CPU_SUB_GROUP, GANTRY_CPU_GROUP, GANTRY_CPU_GRID } gantry_cpu_scope;
-
-/* A reduction's operator. A value of any type travels in the first bytes of 64 bits. */
-typedef uint64_t gantry_cpu_combine(uint64_t left, uint64_t right);
 
 /* What an access does. A fence is an atomic access of no bytes. */
 enum { GANTRY_CPU_READS = 1, GANTRY_CPU_WRITES = 2, GANTRY_CPU_ATOMIC = 4, GANTRY_CPU_RELEASES = 8 };
@@ -55,10 +82,18 @@ typedef struct gantry_cpu_services {
     uint64_t (*reduce)(gantry_cpu_group_view *group, gantry_cpu_scope scope, uint64_t value,
                        gantry_cpu_combine *combine);
     uint64_t (*shuffle)(gantry_cpu_group_view *group, uint64_t value, uint32_t lane);
+    /* Likewise, but gives `start` combined with the value of each earlier item in turn. */
+    uint64_t (*scan)(gantry_cpu_group_view *group, gantry_cpu_scope scope, uint64_t value, gantry_cpu_combine *combine,
+                     uint64_t start);
     /* The caller may be spinning on memory that another item will write. */
     void (*poll)(void);
     /* Ends the item, and never returns. */
     void (*finish)(gantry_cpu_group_view *group);
+
+    /* For a split group, once each item that was running has stopped. Sets the next step and the items that take it, or
+     * gives 0 if the group has diverged. `scopes` has each wait's. */
+    int (*choose)(gantry_cpu_group_view *group, gantry_cpu_schedule *schedule, const uint8_t *scopes,
+                  int exit_leads_to_wait);
 
     /* For CUDA source, whose functions are handed no item. `index` may be NULL. */
     gantry_cpu_group_view *(*running)(uint32_t *index);

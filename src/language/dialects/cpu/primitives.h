@@ -54,6 +54,30 @@ GANTRY_INLINE_ T gantry_group_reduce_OP_T(gantry_group_item item, T value) {
     return gantry_cpu_reduce_OP_T(item.gantry_state_, GANTRY_CPU_GROUP, value);
 }
 
+GANTRY_INLINE_ T gantry_cpu_before_OP_T(gantry_group_item item, gantry_cpu_scope scope, T value) {
+    uint64_t start = gantry_bits_T(gantry_nothing_OP_T());
+    return gantry_from_bits_T(
+        (W)gantry_cpu_library_.scan(item.gantry_state_, scope, gantry_bits_T(value), gantry_cpu_OP_T, start));
+}
+
+GANTRY_INLINE_ T gantry_sub_group_scan_OP_T(gantry_group_item item, T value) {
+    return gantry_OP_T(gantry_cpu_before_OP_T(item, GANTRY_CPU_SUB_GROUP, value), value);
+}
+
+GANTRY_INLINE_ T gantry_group_scan_OP_T(gantry_group_item item, T value) {
+    return gantry_OP_T(gantry_cpu_before_OP_T(item, GANTRY_CPU_GROUP, value), value);
+}
+
+GANTRY_INLINE_ T gantry_sub_group_exclusive_scan_OP_T(gantry_group_item item, T value) {
+    T before = gantry_cpu_before_OP_T(item, GANTRY_CPU_SUB_GROUP, value);
+    return gantry_sub_group_lane(item) != 0 ? before : gantry_identity_OP_T();
+}
+
+GANTRY_INLINE_ T gantry_group_exclusive_scan_OP_T(gantry_group_item item, T value) {
+    T before = gantry_cpu_before_OP_T(item, GANTRY_CPU_GROUP, value);
+    return gantry_rank(item) != 0 ? before : gantry_identity_OP_T();
+}
+
 GANTRY_INLINE_ void gantry_reduce_batch_OP_T(gantry_group_item item, T *values, uint32_t count) {
     for (uint32_t j = 0; j < count; j++)
         values[j] = gantry_cpu_reduce_OP_T(item.gantry_state_, GANTRY_CPU_GRID, values[j]);

@@ -35,6 +35,21 @@ GANTRY_INLINE_ void gantry_cpu_leave_range_row_(const gantry_cpu_grid *grid, gan
     gantry_cpu_carry_(grid->size, row);
 }
 
+/* Takes up to `most` items: part of a row, or several whole ones. Gives their shape as the grid's group size. */
+GANTRY_INLINE_ void gantry_cpu_take_piece_(gantry_cpu_grid *grid, gantry_cpu_row *row, uint64_t most,
+                                           uint64_t first_id[3]) {
+    uint64_t room = grid->size[0] - row->place[0], count = row->left < most ? row->left : most;
+    uint64_t width = count < room ? count : room, height = width == grid->size[0] ? count / width : 1;
+    if (height > grid->size[1] - row->place[1]) height = grid->size[1] - row->place[1];
+    for (int d = 0; d < 3; d++) first_id[d] = grid->offset[d] + row->place[d];
+    grid->group_size[0] = (uint32_t)width;
+    grid->group_size[1] = (uint32_t)height;
+    row->left -= width * height;
+    row->place[0] += width;
+    row->place[1] += height - 1;
+    if (width == room) gantry_cpu_carry_(grid->size, row);
+}
+
 GANTRY_INLINE_ gantry_item gantry_cpu_range_item_(const gantry_cpu_grid *grid, const gantry_cpu_row *row, uint64_t id) {
     return (gantry_item){{id, grid->offset[1] + row->place[1], grid->offset[2] + row->place[2]},
                          {grid->size[0], grid->size[1], grid->size[2]}};

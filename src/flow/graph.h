@@ -1,0 +1,158 @@
+/* A kernel's graph, and the passes over it. split.c gives their order. */
+#ifndef GANTRY_FLOW_GRAPH_H
+#define GANTRY_FLOW_GRAPH_H
+
+#include <setjmp.h>
+
+#include "flow/flow.h"
+
+enum { GANTRY_FLOW_FIRST_OWN = GANTRY_FLOW_Z + 1 };
+
+typedef struct gantry_flow_use {
+    uint32_t variable;
+    bool sets_part;
+    int64_t factor;
+} gantry_flow_use;
+
+/* A step whose text has a bare $ for each use. A block's branch or wait is its last. */
+typedef struct gantry_flow_statement {
+    gantry_flow_step step;
+    gantry_flow_use *uses;
+    uint32_t use_count;
+    bool ends_block;
+} gantry_flow_statement;
+
+typedef struct gantry_flow_variable {
+    gantry_flow_type type;
+    bool is_brought; /* to a collective, which needs it in an array */
+    bool is_flag;    /* one for the group, which any item may set */
+
+    bool varies;                             /* among the items that are running */
+    const gantry_flow_statement *definition; /* if it is the only one, and comes before every use */
+    /* One that varies is either worked out again in each loop that uses it, or else kept between loops in an array. */
+    bool is_recomputed, is_stored;
+    bool is_affine; /* within a run of items, it is the first one's value plus `slope` for each item after */
+    int64_t slope;
+    uint32_t cost, depth;
+
+    uint32_t stamp, written_stamp; /* for whichever pass is running */
+} gantry_flow_variable;
+
+/* Of variables, or of blocks. */
+typedef uint64_t *gantry_flow_set;
+
+struct gantry_flow_block {
+    uint32_t index;
+    gantry_flow_statement **statements;
+    uint32_t count;
+    gantry_flow_block *next[2]; /* where a branch goes if its condition holds, and if not. Both NULL for a return */
+    const gantry_flow_wait *wait;
+
+    gantry_flow_set live; /* at its start */
+    /* The nearest block through which every item from here passes, unless it returns early; or NULL. */
+    gantry_flow_block *meeting;
+    bool diverges;     /* only some of the running items may be in it */
+    bool stays_inside; /* its branch is better left to each item, though all agree */
+    bool has_spread;
+
+    uint32_t stamp, entries; /* these are for whichever pass is running */
+    gantry_flow_block *pending;
+};
+
+struct gantry_flow {
+    const gantry_flow_kernel *kernel;
+    gantry_arena arena;
+    jmp_buf escape;
+    const char *cause;
+
+    gantry_flow_variable *variables;
+    uint32_t variable_count;
+    gantry_flow_block **blocks, *current;
+    uint32_t block_count, statement_count;
+    uint32_t stamp;
+};
+
+#define GANTRY_FLOW_APPEND(flow, array, count, element)                                      \
+    ((array) = gantry_flow_grow(flow, (void *)(array), count, sizeof(__typeof__(*(array)))), \
+     (array)[(count)++] = (element))
+void *gantry_flow_grow(gantry_flow *flow, void *array, size_t count, size_t size);
+
+#define GANTRY_FLOW_TOO_LARGE "it is too large to split"
+
+/* Puts a block at a place in the graph's list, with no way into it. */
+gantry_flow_block *gantry_flow_insert_block(gantry_flow *flow, uint32_t index);
+
+/* Reads the text's uses. */
+gantry_flow_statement *gantry_flow_make_statement(gantry_flow *flow, gantry_flow_step step);
+
+static inline bool gantry_flow_has(const uint64_t *set, uint32_t member) {
+    return set[member / 64] >> member % 64 & 1;
+}
+
+static inline void gantry_flow_put(gantry_flow_set set, uint32_t member, bool is_in) {
+    set[member / 64] = (set[member / 64] & ~(UINT64_C(1) << member % 64)) | (uint64_t)is_in << member % 64;
+}
+
+static inline size_t gantry_flow_words(uint32_t members) {
+    return members / 64 + 1;
+}
+
+/* ---- liveness.c -------------------------------------------------------------------------------------------------- */
+
+/* Drops blocks that are out of reach, gives each of a variable's separate lives a variable of its own, and drops
+ * statements whose values go unused. */
+void gantry_flow_tidy(gantry_flow *flow);
+
+/* Sets each block's `live`, and each variable's `definition`. */
+void gantry_flow_find_liveness(gantry_flow *flow);
+
+/* Fills `live` for the point before one of a block's statements, or with its count, for its end. */
+void gantry_flow_find_live_before(const gantry_flow *flow, const gantry_flow_block *block, uint32_t index,
+                                  gantry_flow_set live);
+
+/* Moves it back over one statement. */
+void gantry_flow_step_back(const gantry_flow_statement *statement, gantry_flow_set live);
+
+/* ---- uniformity.c ------------------------------------------------------------------------------------------------ */
+
+/* Sets `varies`, `meeting` and `diverges`. */
+void gantry_flow_find_uniformity(gantry_flow *flow);
+
+/* The blocks that diverge after one that doesn't, up to where its items meet again. */
+typedef struct gantry_flow_region {
+    const gantry_flow_block *opener;
+    gantry_flow_block **blocks; /* in order */
+    uint32_t count;
+    gantry_flow_block *exit; /* NULL if all return */
+    bool waits, returns;
+} gantry_flow_region;
+
+bool gantry_flow_opens_region(const gantry_flow_block *block);
+gantry_flow_region gantry_flow_find_region(gantry_flow *flow, const gantry_flow_block *opener);
+
+/* Whether any wait can follow the start of a block. */
+bool gantry_flow_reaches_wait(gantry_flow *flow, gantry_flow_block *from);
+
+/* ---- slopes.c and loops.c ---------------------------------------------------------------------------------------- */
+
+/* Sets `is_recomputed`, `is_affine` and `slope`. */
+void gantry_flow_find_slopes(gantry_flow *flow);
+
+/* Whether a statement's value is affine, given its uses. */
+bool gantry_flow_find_slope(const gantry_flow *flow, const gantry_flow_statement *statement, int64_t *slope);
+
+static inline bool gantry_flow_is_steady(const gantry_flow_variable *variable) {
+    return !variable->varies || (variable->is_affine && variable->slope == 0);
+}
+
+/* Each gives whether it changed anything. The first leaves inside the items' loop those uniform loops in which each
+ * item has memory of its own to go through. The second turns loops in which items take turns along an array inside out.
+ */
+bool gantry_flow_keep_loops_inside(gantry_flow *flow);
+bool gantry_flow_turn_strided_loops(gantry_flow *flow);
+
+/* ---- output.c ---------------------------------------------------------------------------------------------------- */
+
+void gantry_flow_write(gantry_flow *flow, gantry_buffer *text);
+
+#endif

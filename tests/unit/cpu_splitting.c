@@ -1,0 +1,79 @@
+/* Which way the CPU runs a kernel, and what is particular to split ones. tests/python/random_barriers.py compares their
+ * results with those of fibers. */
+#include "base/numbers.h"
+#include "unit/cpu_fixture.h"
+
+#define KERNEL(body) \
+    "GANTRY_KERNEL void k(gantry_group_item item, uint32_t *out) { uint32_t self = item.local_id[0];\n" body " }"
+#define BARRIER "gantry_group_barrier(item);"
+
+static void expect_method(const char *source, uint32_t flags, gantry_cpu_method method, const char *cause) {
+    cpu_fixture fixture = open_fixture("cpu", "2", source);
+    gantry_plan plan = GANTRY_INIT(gantry_plan);
+    gantry_launch_desc launch = GANTRY_LAUNCH(GANTRY_RANGE(64), .flags = flags);
+    EXPECT_OK(gantry_plan_launch(fixture.queue, fixture.kernel, &launch, &plan));
+    EXPECT_EQUAL(plan.cpu_method, method);
+    EXPECT(cause ? strstr(plan.fiber_cause, cause) != NULL : !plan.fiber_cause);
+    close_fixture(&fixture);
+}
+
+TEST(a_plan_says_which_way_and_why) {
+    const char *spins = KERNEL("while (!gantry_atomic_load(out));");
+    expect_method(KERNEL(BARRIER "assert(self < 64); printf(\"%u\", gantry_atomic_load(out));"), 0,
+                  GANTRY_CPU_METHOD_SPLIT, NULL);
+    expect_method(KERNEL(BARRIER "while (!gantry_atomic_load(out));"), 0, GANTRY_CPU_METHOD_FIBERS,
+                  "an atomic in a loop");
+    expect_method(KERNEL(BARRIER "\n#ifdef GANTRY_TARGET_CPU\n__asm__(\"\");\n#endif\n"), 0, GANTRY_CPU_METHOD_FIBERS,
+                  "the host's compiler");
+    expect_method("#define GANTRY_CPU_FIBERS\n" KERNEL(BARRIER), 0, GANTRY_CPU_METHOD_FIBERS, "is defined");
+    expect_method(spins, 0, GANTRY_CPU_METHOD_LOOP, NULL);
+    expect_method(spins, GANTRY_LAUNCH_COOPERATIVE, GANTRY_CPU_METHOD_FIBERS, "an atomic in a loop");
+    expect_method("GANTRY_KERNEL void k(gantry_item item, int *out) { int own[99] = {1}; *out = own[item.id[0]]; }", 0,
+                  GANTRY_CPU_METHOD_LOOP, NULL);
+}
+
+TEST(a_kernel_that_is_too_large_to_split_runs_on_fibers) {
+    gantry_buffer source = {0};
+    gantry_buffer_append_text(&source, "void f0(gantry_group_item item) {" BARRIER "}\n");
+    for (int i = 1; i <= 30; i++)
+        gantry_buffer_format(&source,
+                             "__attribute__((noinline)) void f%d(gantry_group_item item) { f%d(item); f%d(item); }\n",
+                             i, i - 1, i - 1);
+    gantry_buffer_append_text(&source, KERNEL("f30(item);"));
+    expect_method(source.data, 0, GANTRY_CPU_METHOD_FIBERS, "too large");
+    gantry_buffer_free(&source);
+}
+
+TEST(items_at_different_barriers_are_reported) {
+    static const char *const sources[] = {
+        KERNEL("if (self < 5) {" BARRIER "} else {" BARRIER "out[self] = 1; }"),
+        KERNEL("for (uint32_t i = 0; i < self % 3; i++) " BARRIER BARRIER),
+        KERNEL("if (self % 2) gantry_sub_group_barrier(item);" BARRIER),
+        KERNEL("if (item.group_id[0]) gantry_grid_barrier(item); else { out[self] = 1; gantry_grid_barrier(item); }")};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(sources); i++) {
+        cpu_fixture fixture = open_fixture("cpu", "2", sources[i]);
+        EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(2), GANTRY_ARGS(fixture.data), .group_size = {64},
+                         .flags = GANTRY_LAUNCH_COOPERATIVE),
+                     "divergent_barrier", "barrier");
+        close_fixture(&fixture);
+    }
+}
+
+TEST(a_fault_names_the_group) {
+    cpu_fixture fixture = open_fixture("cpu", "2", KERNEL(BARRIER "if (item.id[0] == 330) __builtin_trap();"));
+    EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(40), GANTRY_ARGS(fixture.data), .group_size = {64}), "kernel_fault",
+                 "group (5, 0, 0): an item");
+    close_fixture(&fixture);
+}
+
+TEST(thousands_of_groups_cross_grid_barriers) {
+    cpu_fixture fixture = open_fixture(
+        "cpu:h100", "3",
+        KERNEL("uint32_t sum = 0;\n"
+               "for (uint32_t turn = 1; turn <= 3; turn++) sum += gantry_grid_reduce_add(item, turn * self);\n"
+               "if (item.id[0] + 1 == item.size[0]) *out = sum;"));
+    EXPECT_OK(RUN(fixture, GANTRY_GROUPS(4224), GANTRY_ARGS(fixture.data), .group_size = {32},
+                  .flags = GANTRY_LAUNCH_COOPERATIVE));
+    EXPECT_EQUAL(*fixture.data, 6 * 4224 * (31 * 32 / 2));
+    close_fixture(&fixture);
+}
