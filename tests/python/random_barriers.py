@@ -30,7 +30,8 @@ GANTRY_FUNCTION uint32_t rank_of(gantry_group_item item) {
 GANTRY_FUNCTION uint32_t mix(uint32_t a, uint32_t b) { if (a & 4) return a - b; return a * 31 + (b >> 3); }
 GANTRY_FUNCTION void bump(uint32_t *place, uint32_t by) { *place += by; }
 GANTRY_FUNCTION pair swap(pair p) { return (pair){p.high[1], {p.low, p.high[0]}}; }
-GANTRY_FUNCTION uint32_t pass(gantry_group_item item, GANTRY_LOCAL uint32_t *tile, uint32_t value, uint32_t from, uint32_t rounds) {
+GANTRY_FUNCTION uint32_t pass(gantry_group_item item, GANTRY_LOCAL uint32_t *tile, uint32_t value, uint32_t from,
+                              uint32_t rounds) {
     for (;; rounds--) {
         tile[rank_of(item)] = value;
         gantry_group_barrier(item);
@@ -41,12 +42,15 @@ GANTRY_FUNCTION uint32_t pass(gantry_group_item item, GANTRY_LOCAL uint32_t *til
 }
 """
 
+PARAMETERS = "const uint32_t *in, const uint32_t *same, uint32_t *out, uint32_t *posts, uint32_t n"
+
 GROUP_OPENING = """
-GANTRY_KERNEL {bounds} void {name}(gantry_group_item item, const uint32_t *in, const uint32_t *same, uint32_t *out, uint32_t *posts, uint32_t n) {{
+GANTRY_KERNEL {bounds} void {name}(gantry_group_item item, {parameters}) {{
     GANTRY_LOCAL uint32_t tile[256], wide[600], counts[4];
     const uint32_t rank = rank_of(item), items = item.group_size[0] * item.group_size[1] * item.group_size[2];
-    const uint32_t all = items * (uint32_t)(item.group_count[0] * item.group_count[1]), lane = gantry_sub_group_lane(item);
-    const uint32_t x = item.local_id[0], y = item.local_id[1], team = gantry_sub_group_id(item), band = (uint32_t)item.group_id[1];
+    const uint32_t all = items * (uint32_t)(item.group_count[0] * item.group_count[1]);
+    const uint32_t lane = gantry_sub_group_lane(item), team = gantry_sub_group_id(item);
+    const uint32_t x = item.local_id[0], y = item.local_id[1], band = (uint32_t)item.group_id[1];
     uint64_t place = (item.group_id[1] * item.group_count[0] + item.group_id[0]) * items + rank;
     tile[rank] = in[place];
     for (uint32_t i = rank; i < 600; i += items) wide[i] = i;
@@ -54,7 +58,7 @@ GANTRY_KERNEL {bounds} void {name}(gantry_group_item item, const uint32_t *in, c
     gantry_group_barrier(item);"""
 
 RANGE_OPENING = """
-GANTRY_KERNEL void {name}(gantry_item item, const uint32_t *in, const uint32_t *same, uint32_t *out, uint32_t *posts, uint32_t n) {{
+GANTRY_KERNEL void {name}(gantry_item item, {parameters}) {{
     const uint32_t x = item.id[0], y = item.id[1], rank = (item.id[2] * item.size[1] + y) * item.size[0] + x;
     const uint32_t items = 256, lane = x % 32, team = x / 32, band = item.size[1], *wide = in;
     uint64_t place = rank;"""
@@ -170,27 +174,39 @@ class Writer:
         level = Reach(self.random.randint(Reach.SUB_GROUP, reach))
         scope, value, operation = f"gantry_{level.name.lower()}", self.value(Reach.ITEM), self.pick("add", "min", "max")
         target = self.pick(*VARIABLES[Reach(self.random.randint(Reach.ITEM, level))])
-        choices = [f"{scope}_barrier(item);", f"{target} += {scope}_reduce_{operation}(item, {value});",
-                   f"f = f / 2 + {scope}_reduce_{operation}(item, f) / 1024;", f"w ^= {scope}_reduce_add(item, w) * 3;"]  # fmt: skip
+        barrier = f"{scope}_barrier(item);"
+        choices = [
+            barrier,
+            f"{target} += {scope}_reduce_{operation}(item, {value});",
+            f"f = f / 2 + {scope}_reduce_{operation}(item, f) / 1024;",
+            f"w ^= {scope}_reduce_add(item, w) * 3;",
+        ]
         if level == Reach.GRID:
-            choices += [f"posts[place] = {value}; {scope}_barrier(item); a += posts[{value} % all]; {scope}_barrier(item);",
-                        f"{scope}_reduce_add_each(item, row, {self.pick('2', 'n % 4')});"]  # fmt: skip
+            choices += [
+                f"posts[place] = {value}; {barrier} a += posts[{value} % all]; {barrier}",
+                f"{scope}_reduce_add_each(item, row, {self.pick('2', 'n % 4')});",
+            ]
         else:
-            choices += [f"b += {scope}_{self.pick('scan', 'exclusive_scan')}_{operation}(item, {value});",
-                        f"f = f / 2 + {scope}_scan_{operation}(item, f) / 1024;",
-                        f"{target} += {scope}_{self.pick('any', 'all')}(item, {self.condition(Reach.ITEM)});"]  # fmt: skip
+            choices += [
+                f"b += {scope}_{self.pick('scan', 'exclusive_scan')}_{operation}(item, {value});",
+                f"f = f / 2 + {scope}_scan_{operation}(item, f) / 1024;",
+                f"{target} += {scope}_{self.pick('any', 'all')}(item, {self.condition(Reach.ITEM)});",
+            ]
         if level == Reach.SUB_GROUP:
             choices.append(f"w += {scope}_ballot(item, {self.condition(Reach.ITEM)});")
         if level == Reach.SUB_GROUP and not self.returns:
-            choices += [f"a += {scope}_shuffle{self.pick('_up', '_down', '_xor')}(item, {value}, {self.value(level, 1)} % 40);",
-                        f"f += {scope}_shuffle(item, f, {value} % 70) / 4;"]  # fmt: skip
+            way = self.pick("up", "down", "xor")
+            choices += [
+                f"a += {scope}_shuffle_{way}(item, {value}, {self.value(level, 1)} % 40);",
+                f"f += {scope}_shuffle(item, f, {value} % 70) / 4;",
+            ]
         if level == Reach.GROUP:
             choices += [
                 f"c += pass(item, tile, {value}, {self.value(Reach.ITEM)} % items, {self.value(level, 1)} % 3);",
-                f"tile[rank] = {value}; {scope}_barrier(item); if (rank >= 3) a += tile[rank - 3]; {scope}_barrier(item);",
-                f"{scope}_barrier(item); {target} += counts[{self.pick(0, 3)}]; {scope}_barrier(item);",
-                f"{scope}_barrier(item); for (uint32_t i = rank; i < {self.value(level, 1)} % 600; i += items) "
-                f"{{ b += wide[i]; wide[i] = {value}; }} {scope}_barrier(item);",
+                f"tile[rank] = {value}; {barrier} if (rank >= 3) a += tile[rank - 3]; {barrier}",
+                f"{barrier} {target} += counts[{self.pick(0, 3)}]; {barrier}",
+                f"{barrier} for (uint32_t i = rank; i < {self.value(level, 1)} % 600; i += items) "
+                f"{{ b += wide[i]; wide[i] = {value}; }} {barrier}",
             ]
         if level == Reach.GROUP and not self.returns:
             choices.append(f"{target} += {scope}_broadcast(item, {value}, {self.value(level, 1)} % items);")
@@ -239,7 +255,8 @@ class Writer:
         if self.loop == reach and self.random.random() < 0.7:
             self.add(f"if {self.condition(reach)} {self.pick('break', 'continue')};")
         elif self.returns:
-            self.add(f"if ({self.condition(self.narrow(reach))} && {self.condition(Reach.ITEM)}) {{ own[0] ^= a + b + c; return; }}")
+            test = f"{self.condition(self.narrow(reach))} && {self.condition(Reach.ITEM)}"
+            self.add(f"if ({test}) {{ own[0] ^= a + b + c; return; }}")
 
     def block(self, reach, most=3):
         kinds = [self.assignment] * 4 + [self.leave] + [self.collective] * (3 if reach and not self.is_range else 0)
@@ -251,7 +268,8 @@ class Writer:
         self.block(Reach.GRID if self.is_cooperative else Reach.GROUP, 8)
         bounds = f"GANTRY_REQUIRED_GROUP_SIZE({', '.join(map(str, self.shape))})" if self.shape else ""
         opening = RANGE_OPENING if self.is_range else GROUP_OPENING
-        return (opening + BODY).format(name=name, bounds=bounds, words=WORDS, body="\n".join(self.lines))
+        body = "\n".join(self.lines)
+        return (opening + BODY).format(name=name, bounds=bounds, parameters=PARAMETERS, words=WORDS, body=body)
 
 
 def run(kernel, method, shape, is_cooperative, n):
@@ -274,7 +292,9 @@ def find_differences(seed):
     text, device = PRELUDE + "".join(sources.values()), ("cpu:h100", "cpu:mi300x")[seed % 2]
     split = gantry.compile(text, device=device, fma=False, cache=False)
     # The oracle needn't be fast, and takes a fraction of the time to compile.
-    fibers = gantry.compile(text, device=device, fma=False, cache=False, defines={"GANTRY_CPU_FIBERS": 1}, compiler_options=["-O0"])
+    fibers = gantry.compile(
+        text, device=device, fma=False, cache=False, defines={"GANTRY_CPU_FIBERS": 1}, compiler_options=["-O0"]
+    )
     wrong = []
     for name, writer in writers.items():
         for shape in [writer.shape] * 2 if writer.shape else writer.random.sample(SHAPES, 4):

@@ -1,4 +1,5 @@
 import pytest
+
 from random_barriers import find_differences
 
 

@@ -208,6 +208,10 @@ static void describe_each(const collective *own) {
     gantry_flow_begin(flow, end);
 }
 
+static gantry_term *describe_argument(const collective *own, uint32_t index) {
+    return gantry_term_settle(own->self, gantry_describe_value(own->self, own->call->operands[index]));
+}
+
 static const char *after(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
@@ -216,8 +220,8 @@ gantry_term *gantry_describe_collective(gantry_describer *self, const gantry_exp
     static const char *const scopes[] = {
         [GANTRY_FLOW_SUB_GROUP] = "sub_group_", [GANTRY_FLOW_GROUP] = "group_", [GANTRY_FLOW_GRID] = "grid_"};
     gantry_describe_effect(self, call->operands[0]);
-    gantry_term *arguments[2] = {describe_query(self, call), NULL};
-    if (arguments[0]) return arguments[0];
+    gantry_term *answer = describe_query(self, call);
+    if (answer) return answer;
     collective own = {self, GANTRY_FLOW_SUB_GROUP, call};
     const char *kind;
     while (!(kind = after(call->function->row->stem, scopes[own.scope])) && own.scope < GANTRY_FLOW_GRID) own.scope++;
@@ -227,13 +231,12 @@ gantry_term *gantry_describe_collective(gantry_describer *self, const gantry_exp
     if (strcmp(kind, "barrier") == 0 || strcmp(kind, "reduce_add_each") == 0)
         return gantry_term_spelled(self, call->type, "(void)0");
 
-    for (uint32_t i = 1; i < gantry_min(call->count, 3); i++)
-        arguments[i - 1] = gantry_term_settle(self, gantry_describe_value(self, call->operands[i]));
     if (after(kind, "reduce_") || after(kind, "scan_") || after(kind, "exclusive_scan_"))
-        return meet(&own, kind, arguments[0], NULL);
-    if (after(kind, "shuffle")) return describe_shuffle(&own, after(kind, "shuffle"), arguments[0], arguments[1]);
-    if (strcmp(kind, "broadcast") == 0) return meet(&own, "shuffle", arguments[0], arguments[1]);
+        return meet(&own, kind, describe_argument(&own, 1), NULL);
     if (strcmp(kind, "any") == 0 || strcmp(kind, "all") == 0 || strcmp(kind, "ballot") == 0)
-        return describe_vote(&own, kind, arguments[0]);
-    gantry_flow_decline(self->flow, "it calls a collective that has no form for whole groups");
+        return describe_vote(&own, kind, describe_argument(&own, 1));
+    const char *way = strcmp(kind, "broadcast") == 0 ? "" : after(kind, "shuffle");
+    if (!way) gantry_flow_decline(self->flow, "it calls a collective that has no form for whole groups");
+    gantry_term *value = describe_argument(&own, 1);
+    return describe_shuffle(&own, way, value, describe_argument(&own, 2));
 }

@@ -81,14 +81,13 @@ static void choose_method(gantry_writer *writer, const gantry_portable_request *
     kernel->fiber_cause = find_obstacle(writer->reader, request->check, kernel);
     if (!kernel->fiber_cause)
         split(writer, function, kernel, kernel->sub_group_size ? kernel->sub_group_size : request->sub_group_size);
+    bool has_groups = kernel->kind != GANTRY_KERNEL_RANGE;
     if (!kernel->fiber_cause)
         kernel->cpu_method = GANTRY_CPU_METHOD_SPLIT;
-    else if (kernel->kind == GANTRY_KERNEL_RANGE)
-        kernel->fiber_cause = NULL;
-    else if (kernel->uses & GANTRY_USES_WAITING || request->check == GANTRY_CHECK_FULL ||
-             gantry_is_guarded(request->check, kernel))
+    else if (has_groups && (kernel->uses & GANTRY_USES_WAITING || request->check == GANTRY_CHECK_FULL ||
+                            gantry_is_guarded(request->check, kernel)))
         kernel->cpu_method = GANTRY_CPU_METHOD_FIBERS;
-    else if (!(kernel->uses & GANTRY_USES_ATOMICS))
+    else if (!has_groups || !(kernel->uses & GANTRY_USES_ATOMICS))
         kernel->fiber_cause = NULL;
 }
 

@@ -26,8 +26,8 @@ static bool is_aggregate(gantry_c_type type) {
 
 static uint64_t count_pieces(gantry_c_type type) {
     const gantry_bare_type *bare = type.bare;
-    if (type.qualifiers & GANTRY_VOLATILE || bare->has_bit_field || !bare->size || bare->size > 8 * MAX_PIECES ||
-        gantry_type_is_record(type, GANTRY_RECORD_UNION))
+    if (type.qualifiers & GANTRY_VOLATILE || bare->has_bit_field || !bare->size ||
+        bare->size > MAX_PIECES * sizeof(uint64_t) || gantry_type_is_record(type, GANTRY_RECORD_UNION))
         return MAX_PIECES + 1;
     if (bare->shape == GANTRY_SHAPE_ARRAY) return bare->count * count_pieces(bare->target);
     uint64_t count = bare->shape == GANTRY_SHAPE_RECORD ? 0 : 1;
