@@ -33,6 +33,7 @@ static void define_program_macros(gantry_buffer *unit, uint32_t sub_group_size, 
     DEFINE_BIT(GANTRY_USES_STORAGE);
     DEFINE_BIT(GANTRY_USES_RANGE_REDUCTION);
     DEFINE_BIT(GANTRY_USES_ORDERED_SUM);
+    DEFINE_BIT(GANTRY_USES_JUMPS);
 #undef DEFINE_BIT
 }
 

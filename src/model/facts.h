@@ -60,6 +60,7 @@ enum {
     GANTRY_USES_ORDERED_SUM = 1 << 21, /* one of those that adds floats, so that its order shows */
     GANTRY_USES_PRINTING = 1 << 24,
     GANTRY_USES_ASSERTIONS = 1 << 25,
+    GANTRY_USES_JUMPS = 1 << 26, /* a goto, or a case within a loop: either may give a loop several entries */
     /* These three are set wherever the source leaves a doubt. */
     GANTRY_USES_PRIVATE_MEMORY = 1 << 7, /* something of an item's own that has an address, such as a local array */
     GANTRY_USES_SEVERAL_STORES = 1 << 8, /* one item's, which a vectoriser might put out of order */

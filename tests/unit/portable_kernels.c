@@ -179,6 +179,12 @@ TEST(a_call_counts_wherever_it_stands) {
         if (uses_of(*body) != GANTRY_USES_SCRATCH) FAIL("the call is missed in: %s", *body);
 }
 
+TEST(jumps_that_may_enter_a_loop_are_seen) {
+    EXPECT_EQUAL(uses_of("goto in; for (;;) in: break;"), GANTRY_USES_JUMPS);
+    EXPECT_EQUAL(uses_of("switch (item.id[0]) do case 1: break; while (1);"), GANTRY_USES_JUMPS);
+    EXPECT_EQUAL(uses_of("for (;;) switch (item.id[0]) { case 0: while (0); case 1: return; }"), 0);
+}
+
 TEST(a_name_that_is_not_the_helper_does_not_count) {
     static const char *const bodies[] = {"/* helper(item); */ \"gantry_scratch(item)\";",
                                          "#if 0\nhelper(item);\n#endif",
@@ -196,7 +202,7 @@ TEST(a_name_that_is_not_the_helper_does_not_count) {
                                          "int a = ({ int helper = 1; helper; });",
                                          NULL};
     for (const char *const *body = bodies; *body; body++)
-        if (uses_of(*body) != 0) FAIL("a call is seen in: %s", *body);
+        if (uses_of(*body) & ~(uint32_t)GANTRY_USES_JUMPS) FAIL("a call is seen in: %s", *body);
     EXPECT_EQUAL(only_kernel("void f(gantry_group_item i) { gantry_scratch(i); }\n"
                              "GANTRY_KERNEL void k(gantry_item item, int f) { f++; }")
                      ->uses,

@@ -9,6 +9,7 @@ typedef struct walker {
     gantry_symbol *function;
     bool has_stored; /* on some path from the function's start to here */
     bool is_in_loop;
+    bool is_in_switch;         /* and in no loop within it */
     uint64_t touched, settled; /* the parameters that it has gone through so far, and had by its latest store */
     bool has_gone_back;        /* through one of those, after a store */
 } walker;
@@ -112,13 +113,15 @@ static void note_store(walker *self) {
 
 /* For a loop, or anything else whose paths are not followed: what is in it may run many times, or not at all. */
 static void walk_as_loop(walker *self, const gantry_statement *loop) {
-    bool was_in_loop = self->is_in_loop, had_stored = self->has_stored;
+    bool was_in_loop = self->is_in_loop, was_in_switch = self->is_in_switch, had_stored = self->has_stored;
     self->is_in_loop = true;
+    self->is_in_switch = loop->kind == GANTRY_STATEMENT_SWITCH;
     walk_expression(self, loop->expression);
     walk_statements(self, loop->body);
     walk_expression(self, loop->step);
     link_counters(self, loop->step);
     self->is_in_loop = was_in_loop;
+    self->is_in_switch = was_in_switch;
     self->has_stored |= had_stored;
 }
 
@@ -273,7 +276,8 @@ static void walk_statement(walker *self, const gantry_statement *statement) {
     case GANTRY_STATEMENT_LOOP:
     case GANTRY_STATEMENT_DO:
     case GANTRY_STATEMENT_SWITCH: walk_as_loop(self, statement); break;
-    case GANTRY_STATEMENT_GOTO: note(self, true, GANTRY_USES_SEVERAL_STORES); break;
+    case GANTRY_STATEMENT_GOTO: note(self, true, GANTRY_USES_SEVERAL_STORES | GANTRY_USES_JUMPS); break;
+    case GANTRY_STATEMENT_CASE: note(self, !self->is_in_switch, GANTRY_USES_JUMPS); break;
     case GANTRY_STATEMENT_RETURN:
         walk_expression(self, statement->expression);
         link_index(self, &self->function->index, statement->expression);

@@ -68,7 +68,8 @@ GANTRY_ENTRY_(rows)
         do GANTRY_RUN_(gantry_walk_item(gantry_own, dimension, folded));            \
         while ((gantry_own.index += gantry_own.stride) < gantry_own.end);           \
     }
-#if GANTRY_ON_CPU_
+/* PoCL 7 crashes on a loop with several entries, unless it is in a branch that items may take or not. */
+#if GANTRY_ON_CPU_ && !(GANTRY_ENTRY_USES & GANTRY_USES_JUMPS_)
 /* The driver makes a loop of a group's items. It is vectorised only if no item is masked, and if ids can't wrap. */
 __kernel GANTRY_BOUNDS_ void GANTRY_ENTRY_NAME(direct)(
     gantry_launch_header gantry_launch GANTRY_TAKE_STORAGE_ GANTRY_TAKE_) {
