@@ -197,6 +197,19 @@ static void append_copy(const strided *self, gantry_flow_block *to, const gantry
     }
 }
 
+/* What reads the counter outside the loop does so before it. */
+static void rename_first_value(const strided *self, uint32_t first) {
+    const gantry_flow *flow = self->flow;
+    self->start->step.target = first;
+    for (gantry_flow_block **block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
+        for (uint32_t i = 0; i < (*block)->count && !is_within(self->range, *block); i++) {
+            const gantry_flow_statement *statement = (*block)->statements[i];
+            for (uint32_t j = 0; j < statement->use_count; j++)
+                if (statement->uses[j].variable == self->counter) statement->uses[j].variable = first;
+        }
+    }
+}
+
 static void turn(const strided *self) {
     gantry_flow *flow = self->flow;
     gantry_flow_block *head = self->range.head, *latch = self->range.latch, *exit = head->next[1], step = *latch;
@@ -204,7 +217,7 @@ static void turn(const strided *self) {
     uint32_t first = gantry_flow_add_variable(flow, type), offset = gantry_flow_add_variable(flow, type),
              any = gantry_flow_add_variable(flow, type);
     flow->variables[any].is_flag = true;
-    self->start->step.target = first;
+    rename_first_value(self, first);
     append_step(flow, self->before, offset, "0");
 
     gantry_flow_block *top = gantry_flow_insert_block(flow, head->index),

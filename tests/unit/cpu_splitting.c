@@ -26,6 +26,8 @@ TEST(a_plan_says_which_way_and_why) {
     expect_method(KERNEL(BARRIER "\n#ifdef GANTRY_TARGET_CPU\n__asm__(\"\");\n#endif\n"), 0, GANTRY_CPU_METHOD_FIBERS,
                   "the host's compiler");
     expect_method("#define GANTRY_CPU_FIBERS\n" KERNEL(BARRIER), 0, GANTRY_CPU_METHOD_FIBERS, "is defined");
+    expect_method(KERNEL(BARRIER "uint32_t none = 0; while (!gantry_atomic_or(out, none));"), 0,
+                  GANTRY_CPU_METHOD_FIBERS, "an atomic in a loop");
     expect_method(spins, 0, GANTRY_CPU_METHOD_LOOP, NULL);
     expect_method(spins, GANTRY_LAUNCH_COOPERATIVE, GANTRY_CPU_METHOD_FIBERS, "an atomic in a loop");
     expect_method("GANTRY_KERNEL void k(gantry_item item, int *out) { int own[99] = {1}; *out = own[item.id[0]]; }", 0,
@@ -42,6 +44,25 @@ TEST(a_kernel_that_is_too_large_to_split_runs_on_fibers) {
     gantry_buffer_append_text(&source, KERNEL("f30(item);"));
     expect_method(source.data, 0, GANTRY_CPU_METHOD_FIBERS, "too large");
     gantry_buffer_free(&source);
+}
+
+/* Each item leaves its own number in its word. */
+static void expect_own_numbers(const char *source) {
+    cpu_fixture fixture = open_fixture("cpu", "2", source);
+    EXPECT_OK(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data), .group_size = {64}));
+    for (uint32_t i = 0; i < 64; i++) EXPECT_EQUAL(fixture.data[i], i);
+    close_fixture(&fixture);
+}
+
+TEST(a_strided_loops_counter_can_be_read_before_it) {
+    expect_own_numbers(KERNEL("uint32_t i = self; out[self] = i; for (; i < 200; i += 64) out[64 + i] = 1;"));
+}
+
+TEST(an_address_that_may_trap_stays_behind_its_test) {
+    expect_own_numbers(KERNEL("uint32_t zero = out[999];\n"
+                              "if (out[self]) *((self & 1 ? out + 5 / zero : out) + self) = 1;\n"
+                              "if (out[self]) out[64 + self] = &(zero ? out : out + 5 / zero)[self] == out;\n"
+                              "out[self] = self;"));
 }
 
 TEST(items_at_different_barriers_are_reported) {

@@ -63,18 +63,18 @@ gantry_term *gantry_describe_call(gantry_describer *self, const gantry_expressio
 }
 
 /* Adding or or-ing a literal zero is how CUDA programmers spell an atomic load. */
-static bool polls(const gantry_expression *atomic) {
+static bool polls(const gantry_term *atomic) {
     const char *stem = atomic->function->row->stem;
-    const gantry_expression *last = atomic->operands[atomic->count - 1];
+    const gantry_term *last = atomic->operands[atomic->count - 1];
     return strstr(stem, "load") || strstr(stem, "exchange") ||
            (!strstr(stem, "store") && last->kind == GANTRY_EXPRESSION_CONSTANT && !last->bits);
 }
 
 /* One thread runs a group, so an update of the group's own memory needn't be atomic. */
 static void describe_atomic(gantry_describer *self, const gantry_expression *call, gantry_term *term) {
-    if (polls(call) && self->repeats)
+    if (polls(term) && self->repeats)
         gantry_flow_decline(self->flow, "it reads an atomic in a loop, and so may be waiting for another item");
-    if (polls(call) || strstr(call->function->row->stem, "store") ||
+    if (polls(term) || strstr(call->function->row->stem, "store") ||
         call->operands[0]->type.bare->target.space != GANTRY_SPACE_LOCAL)
         return;
     term->function = gantry_flow_allocate(self->flow, 1, sizeof *term->function);

@@ -70,6 +70,8 @@ gantry_term *gantry_term_convert(gantry_describer *self, gantry_term *integer, g
 /* The operands have one type. */
 gantry_term *gantry_term_apply(gantry_describer *self, int code, gantry_term *left, gantry_term *right);
 gantry_term *gantry_term_index(gantry_describer *self, gantry_term *integer, gantry_space space);
+/* Settles it, unless it is a constant or a variable, or may not be evaluated. What is made of it then can't trap. */
+gantry_term *gantry_term_isolate(gantry_describer *self, gantry_term *term);
 
 /* ---- variables.c ------------------------------------------------------------------------------------------------- */
 

@@ -91,8 +91,10 @@ static gantry_term *describe_operation(gantry_describer *self, const gantry_expr
         operands[i] = operation->operands[i] ? gantry_describe_value(self, operation->operands[i]) : NULL;
         self->guesses -= chooses && i;
     }
-    if (operation->kind == GANTRY_EXPRESSION_BINARY && gantry_type_has(operation->type, GANTRY_SHAPE_POINTER))
+    if (operation->kind == GANTRY_EXPRESSION_BINARY && gantry_type_has(operation->type, GANTRY_SHAPE_POINTER)) {
+        operands[0] = gantry_term_isolate(self, operands[0]);
         operands[1] = gantry_term_index(self, operands[1], operation->type.bare->target.space);
+    }
     return gantry_term_refine(self, gantry_term_copy(self, operation, operands, operation->count));
 }
 

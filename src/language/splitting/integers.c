@@ -102,7 +102,7 @@ static bool is_on_words(const gantry_term *term) {
     return is_word(term->type);
 }
 
-/* Whether it only works out an address, from variables that have been set. */
+/* Whether it only works out an address, from pointers and indices that have been isolated. */
 static bool is_address(const gantry_term *term) {
     bool is_plain = term->kind == GANTRY_EXPRESSION_ADDRESS || term->kind == GANTRY_EXPRESSION_BINARY ||
                     (term->kind == GANTRY_EXPRESSION_CONVERSION && is_atom(term->operands[0]));
@@ -119,8 +119,7 @@ gantry_term *gantry_term_refine(gantry_describer *self, gantry_term *term) {
                      (term->kind == GANTRY_EXPRESSION_BINARY && gantry_operator_is_logical(term->code));
     for (uint32_t i = 0; i < term->count; i++)
         if (!is_atom(term->operands[i]) && (self->guesses || is_choice)) return term;
-    for (uint32_t i = 0; i < term->count; i++)
-        if (!is_atom(term->operands[i])) term->operands[i] = gantry_term_settle(self, term->operands[i]);
+    for (uint32_t i = 0; i < term->count; i++) term->operands[i] = gantry_term_isolate(self, term->operands[i]);
     term->effects = 0;
     if (term->kind == GANTRY_EXPRESSION_BINARY) return refine_binary(self, term);
     if (term->kind != GANTRY_EXPRESSION_CONVERSION) return add_term(self, term, GANTRY_FLOW_CHEAP, 0);
@@ -141,10 +140,14 @@ gantry_term *gantry_term_apply(gantry_describer *self, int code, gantry_term *le
     return gantry_term_refine(self, gantry_term_copy(self, &model, (gantry_term *[]){left, right}, 2));
 }
 
+gantry_term *gantry_term_isolate(gantry_describer *self, gantry_term *term) {
+    return is_atom(term) || self->guesses ? term : gantry_term_settle(self, term);
+}
+
 /* A group's memory is small. */
 gantry_term *gantry_term_index(gantry_describer *self, gantry_term *integer, gantry_space space) {
-    if (is_constant(integer) || (!is_atom(integer) && self->guesses)) return integer;
-    if (!is_atom(integer)) integer = gantry_term_settle(self, integer);
+    integer = gantry_term_isolate(self, integer);
+    if (!gantry_term_number(integer)) return integer;
     return add_step(self, gantry_describer_basic(self, GANTRY_BASIC_LONG),
                     (gantry_flow_step){
                         .text = gantry_flow_format(self->flow, "(int64_t)$%" PRIu32 ";", gantry_term_number(integer)),

@@ -175,8 +175,9 @@ static gantry_term *find_object(gantry_describer *self, const gantry_expression 
     case GANTRY_EXPRESSION_MEMBER:
     case GANTRY_EXPRESSION_INDEX:
     case GANTRY_EXPRESSION_DEREFERENCE:
-        operands[0] = gantry_type_has(base->type, GANTRY_SHAPE_POINTER) ? gantry_describe_value(self, base)
-                                                                        : find_object(self, base, purpose);
+        operands[0] = gantry_type_has(base->type, GANTRY_SHAPE_POINTER)
+                          ? gantry_term_isolate(self, gantry_describe_value(self, base))
+                          : find_object(self, base, purpose);
         if (object->count > 1)
             operands[1] = gantry_term_index(self, gantry_describe_value(self, object->operands[1]), object->type.space);
         return gantry_term_copy(self, object, operands, object->count);
