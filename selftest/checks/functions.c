@@ -49,6 +49,7 @@ static bool is_near(long double actual, long double expected, int error, bool is
     if (error == ROUGH) return fabs(actual - expected) <= 0x1p-10L * fmax(1, fabs(expected));
     if (error == 0 || expected == 0 || isinf(rounded))
         return actual == rounded && !signbit(actual) == !signbit(rounded);
+    if (isinf(actual)) actual = copysign(is_double ? DBL_MAX : FLT_MAX, actual), error--; /* the next step up */
     long double size = fmax(fabs(expected), is_double ? DBL_MIN : FLT_MIN);
     return fabs(actual - expected) <= (error + 0.5L) * ldexp(is_double ? DBL_EPSILON : FLT_EPSILON * 1.0L, ilogb(size));
 }

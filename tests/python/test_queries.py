@@ -27,6 +27,7 @@ def test_a_plan_prints_as_a_table(h100):
         "  groups            4",
         "  group size        256",
         "  scratch           65536 bytes for each group",
+        "  runs as           split loops over the items",
         "  resident groups   396, limited by local_memory",
         "    threads         ####                             1056",
         "    groups          ################                 4224",

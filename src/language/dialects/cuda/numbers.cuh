@@ -10,10 +10,6 @@ GANTRY_INLINE_ uint32_t gantry_to_u32_f64(double x) { return x != x ? 0 : __doub
 GANTRY_INLINE_ int64_t gantry_to_i64_f64(double x) { return x != x ? 0 : __double2ll_rz(x); }
 GANTRY_INLINE_ uint64_t gantry_to_u64_f64(double x) { return x != x ? 0 : __double2ull_rz(x); }
 
-/* Its division never traps, and the least integer over -1 wraps. */
-GANTRY_INLINE_ T gantry_divide_I(T a, T b) { return a / b; }
-GANTRY_INLINE_ T gantry_modulo_I(T a, T b) { return a % b; }
-
 GANTRY_INLINE_ void *gantry_memcpy(void *to, const void *from, uint64_t bytes) { return memcpy(to, from, bytes); }
 GANTRY_INLINE_ void *gantry_memset(void *to, int32_t byte, uint64_t bytes) { return memset(to, byte, bytes); }
 /* clang-format on */
