@@ -12,6 +12,8 @@ add_executable(bench main.c ${support} suites/cpu.c suites/load.c suites/opencl.
   suites/groups.c suites/cpu_solver.c suites/compile.c suites/streams.c groups/problems.c groups/rival.c)
 target_link_libraries(bench PRIVATE bench_common bench_loops example_sparse)
 
+gantry_embed(bench bench_groups_kernels kernels/groups.c)
+
 gantry_add_test(bench.quick bench --quick --json quick.json --chart quick.svg)
 
 if(GANTRY_RUNS_SYCL)

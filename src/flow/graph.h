@@ -103,6 +103,10 @@ static inline size_t gantry_flow_words(uint32_t members) {
  * statements whose values go unused. */
 void gantry_flow_tidy(gantry_flow *flow);
 
+/* Where all the items that haven't returned come to a collective, it can use their variables' own arrays. Gives whether
+ * any does. */
+bool gantry_flow_skip_copies(gantry_flow *flow);
+
 /* Sets each block's `live`, and each variable's `definition`. */
 void gantry_flow_find_liveness(gantry_flow *flow);
 

@@ -191,3 +191,37 @@ void gantry_flow_tidy(gantry_flow *flow) {
     separate_lives(flow);
     drop_unused_statements(flow);
 }
+
+/* ---- What collectives are brought -------------------------------------------------------------------------------- */
+
+/* The earliest variable that will have an array anyway, and that this one is a copy of at the block's end. */
+static uint32_t find_original(gantry_flow *flow, const gantry_flow_block *block, uint32_t number) {
+    flow->stamp++;
+    for (uint32_t i = block->count - 1; i-- > 0;) {
+        const gantry_flow_statement *statement = block->statements[i];
+        flow->variables[statement->step.target].stamp = flow->stamp;
+        if (statement->step.target != number) continue;
+        if (!statement->step.text || strcmp(statement->step.text, "$") != 0) break;
+        const gantry_flow_variable *source = &flow->variables[statement->uses[0].variable];
+        if (!source->varies || source->is_recomputed || source->type.is_addressed || source->stamp == flow->stamp ||
+            strcmp(source->type.name, flow->variables[number].type.name) != 0)
+            break;
+        number = statement->uses[0].variable;
+    }
+    return number;
+}
+
+bool gantry_flow_skip_copies(gantry_flow *flow) {
+    bool changed = false;
+    for (gantry_flow_block **block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
+        const gantry_flow_statement *wait =
+            (*block)->wait && !(*block)->diverges ? (*block)->statements[(*block)->count - 1] : NULL;
+        for (uint32_t i = 0; wait && i < wait->use_count; i++) {
+            uint32_t original = find_original(flow, *block, wait->uses[i].variable);
+            changed |= original != wait->uses[i].variable;
+            flow->variables[wait->uses[i].variable = original].is_brought = true;
+        }
+    }
+    if (changed) drop_unused_statements(flow);
+    return changed;
+}

@@ -29,6 +29,7 @@ static void run_passes(gantry_flow *flow, gantry_buffer *text) {
     analyse(flow);
     if (gantry_flow_keep_loops_inside(flow)) analyse(flow);
     if (gantry_flow_turn_strided_loops(flow)) analyse(flow);
+    if (gantry_flow_skip_copies(flow)) analyse(flow);
     gantry_flow_write(flow, text);
 }
 

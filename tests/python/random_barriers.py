@@ -1,6 +1,6 @@
 """Seeded random kernels with barriers and collectives in branches and loops, run both split and on fibers.
 
-    python random_barriers.py FIRST LAST
+    python random_barriers.py FIRST LAST [-O0]
 
 tries a program for each seed, and prints the source of each kernel whose bits differ. No kernel has a race.
 """
@@ -285,12 +285,12 @@ def run(kernel, method, shape, is_cooperative, n):
     return out
 
 
-def find_differences(seed):
+def find_differences(seed, level="-O3"):
     """Gives the shape and source of each of a program's kernels that is wrong when split."""
     writers = {f"k{number}": Writer(number) for number in range(seed * KERNELS, (seed + 1) * KERNELS)}
     sources = {name: writer.write(name) for name, writer in writers.items()}
     text, device = PRELUDE + "".join(sources.values()), ("cpu:h100", "cpu:mi300x")[seed % 2]
-    split = gantry.compile(text, device=device, fma=False, cache=False)
+    split = gantry.compile(text, device=device, fma=False, cache=False, compiler_options=[level])
     # The oracle needn't be fast, and takes a fraction of the time to compile.
     fibers = gantry.compile(
         text, device=device, fma=False, cache=False, defines={"GANTRY_CPU_FIBERS": 1}, compiler_options=["-O0"]
@@ -308,7 +308,7 @@ def find_differences(seed):
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]), int(sys.argv[2]) + 1)
     failures = 0
-    for source in itertools.chain.from_iterable(map(find_differences, seeds)):
+    for source in (source for seed in seeds for source in find_differences(seed, *sys.argv[3:])):
         print(source, flush=True)
         failures += 1
     print(f"{failures} of {len(seeds) * KERNELS} kernels differ")
