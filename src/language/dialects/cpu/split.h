@@ -75,7 +75,7 @@ GANTRY_INLINE_ int64_t gantry_cpu_cut_(int64_t first, int64_t end, uint64_t more
 
 #ifdef __clang__
 #define GANTRY_INDEPENDENT_ _Pragma("clang loop vectorize(assume_safety)")
-#define GANTRY_ROLLED_
+#define GANTRY_ROLLED_ _Pragma("clang loop unroll(disable)")
 #else
 #define GANTRY_ROLLED_ _Pragma("GCC unroll 1")
 #define GANTRY_INDEPENDENT_ _Pragma("GCC ivdep")
