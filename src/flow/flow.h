@@ -78,8 +78,8 @@ typedef struct gantry_flow_kernel {
     uint32_t group_size[3]; /* each side that is known, or 0 */
     uint32_t max_items;
     uint32_t sub_group_size;
-    bool is_optional;     /* it can run as one plain loop, so decline it unless its frame is small and all in numbers */
-    const char *prologue; /* C declarations, which may use gantry_group, a gantry_cpu_group_view * */
+    bool is_optional; /* it can run as one plain loop, so decline it unless its loops are few and its frame is small */
+    const char *prologue;      /* C declarations, which may use gantry_group, a gantry_cpu_group_view * */
     const char *item_prologue; /* the same for each item, which may also use gantry_x, gantry_y and gantry_z */
     void (*describe)(gantry_flow *flow, void *user);
     void *user;

@@ -7,6 +7,9 @@
 
 enum { MAX_SMALL_FRAME_ARRAYS = 40 };
 
+/* A loop over items takes a compiler some 15 ms. Past the first number, none is added just for speed. */
+enum { MANY_LOOPS = 64, MAX_LOOPS = 256 };
+
 /* ---- Statements -------------------------------------------------------------------------------------------------- */
 
 void gantry_flow_write_variable(const gantry_flow_writer *writer, uint32_t number, bool for_first) {
@@ -100,6 +103,7 @@ typedef struct tracer {
     gantry_flow *flow;
     gantry_flow_segment pending;
     bool writes;
+    uint32_t loop_count;
 } tracer;
 
 static gantry_flow_set find_live(const tracer *self, const gantry_flow_block *block, uint32_t index) {
@@ -120,6 +124,8 @@ static void note_stored(gantry_flow *flow, const uint64_t *live) {
 static void flush(tracer *self, const gantry_flow_block *block, uint32_t index) {
     gantry_flow_segment *segment = &self->pending;
     if (!segment->count) return;
+    if (self->loop_count++ == (self->flow->kernel->is_optional ? MANY_LOOPS : MAX_LOOPS))
+        gantry_flow_decline(self->flow, GANTRY_FLOW_TOO_LARGE);
     segment->live_after = find_live(self, block, index);
     note_stored(self->flow, segment->live_before);
     note_stored(self->flow, segment->live_after);
@@ -129,8 +135,12 @@ static void flush(tracer *self, const gantry_flow_block *block, uint32_t index) 
 
 static uint32_t find_effects(const gantry_flow *flow, const gantry_flow_statement *statement) {
     uint32_t effects = statement->step.effects;
-    for (uint32_t i = 0; effects & GANTRY_FLOW_STORES && i < statement->use_count; i++)
-        if (llabs(flow->variables[statement->uses[i].variable].slope) > 1) effects |= GANTRY_FLOW_LEAVES_GAPS;
+    for (uint32_t i = 0; effects & GANTRY_FLOW_STORES && i < statement->use_count; i++) {
+        const gantry_flow_variable *used = &flow->variables[statement->uses[i].variable];
+        if (llabs(used->slope) > 1 || used->type.is_addressed ||
+            (used->type.is_pointer && used->varies && !used->is_recomputed))
+            effects |= GANTRY_FLOW_LEAVES_GAPS;
+    }
     return effects;
 }
 
@@ -139,7 +149,8 @@ static uint32_t find_effects(const gantry_flow *flow, const gantry_flow_statemen
 static void add_part(tracer *self, const gantry_flow_block *block, uint32_t index, gantry_flow_part part,
                      uint32_t effects) {
     bool is_complete = (self->pending.effects & (GANTRY_FLOW_STORES | GANTRY_FLOW_LEAVES_GAPS)) == GANTRY_FLOW_STORES;
-    if (effects && is_complete && !(effects & GANTRY_FLOW_ACTS)) flush(self, block, index);
+    if (effects && is_complete && !(effects & GANTRY_FLOW_ACTS) && self->loop_count < MANY_LOOPS)
+        flush(self, block, index);
     if (!self->pending.count) self->pending.live_before = find_live(self, block, index);
     GANTRY_FLOW_APPEND(self->flow, self->pending.parts, self->pending.count, part);
     self->pending.effects |= effects;
@@ -179,7 +190,8 @@ static const gantry_flow_block *add_region(tracer *self, const gantry_flow_block
         for (uint32_t j = 0; j < block->count; j++) effects |= find_effects(flow, block->statements[j]);
         if (block->wait) note_stored(flow, find_live(self, block, block->count - 1));
     }
-    gantry_flow_guards guards = gantry_flow_find_guards(flow, &region);
+    gantry_flow_guards guards =
+        self->loop_count < MANY_LOOPS ? gantry_flow_find_guards(flow, &region) : (gantry_flow_guards){0};
     if (region.waits || guards.count) flush(self, opener, index);
     self->pending.guards = guards;
     if (guards.body)

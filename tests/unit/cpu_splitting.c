@@ -46,6 +46,21 @@ TEST(a_kernel_that_is_too_large_to_split_runs_on_fibers) {
     gantry_buffer_free(&source);
 }
 
+static void expect_method_for_many(const char *statement, const char *ending, gantry_cpu_method method,
+                                   const char *cause) {
+    gantry_buffer source = {0};
+    gantry_buffer_format(&source, "#define TEN(x) x x x x x x x x x x\n" KERNEL("TEN(TEN(%s)) %s"), statement, ending);
+    expect_method(source.data, 0, method, cause);
+    gantry_buffer_free(&source);
+}
+
+TEST(loops_over_items_are_limited_for_the_compilers_sake) {
+    const char *stores = "out[self] = 1; out[self] = 2; out[self] = 3; out[self] = 4; out[self] = 5; out[self] = 6;";
+    expect_method_for_many(stores, "", GANTRY_CPU_METHOD_LOOP, NULL);
+    expect_method_for_many(stores, BARRIER, GANTRY_CPU_METHOD_SPLIT, NULL);
+    expect_method_for_many("TEN(out[self] = 1;" BARRIER ")", "", GANTRY_CPU_METHOD_FIBERS, "too large");
+}
+
 /* Each item leaves its own number in its word. */
 static void expect_own_numbers(const char *source) {
     cpu_fixture fixture = open_fixture("cpu", "2", source);
