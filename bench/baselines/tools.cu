@@ -34,7 +34,8 @@ extern "C" __global__ void randomize(void *array, element type, uint32_t count, 
     }
 }
 
-template <typename T> static __device__ bool agree(const void *expected, const void *actual, uint32_t i, tolerance more, double share) {
+template <typename T>
+static __device__ bool agree(const void *expected, const void *actual, uint32_t i, tolerance more, double share) {
     double wanted = (double)((const T *)expected)[i], got = (double)((const T *)actual)[i];
     return fabs(got - wanted) <= (share + more.share) * fabs(wanted) + more.amount;
 }

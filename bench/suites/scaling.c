@@ -105,16 +105,16 @@ enum { LINES_FOR_A_KERNEL = 10 };
 
 /* Each @ stands for the kernel's number. */
 static const char kernel_lines[] =
-"#define ROWS_@ (@ % 7 + 1)\n"
-                "typedef struct { gantry_f32x4 v; gantry_bf16 gains[ROWS_@]; } part_@;\n"
-                "GANTRY_FUNCTION float weigh_@(const part_@ *p, int i) { return (p->v * 2).x * p->gains[i]; }\n"
-                "GANTRY_KERNEL void kernel_@(gantry_group_item item, const part_@ *in, float *out) {\n"
-                "    GANTRY_LOCAL float tile[ROWS_@][32];\n"
-                "    for (int i = 0; i < ROWS_@; i++) tile[i][item.local_id[0]] = weigh_@(in + item.id[0], i);\n"
-                "    gantry_group_barrier(item);\n"
-                "    float sum = gantry_group_reduce_add(item, sqrt(tile[0][31 - item.local_id[0]]));\n"
-                "    if (item.local_id[0] == 0) out[item.group_id[0]] += sum;\n"
-                "}\n";
+    "#define ROWS_@ (@ % 7 + 1)\n"
+    "typedef struct { gantry_f32x4 v; gantry_bf16 gains[ROWS_@]; } part_@;\n"
+    "GANTRY_FUNCTION float weigh_@(const part_@ *p, int i) { return (p->v * 2).x * p->gains[i]; }\n"
+    "GANTRY_KERNEL void kernel_@(gantry_group_item item, const part_@ *in, float *out) {\n"
+    "    GANTRY_LOCAL float tile[ROWS_@][32];\n"
+    "    for (int i = 0; i < ROWS_@; i++) tile[i][item.local_id[0]] = weigh_@(in + item.id[0], i);\n"
+    "    gantry_group_barrier(item);\n"
+    "    float sum = gantry_group_reduce_add(item, sqrt(tile[0][31 - item.local_id[0]]));\n"
+    "    if (item.local_id[0] == 0) out[item.group_id[0]] += sum;\n"
+    "}\n";
 
 static void write_lines(FILE *file, uint32_t lines) {
     for (uint32_t k = 0; k < lines / LINES_FOR_A_KERNEL; k++)

@@ -59,7 +59,7 @@ static gantry_status read_extent(const gantry_launch_desc *launch, gantry_reques
 
 /* A group size or a cluster size: all zeros, as `shape` starts, or all positive. */
 static inline gantry_status read_shape(const char *field, const uint32_t given[3], const gantry_request *request,
-                                uint32_t shape[3]) {
+                                       uint32_t shape[3]) {
     if (!(given[0] | given[1] | given[2])) return GANTRY_OK;
     for (uint32_t d = 0; d < 3; d++) {
         if (d > 0 && given[d] && !given[d - 1])

@@ -78,7 +78,8 @@ static bool visit_all(gantry_analysis *analysis) {
             ok = visit(analysis, at->symbol, &stack);
     gantry_buffer_free(&stack);
     for (const gantry_statement *at = analysis->tree->statements; at && ok; at = at->next)
-        if (at->symbol && at->symbol->body && at->kind != GANTRY_STATEMENT_PROMISE) gantry_vertex_spread(&at->symbol->vertex);
+        if (at->symbol && at->symbol->body && at->kind != GANTRY_STATEMENT_PROMISE)
+            gantry_vertex_spread(&at->symbol->vertex);
     for (const gantry_statement *at = analysis->tree->statements; at && ok; at = at->next)
         if (at->symbol && at->symbol->body && at->symbol->body->progress)
             ok = gantry_analysis_check_reductions(analysis, at->symbol);
