@@ -167,7 +167,7 @@ class Writer:
             f"own[{index} % 7] += {value};",
             f"a += own[{index} % 7];",
             f"a += wide[{index} % 600];",
-            "c++;" if self.is_range else f"gantry_atomic_add(&counts[{index} & 3], {value});",
+            "c++;" if self.is_range else f"gantry_atomic_add(&counts[{index} & 3], {value} | 1);",
         ))  # fmt: skip
 
     def collective(self, reach):
