@@ -66,10 +66,12 @@ static void zeros_nans_and_subnormals(void) {
     }
 }
 
-static void expect_census(gantry_kernel *kernel, gantry_launch_desc *launch) {
+static void expect_census(gantry_kernel *kernel, const gantry_launch_desc *shape) {
     float *count = check_zeros(sizeof *count);
     uint64_t *ids = check_zeros(3 * sizeof *ids), items = 1, expected[3] = {0};
-    launch->args = (gantry_arg[]){GANTRY_ARG(count), GANTRY_ARG(ids)};
+    const gantry_arg args[] = {GANTRY_ARG(count), GANTRY_ARG(ids)};
+    gantry_launch_desc whole = *shape, *launch = &whole;
+    launch->args = args;
     launch->arg_count = 2;
     check_case_launch(launch);
     gantry_plan plan = check_plan(HERE, kernel, launch);

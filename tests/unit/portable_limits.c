@@ -41,7 +41,7 @@ TEST(deep_nesting_is_refused) {
         {"void f(int a) {", "a = ", "1", "", "; }"},
     };
     for (size_t i = 0; i < GANTRY_COUNT_OF(shapes); i++) {
-        for (size_t depth = 48; depth <= 48 * 32; depth *= 32) {
+        for (size_t depth = 48; depth <= 1536; depth *= 32) {
             start(shapes[i].before);
             repeat(shapes[i].opening, depth);
             repeat(shapes[i].middle, 1);
