@@ -7,38 +7,20 @@
 
 #include "backend/cpu/trap.h"
 #include "backend/cpu/watcher.h"
+#include "backend/cpu/workspace.h"
 #include "base/numbers.h"
 
 enum {
-    SCRATCH_ALIGNMENT = 128,
-    MARGIN_BYTES = 1 << 20, /* at each end of a workspace, to catch what overruns a stack or the scratch */
-    BULKY_BYTES = 64 << 20,
-    PAGE_BYTES = 4096,
     ITEMS_PER_MEMBER = 128, /* fewer cross a grid barrier sooner on one thread than on two */
     SPINS_PER_YIELD = 64
 };
-
-typedef enum launch_method {
-    RANGE_LOOP,
-    GROUP_LOOP,
-    GROUP_BY_GROUP, /* each thread takes one group to its end before it starts another */
-    ALL_GROUPS      /* all alive together */
-} launch_method;
-
-/* A slot holds one live group. The workspace has every slot's stacks, then their fibers, groups, watches, frames and
- * scratch: stacks overrun downwards and scratch upwards, so both run away from what the scheduler relies on. */
-typedef struct workspace_layout {
-    uint64_t stack_stride;
-    uint64_t stacks_stride, fibers_stride, watch_stride, frame_stride, scratch_stride; /* between slots */
-    uint64_t fibers, groups, watches, frames, scratch, bytes;
-} workspace_layout;
 
 typedef struct launch_execution {
     const gantry_cpu_launch *launch;
     const char *arguments;
     gantry_cpu_team *team;
     char *workspace;
-    workspace_layout layout;
+    gantry_cpu_layout layout;
     uint64_t group_count;
     gantry_cpu_watcher *watcher;
 
@@ -65,64 +47,6 @@ gantry_cpu_launch gantry_cpu_launch_describe(const gantry_cpu_function *function
     return launch;
 }
 
-static launch_method choose_method(const gantry_cpu_launch *launch) {
-    if (launch->function.facts->kind == GANTRY_KERNEL_RANGE) return RANGE_LOOP;
-    if (launch->method == GANTRY_CPU_METHOD_LOOP) return GROUP_LOOP;
-    bool waits_for_grid =
-        launch->method == GANTRY_CPU_METHOD_FIBERS || launch->function.facts->uses & GANTRY_USES_GRID_BARRIER;
-    return launch->cooperative && waits_for_grid ? ALL_GROUPS : GROUP_BY_GROUP;
-}
-
-static uint64_t count_blocks(const gantry_cpu_launch *launch) {
-    return gantry_divide_up(gantry_volume(launch->grid.size), launch->block_items);
-}
-
-/* A block of a range kernel's items has its reductions' partials where a group has its scratch. */
-static workspace_layout lay_out_blocks(const gantry_cpu_launch *launch) {
-    if (!launch->block_items) return (workspace_layout){0};
-    uint64_t stride = launch->function.facts->reduction_count * sizeof(gantry_cpu_partial);
-    return (workspace_layout){.scratch_stride = stride,
-                              .scratch = GANTRY_CPU_GUARD_BYTES,
-                              .bytes = GANTRY_CPU_GUARD_BYTES + count_blocks(launch) * stride};
-}
-
-static workspace_layout lay_out(const gantry_cpu_launch *launch, uint32_t threads) {
-    launch_method method = choose_method(launch);
-    if (method == RANGE_LOOP) return lay_out_blocks(launch);
-    uint64_t slots = method == ALL_GROUPS ? gantry_volume(launch->grid.group_count) : threads;
-    uint64_t fibers =
-        method == GROUP_LOOP || launch->function.entry->run_group ? 0 : gantry_volume_32(launch->grid.group_size);
-
-    workspace_layout layout = {.stack_stride = gantry_cpu_stack_stride(launch->function.frame_bytes)};
-    /* A spare stack keeps the last item's overflow from reaching a group that another thread is running. */
-    layout.stacks_stride = (fibers + (fibers != 0)) * layout.stack_stride;
-    layout.fibers_stride = gantry_round_up(fibers * sizeof(gantry_cpu_fiber), GANTRY_CPU_LINE_BYTES);
-    layout.scratch_stride = gantry_round_up(launch->grid.scratch_bytes, SCRATCH_ALIGNMENT);
-    layout.fibers =
-        gantry_round_up(GANTRY_CPU_GUARD_BYTES + MARGIN_BYTES + slots * layout.stacks_stride, GANTRY_CPU_LINE_BYTES);
-    layout.groups = layout.fibers + slots * layout.fibers_stride;
-    layout.watch_stride = launch->watcher ? launch->watcher->group_bytes : 0;
-    layout.watches = layout.groups + slots * sizeof(gantry_cpu_group);
-    layout.frame_stride = gantry_round_up(launch->function.entry->frame_bytes, GANTRY_CPU_LINE_BYTES);
-    layout.frames = gantry_round_up(layout.watches + slots * layout.watch_stride, PAGE_BYTES);
-    layout.scratch = gantry_round_up(layout.frames + slots * layout.frame_stride, SCRATCH_ALIGNMENT);
-    layout.bytes = layout.scratch + slots * layout.scratch_stride + MARGIN_BYTES;
-    return layout;
-}
-
-uint64_t gantry_cpu_launch_workspace_bytes(const gantry_cpu_launch *launch, uint32_t threads) {
-    return lay_out(launch, threads).bytes;
-}
-
-bool gantry_cpu_launch_is_bulky(const gantry_cpu_launch *launch) {
-    if (choose_method(launch) != ALL_GROUPS) return false;
-    const gantry_cpu_entry *entry = launch->function.entry;
-    uint64_t stacks_bytes = gantry_volume_32(launch->grid.group_size) * (PAGE_BYTES + launch->function.frame_bytes);
-    uint64_t group_bytes = (entry->run_group ? entry->frame_bytes : stacks_bytes) + launch->grid.scratch_bytes;
-    if (launch->watcher) group_bytes += launch->watcher->group_bytes;
-    return gantry_volume(launch->grid.group_count) * group_bytes > BULKY_BYTES;
-}
-
 static void *get_scratch(const launch_execution *execution, uint64_t slot) {
     return execution->workspace + execution->layout.scratch + slot * execution->layout.scratch_stride;
 }
@@ -138,7 +62,7 @@ static void *get_watch(const launch_execution *execution, uint64_t slot) {
 static gantry_cpu_group *start_group(const launch_execution *execution, uint64_t slot, uint64_t index) {
     const gantry_cpu_launch *launch = execution->launch;
     const uint64_t *count = launch->grid.group_count;
-    const workspace_layout *layout = &execution->layout;
+    const gantry_cpu_layout *layout = &execution->layout;
     gantry_cpu_group *group = get_group(execution, slot);
     *group = (gantry_cpu_group){
         .view = {.grid = &launch->grid,
@@ -262,12 +186,12 @@ static void run_blocks(void *context, uint32_t thread, uint64_t first, uint64_t 
 
 static void settle_blocks(void *context) {
     const launch_execution *execution = context;
-    execution->launch->function.entry->settle(get_scratch(execution, 0), count_blocks(execution->launch));
+    execution->launch->function.entry->settle(get_scratch(execution, 0), gantry_cpu_launch_blocks(execution->launch));
 }
 
 static void reduce_range(launch_execution *execution) {
     const gantry_cpu_launch *launch = execution->launch;
-    gantry_cpu_team_split(execution->team, &(gantry_cpu_loop){run_blocks, execution, count_blocks(launch),
+    gantry_cpu_team_split(execution->team, &(gantry_cpu_loop){run_blocks, execution, gantry_cpu_launch_blocks(launch),
                                                               (uintptr_t)launch->function.facts + launch->block_items});
     gantry_cpu_trap trap;
     if (!has_failed(execution) && !gantry_cpu_trap_run(settle_blocks, execution, &trap))
@@ -395,18 +319,18 @@ static void run_member(void *context, uint32_t rank, uint32_t members) {
 
 static void execute(launch_execution *execution, uint32_t threads) {
     const gantry_cpu_launch *launch = execution->launch;
-    launch_method method = choose_method(launch);
+    gantry_cpu_walk walk = gantry_cpu_launch_walk(launch);
     if (launch->block_items) {
         reduce_range(execution);
-    } else if (method == ALL_GROUPS) {
+    } else if (walk == GANTRY_CPU_ALL_GROUPS) {
         uint64_t useful = gantry_divide_up(gantry_volume(launch->grid.size), ITEMS_PER_MEMBER);
         uint64_t members = gantry_min(gantry_min(useful, execution->group_count), threads);
         gantry_cpu_team_gather(execution->team, (uint32_t)members, run_member, execution);
     } else {
-        gantry_cpu_loop loop = {.run = method == GROUP_BY_GROUP ? run_group_by_group : run_loop,
+        gantry_cpu_loop loop = {.run = walk == GANTRY_CPU_GROUP_BY_GROUP ? run_group_by_group : run_loop,
                                 .context = execution,
-                                .units =
-                                    method == RANGE_LOOP ? gantry_volume(launch->grid.size) : execution->group_count,
+                                .units = walk == GANTRY_CPU_RANGE_LOOP ? gantry_volume(launch->grid.size)
+                                                                       : execution->group_count,
                                 .kind = (uintptr_t)launch->function.facts};
         gantry_cpu_team_split(execution->team, &loop);
     }
@@ -418,7 +342,7 @@ bool gantry_cpu_launch_run(const gantry_cpu_launch *launch, const char *argument
                                   .arguments = arguments,
                                   .team = team,
                                   .workspace = workspace,
-                                  .layout = lay_out(launch, threads),
+                                  .layout = gantry_cpu_launch_lay_out(launch, threads),
                                   .group_count = gantry_volume(launch->grid.group_count),
                                   .watcher = launch->watcher,
                                   .failure = failure};
