@@ -70,7 +70,7 @@ bool gantry_flow_keep_loops_inside(gantry_flow *flow) {
  *         offset += stride;
  *     } while (any);
  *
- * The two differ only if the counter overflows. */
+ * The two differ only if a counter overflows, which may be that of an item that is done. */
 
 typedef struct strided {
     gantry_flow *flow;
@@ -240,14 +240,32 @@ static void turn(const strided *self) {
     latch->next[1] = exit;
 }
 
+/* A while loop has its step at the end of its body, from where this moves it to an empty latch. */
+static bool move_step(gantry_flow *flow, loop range) {
+    gantry_flow_block *latch = range.latch;
+    if (!latch->diverges || latch->count || latch == range.head) return false;
+    gantry_flow_block *body = flow->blocks[latch->index - 1];
+    for (gantry_flow_block **block = flow->blocks; block < flow->blocks + flow->block_count; block++)
+        if ((*block)->next[1] == latch || ((*block)->next[0] == latch) != (*block == body)) return false;
+    uint32_t first = body->count;
+    while (first && body->statements[first - 1]->step.operation != GANTRY_FLOW_OPAQUE &&
+           (first == body->count || flow->variables[body->statements[first - 1]->step.target].definition))
+        first--;
+    for (uint32_t i = first; i < body->count; i++) append(flow, latch, body->statements[i]);
+    body->count = first;
+    return latch->count;
+}
+
 bool gantry_flow_turn_strided_loops(gantry_flow *flow) {
     strided *found = NULL;
     uint32_t count = 0;
+    bool has_moved = false;
     for (uint32_t i = 0; i < flow->block_count; i++) {
         strided candidate = {.flow = flow};
-        if (find_loop(flow, flow->blocks[i], &candidate.range) && is_strided(&candidate))
-            GANTRY_FLOW_APPEND(flow, found, count, candidate);
+        if (!find_loop(flow, flow->blocks[i], &candidate.range)) continue;
+        has_moved |= move_step(flow, candidate.range);
+        if (is_strided(&candidate)) GANTRY_FLOW_APPEND(flow, found, count, candidate);
     }
     for (uint32_t i = 0; i < count; i++) turn(&found[i]);
-    return count;
+    return count || has_moved;
 }

@@ -240,12 +240,15 @@ class Writer:
         forms = [
             (f"for (uint32_t {i} = 0; {i} < 2; {i}++)", "}"),
             (f"for (uint32_t {i} = {bound}; {i} > 0; {i} /= 2)", "}"),
+            (f"{{ uint32_t {i}; for ({i} = 1; {i} < 3; a += {i}, {i}++, b ^= {i})", f"}} c += {i}; }}"),
             (f"{{ uint32_t {i} = 0; do", f"}} while (++{i} < {bound}); }}"),
         ]
         if inner == Reach.ITEM:
             forms.append((f"for (uint32_t {i} = rank; {i} < {self.pick('n', '3 * items - 2')}; {i} += items)", "}"))
-        self.loop = inner
-        with self.braces(*self.pick(*forms)):
+            forms.append((f"{{ uint32_t {i} = rank; c += {i}; while ({i} < n) {{", f"}} {i} += items; }} }}"))
+        opening, closing = self.pick(*forms)
+        self.loop = None if "while" in opening else inner
+        with self.braces(opening, closing):
             self.counters.append((i, inner))
             self.block(inner)
             self.counters.pop()

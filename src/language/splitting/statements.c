@@ -99,44 +99,94 @@ static void describe_loop(gantry_describer *self, const gantry_statement *loop) 
     self->repeats--;
 }
 
-/* Lists the values that the loop gives a counter which starts as the first. False if they aren't few, and constant. */
-static bool count_trips(gantry_describer *self, const gantry_statement *loop, gantry_symbol *counter,
-                        gantry_term **values, uint32_t *trips) {
+/* for (counter = first; ...; ..., update, ...) */
+typedef struct counted {
+    const gantry_statement *loop;
+    gantry_symbol *counter;
+    const gantry_expression *first, *update;
+    gantry_expression *const *steps;
+    uint32_t step_count;
+} counted;
+
+static gantry_symbol *find_assigned(const gantry_expression *expression) {
+    return expression->kind == GANTRY_EXPRESSION_ASSIGNMENT && expression->operands[0]->kind == GANTRY_EXPRESSION_NAME
+               ? expression->operands[0]->symbol
+               : NULL;
+}
+
+/* `start` begins a block, which may be all of a for statement. */
+static bool find_counted(const gantry_statement *start, counted *found) {
+    if (!start || !start->next) return false;
+    const gantry_statement *loop = start->next->is_pragma ? start->next->next : start->next;
+    if (!loop || loop->kind != GANTRY_STATEMENT_LOOP || loop->next || !loop->expression || !loop->step) return false;
+    bool has_several = loop->step->kind == GANTRY_EXPRESSION_SEQUENCE;
+    *found = (counted){loop, .steps = has_several ? loop->step->operands : &loop->step,
+                       .step_count = has_several ? loop->step->count : 1};
+    if (start->kind == GANTRY_STATEMENT_DECLARATION) {
+        found->counter = start->symbol;
+        found->first = start->symbol->value;
+    } else if (start->kind == GANTRY_STATEMENT_EXPRESSION && (found->counter = find_assigned(start->expression))) {
+        found->first = start->expression->operands[1];
+    }
+    const gantry_symbol *counter = found->counter;
+    for (uint32_t i = 0; found->first && i < found->step_count; i++)
+        if (find_assigned(gantry_discard(found->steps[i])) == counter) found->update = gantry_discard(found->steps[i]);
+    return found->update && counter->kind == GANTRY_SYMBOL_PRIVATE && !counter->is_addressed &&
+           !counter->type.qualifiers && gantry_type_is_integer(counter->type) &&
+           !((found->first->effects | loop->expression->effects | found->update->operands[1]->effects) &
+             ~GANTRY_READS_VARIABLE);
+}
+
+/* Lists the values that the loop gives its counter. False if they aren't few, and constant. */
+static bool count_trips(gantry_describer *self, const counted *own, gantry_term **values, uint32_t *trips) {
+    values[0] = gantry_describe_value(self, own->first);
     for (*trips = 0; values[*trips]->kind == GANTRY_EXPRESSION_CONSTANT; ++*trips) {
-        gantry_describer_pin(self, counter, values[*trips]);
-        const gantry_term *goes_on = gantry_describe_value(self, loop->expression);
+        gantry_describer_pin(self, own->counter, values[*trips]);
+        const gantry_term *goes_on = gantry_describe_value(self, own->loop->expression);
         if (goes_on->kind != GANTRY_EXPRESSION_CONSTANT || !goes_on->bits)
             return goes_on->kind == GANTRY_EXPRESSION_CONSTANT;
         if (*trips == MAX_TRIPS) return false;
-        values[*trips + 1] = gantry_describe_value(self, loop->step->operands[1]);
+        values[*trips + 1] = gantry_describe_value(self, own->update->operands[1]);
     }
     return false;
 }
 
-/* `declaration` begins a block, which may be all of a for statement. */
-static bool unroll(gantry_describer *self, const gantry_statement *declaration) {
-    if (!declaration || declaration->kind != GANTRY_STATEMENT_DECLARATION || !declaration->next) return false;
-    const gantry_statement *loop = declaration->next->is_pragma ? declaration->next->next : declaration->next;
-    gantry_symbol *counter = declaration->symbol;
-    if (!loop || loop->kind != GANTRY_STATEMENT_LOOP || loop->next || !loop->expression || !loop->step ||
-        loop->step->kind != GANTRY_EXPRESSION_ASSIGNMENT || loop->step->operands[0]->kind != GANTRY_EXPRESSION_NAME ||
-        loop->step->operands[0]->symbol != counter || counter->kind != GANTRY_SYMBOL_PRIVATE || !counter->value ||
-        counter->is_addressed || counter->type.qualifiers || !gantry_type_is_integer(counter->type) ||
-        (counter->value->effects | loop->expression->effects | loop->step->operands[1]->effects) &
-            ~GANTRY_READS_VARIABLE)
-        return false;
-    gantry_term *values[MAX_TRIPS + 1] = {gantry_describe_value(self, counter->value)};
+static uint64_t weigh_trip(const counted *own) {
+    uint64_t weight = gantry_weigh(own->loop->body, own->counter);
+    for (uint32_t i = 0; i < own->step_count; i++) {
+        gantry_statement step = {.kind = GANTRY_STATEMENT_EXPRESSION, .expression = gantry_discard(own->steps[i])};
+        if (step.expression != own->update) weight += gantry_weigh(&step, own->counter);
+    }
+    return weight;
+}
+
+/* The variable itself is for what follows the loop. */
+static void set_counter(gantry_describer *self, const counted *own, gantry_term *value) {
+    gantry_describe_store(self, own->update->operands[0], value);
+    gantry_describer_pin(self, own->counter, value);
+}
+
+static bool unroll(gantry_describer *self, const gantry_statement *start) {
+    counted own;
+    if (!find_counted(start, &own)) return false;
+    gantry_term *values[MAX_TRIPS + 1];
     uint32_t trips;
-    uint64_t weight = count_trips(self, loop, counter, values, &trips)
-                          ? (trips + !trips) * gantry_weigh(loop->body, counter)
-                          : GANTRY_UNCOPYABLE;
+    uint64_t weight = count_trips(self, &own, values, &trips) ? (trips + !trips) * weigh_trip(&own) : GANTRY_UNCOPYABLE;
+    gantry_describer_pin(self, own.counter, NULL);
     if (weight > MAX_UNROLLED_WEIGHT || self->unrolled_weight + weight > MAX_TOTAL_UNROLLED_WEIGHT) return false;
     self->unrolled_weight += (uint32_t)weight;
     gantry_flow_block *end = gantry_flow_make_block(self->flow);
+    set_counter(self, &own, values[0]);
     for (uint32_t trip = 0; trip < trips; trip++) {
-        gantry_describer_pin(self, counter, values[trip]);
-        describe_loop_body(self, loop, end);
+        describe_loop_body(self, own.loop, end);
+        for (uint32_t i = 0; i < own.step_count; i++) {
+            if (gantry_discard(own.steps[i]) == own.update)
+                set_counter(self, &own, values[trip + 1]);
+            else
+                gantry_describe_effect(self, own.steps[i]);
+        }
     }
+    gantry_describer_pin(self, own.counter, NULL);
     gantry_flow_begin(self->flow, end);
     return true;
 }
