@@ -52,7 +52,8 @@ static const char *array_of(const gantry_flow_writer *writer, uint32_t number) {
     return gantry_flow_format(writer->flow, "gantry_frame->v%" PRIu32 " + gantry_first", number);
 }
 
-/* The group returns, and is called again once all have come. Its uniform variables wait in its frame. */
+/* The group returns, and is called again once all have come. Its uniform variables wait in its frame. Each region
+ * that reaches the wait has a copy of it, and groups may be at different copies. */
 static void write_grid_wait(const gantry_flow_writer *writer, const gantry_flow_block *block,
                             const gantry_flow_block *opener) {
     uint32_t resumption = opener->index << 16 | (block->index + 1);

@@ -102,6 +102,24 @@ TEST(a_fault_names_the_group) {
     close_fixture(&fixture);
 }
 
+TEST(a_failed_assertion_is_all_that_is_reported) {
+    cpu_fixture fixture = open_fixture("cpu", "2", KERNEL(BARRIER "assert(self != 3);"));
+    EXPECT_ERROR(RUN(fixture, GANTRY_GROUPS(1), GANTRY_ARGS(fixture.data), .group_size = {64}), "kernel_fault",
+                 "item (3, 0, 0): assertion");
+    EXPECT(!strstr(gantry_last_error()->message, "also"));
+    close_fixture(&fixture);
+}
+
+TEST(groups_may_come_to_a_grid_barrier_by_different_ways) {
+    cpu_fixture fixture = open_fixture("cpu", "2",
+                                       KERNEL("if (item.group_id[0]) out[64] = 1; else if (!out[self]) " BARRIER
+                                              "out[65 + item.id[0]] = gantry_grid_reduce_add(item, 1);"));
+    EXPECT_OK(RUN(fixture, GANTRY_GROUPS(2), GANTRY_ARGS(fixture.data), .group_size = {64},
+                  .flags = GANTRY_LAUNCH_COOPERATIVE));
+    for (uint32_t i = 0; i < 128; i++) EXPECT_EQUAL(fixture.data[65 + i], 128);
+    close_fixture(&fixture);
+}
+
 TEST(thousands_of_groups_cross_grid_barriers) {
     cpu_fixture fixture = open_fixture(
         "cpu:h100", "3",

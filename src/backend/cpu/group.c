@@ -302,7 +302,7 @@ void gantry_cpu_group_run(gantry_cpu_group *group) {
 
 void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault) {
     running_group = NULL;
-    group->fault = fault;
+    group->fault = *fault ? fault : NULL;
     group->state = GANTRY_CPU_GROUP_FAULTED;
 }
 

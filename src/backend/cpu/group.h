@@ -68,7 +68,7 @@ void gantry_cpu_group_start(gantry_cpu_group *group, char *stacks_end, uint64_t 
 /* Runs a ready group until its state changes, or until an item seems to spin: then it is still ready. */
 void gantry_cpu_group_run(gantry_cpu_group *group);
 
-/* Follows a run that crashed. */
+/* Follows a run that crashed, or if `fault` is empty, that escaped. */
 void gantry_cpu_group_abandon(gantry_cpu_group *group, const char *fault);
 
 /* Readies a group that is at a grid barrier or reduction, whose result is `value`. */

@@ -291,7 +291,8 @@ static void settle_grid(void *context) {
                  "it returned while other groups wait at a grid barrier");
         else if (group->state == GANTRY_CPU_GROUP_FINISHED)
             continue;
-        else if (group->view.combine != first->view.combine || group->view.resumption != first->view.resumption)
+        else if (group->view.combine != first->view.combine ||
+                 (uint16_t)group->view.resumption != (uint16_t)first->view.resumption)
             fail(execution, GANTRY_REASON_DIVERGENT_BARRIER, group,
                  "it is at another grid barrier or reduction than the first group");
         else if (group->view.combine)

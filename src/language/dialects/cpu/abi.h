@@ -33,7 +33,7 @@ typedef struct gantry_cpu_group_view {
     /* At a grid barrier or reduction: the items' values combined, and with what. Afterwards, the grid's value. */
     uint64_t value;
     gantry_cpu_combine *combine;
-    uint32_t resumption;   /* which of those a split group is at; 0 at its start */
+    uint32_t resumption;   /* its low half is which of those a split group is at; 0 at its start */
     uint64_t partials[32]; /* one for each sub-group, for the library's collectives */
 } gantry_cpu_group_view;
 
