@@ -24,8 +24,11 @@ gantry_tests(not_sanitize "^(environment|fuzz|install|interface)(\\.|$)" "^manua
 gantry_tests(not_sanitize "^drivers\\.cuda\\.nvrtc\\.every_kernel$" "^drivers\\.hip\\.(gfx|hiprtc_5$)"
   "^drivers\\.level_zero\\.intel_launches\\." "^random\\.(nvrtc|pocl)$")
 
+# This spends its time in the host's compiler, which the sanitizers' libraries would slow threefold.
+gantry_tests(not_sanitize "^python\\.random_barriers$")
+
 # These are long even with a warm cache, and check the same in either build, so .ci/run runs them only when sanitized.
-gantry_tests(once "^python\\.random_barriers$" "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
+gantry_tests(once "^conformance\\.(cpu:|pocl-7$)" "^drivers\\.(cuda\\.nvrtc$|hip\\.hiprtc_6$)"
   "^faults\\.(input$|cpu\\..*_in_compiling_)" "^nvcc\\.checks$")
 
 gantry_tests(threads "^faults\\.threads$" "^unit\\.cpu_threads$")
