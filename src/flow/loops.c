@@ -70,7 +70,8 @@ bool gantry_flow_keep_loops_inside(gantry_flow *flow) {
  *         offset += stride;
  *     } while (any);
  *
- * The two differ only if a counter overflows, which may be that of an item that is done. */
+ * An item that is done goes on counting, so a counter of 32 bits is also tested for overflow. The two then differ only
+ * if the first one's counter overflows and it goes on, or if it counts down and `n` is nearly the greatest value. */
 
 typedef struct strided {
     gantry_flow *flow;
@@ -210,6 +211,25 @@ static void rename_first_value(const strided *self, uint32_t first) {
     }
 }
 
+/* Gives a block to go just before the head, which goes on to it unless `first` and the offset overflow. `distance` is
+ * the offset in 64 bits. */
+static gantry_flow_block *add_overflow_test(const strided *self, uint32_t first, uint32_t distance) {
+    gantry_flow *flow = self->flow;
+    gantry_flow_type wide = flow->variables[distance].type;
+    gantry_flow_block *test = gantry_flow_insert_block(flow, self->range.head->index);
+    uint32_t own = gantry_flow_add_variable(flow, wide), most = gantry_flow_add_variable(flow, wide),
+             fits = gantry_flow_add_variable(flow, wide);
+    const char *limit = flow->variables[first].type.is_signed ? "0x7fffffffL" : "0xffffffffL";
+    append_step(flow, test, own, gantry_flow_format(flow, "$%u;", first))->step.operation = GANTRY_FLOW_WIDEN;
+    append_step(flow, test, most, gantry_flow_format(flow, "%s - $%u*-1;", limit, distance));
+    append_step(flow, test, fits, gantry_flow_format(flow, "$%u; <= $%u;", own, most))->step.operation =
+        GANTRY_FLOW_LESS_OR_EQUAL;
+    append_step(flow, test, GANTRY_FLOW_NONE, gantry_flow_format(flow, "$%u;", fits))->ends_block = true;
+    test->next[0] = self->range.head;
+    test->next[1] = self->range.latch;
+    return test;
+}
+
 static void turn(const strided *self) {
     gantry_flow *flow = self->flow;
     gantry_flow_block *head = self->range.head, *latch = self->range.latch, *exit = head->next[1], step = *latch;
@@ -219,6 +239,8 @@ static void turn(const strided *self) {
     flow->variables[any].is_flag = true;
     rename_first_value(self, first);
     append_step(flow, self->before, offset, "0");
+    uint32_t distance = gantry_flow_add_variable(flow, flow->variables[GANTRY_FLOW_X].type);
+    append_step(flow, self->before, distance, "0");
 
     gantry_flow_block *top = gantry_flow_insert_block(flow, head->index),
                       *taken = gantry_flow_insert_block(flow, head->index + 1);
@@ -230,10 +252,13 @@ static void turn(const strided *self) {
     latch->statements = NULL;
     latch->count = 0;
     append_copy(self, latch, &step, offset);
+    append_step(
+        flow, latch, distance,
+        gantry_flow_format(flow, "$%u; + (int32_t)((uint32_t)$%u; - (uint32_t)$%u;)", distance, offset, distance));
     append_step(flow, latch, GANTRY_FLOW_NONE, gantry_flow_format(flow, "$%u;", any))->ends_block = true;
 
     self->before->next[0] = latch->next[0] = top;
-    top->next[0] = head;
+    top->next[0] = type.bits == 32 ? add_overflow_test(self, first, distance) : head;
     taken->next[0] = head->next[0];
     head->next[0] = taken;
     top->next[1] = head->next[1] = latch;

@@ -73,6 +73,12 @@ TEST(a_strided_loops_counter_can_be_read_before_it) {
     expect_own_numbers(KERNEL("uint32_t i = self; out[self] = i; for (; i < 200; i += 64) out[64 + i] = 1;"));
 }
 
+TEST(an_item_stays_out_of_a_strided_loop_that_it_has_left) {
+    expect_own_numbers(KERNEL("for (int i = INT_MAX - 1007 + (int)self; i < INT_MAX - 503; i += 496) out[self]++;\n"
+                              "for (uint32_t i = self - 1008; i < -504u; i += 496) out[self]++;\n"
+                              "out[self] += self - (self < 8 ? 4 : 2);"));
+}
+
 TEST(an_address_that_may_trap_stays_behind_its_test) {
     expect_own_numbers(KERNEL("uint32_t zero = out[999];\n"
                               "if (out[self]) *((self & 1 ? out + 5 / zero : out) + self) = 1;\n"
