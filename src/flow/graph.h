@@ -137,7 +137,7 @@ gantry_flow_region gantry_flow_find_region(gantry_flow *flow, const gantry_flow_
 /* Whether any wait can follow the start of a block. */
 bool gantry_flow_reaches_wait(gantry_flow *flow, gantry_flow_block *from);
 
-/* ---- slopes.c and loops.c ---------------------------------------------------------------------------------------- */
+/* ---- slopes.c, loops.c and strides.c ----------------------------------------------------------------------------- */
 
 /* Sets `is_recomputed`, `is_affine` and `slope`. */
 void gantry_flow_find_slopes(gantry_flow *flow);
@@ -147,6 +147,18 @@ bool gantry_flow_find_slope(const gantry_flow *flow, const gantry_flow_statement
 
 static inline bool gantry_flow_is_steady(const gantry_flow_variable *variable) {
     return !variable->varies || (variable->is_affine && variable->slope == 0);
+}
+
+/* The blocks from `head` to `latch`, which alone jumps back to it. */
+typedef struct gantry_flow_loop {
+    gantry_flow_block *head, *latch;
+} gantry_flow_loop;
+
+/* False unless the block is the latch of a loop that has no wait. */
+bool gantry_flow_find_loop(const gantry_flow *flow, gantry_flow_block *latch, gantry_flow_loop *found);
+
+static inline bool gantry_flow_is_within(gantry_flow_loop range, const gantry_flow_block *block) {
+    return block && block->index >= range.head->index && block->index <= range.latch->index;
 }
 
 /* Each gives whether it changed anything. The first leaves inside the items' loop those uniform loops in which each

@@ -73,6 +73,29 @@ TEST(a_strided_loops_counter_can_be_read_before_it) {
     expect_own_numbers(KERNEL("uint32_t i = self; out[self] = i; for (; i < 200; i += 64) out[64 + i] = 1;"));
 }
 
+TEST(a_strided_loops_counter_may_wrap_and_go_on) {
+    static const char *const loops[] = {
+        "for (uint32_t i = id; i < 0xf0000000u; i += 0x9e3779b9u)", "for (uint32_t i = id; i < 0xfffffffdu; i -= 3)",
+        "for (uint64_t i = id; i < -(1ul << 60); i += 0x9e3779b97f4a7c15u)",
+        "for (uint32_t i = id - 9; i + 5 <= 0xe0000000u; i += 0x10000001u)",
+        "for (int i = (int)id - (item.local_id[1] ? 0 : INT_MAX); i < 30; i += 1 << 28)"};
+    for (size_t i = 0; i < GANTRY_COUNT_OF(loops); i++) {
+        gantry_buffer source = {0};
+        /* A loop that can break is left as it is. */
+        gantry_buffer_format(&source,
+                             KERNEL("uint32_t id = item.local_id[1] * 8 + self, own = 0;\n"
+                                    "%s out[id] = out[id] * 3 + (uint32_t)i;\n"
+                                    "%s { own = own * 3 + (uint32_t)i; if (own == 77777) break; }\n"
+                                    "out[id] += id - own;"),
+                             loops[i], loops[i]);
+        cpu_fixture fixture = open_fixture("cpu", "1", source.data);
+        EXPECT_OK(RUN(fixture, GANTRY_GROUPS(1, 1), GANTRY_ARGS(fixture.data), .group_size = {8, 3}));
+        for (uint32_t id = 0; id < 24; id++) EXPECT_EQUAL(fixture.data[id], id);
+        close_fixture(&fixture);
+        gantry_buffer_free(&source);
+    }
+}
+
 TEST(an_item_stays_out_of_a_strided_loop_that_it_has_left) {
     expect_own_numbers(KERNEL("for (int i = INT_MAX - 1007 + (int)self; i < INT_MAX - 503; i += 496) out[self]++;\n"
                               "for (uint32_t i = self - 1008; i < -504u; i += 496) out[self]++;\n"
