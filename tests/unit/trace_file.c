@@ -1,12 +1,14 @@
 /* The trace's file: its name, its failures, and what a process leaves in it however that ends. */
 #include "trace/file.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "trace_support.h"
 
 #ifdef __SANITIZE_THREAD__
@@ -33,9 +35,24 @@ static gantry_queue *start_fill(void *memory, uint64_t bytes) {
 
 static char memory[100];
 
+static size_t count_awake_threads(void) {
+    glob_t threads;
+    size_t awake = 0;
+    EXPECT(glob("/proc/self/task/*/stat", 0, NULL, &threads) == 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        gantry_buffer line = {0};
+        if (gantry_file_read(threads.gl_pathv[i], 4096, &line) == GANTRY_OK) awake += !strstr(line.data, ") S ");
+        gantry_buffer_free(&line);
+    }
+    globfree(&threads);
+    return awake;
+}
+
 /* Gives the child's id, once it has ended with this status of waitpid's. */
 static long run_child(void (*run)(void), int expected_status) {
     int status;
+    /* A child would inherit the lock of AddressSanitizer's heap from a thread that was allocating. */
+    while (count_awake_threads() > 1) usleep(1000);
     pid_t child = fork();
     EXPECT(child >= 0);
     if (child == 0) {
