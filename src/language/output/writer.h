@@ -42,7 +42,7 @@ static inline bool gantry_writer_passes_context(const gantry_writer *writer, con
 /* Whether an item that fails an assertion can leave this function by returning, with no other left waiting for it. */
 static inline bool gantry_writer_unwinds(const gantry_writer *writer, const gantry_symbol *function) {
     return function && !writer->dialect->ends_launches &&
-           !(function->vertex.marks & (GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER | GANTRY_USES_GRID_BARRIER));
+           !(function->vertex.marks & (GANTRY_USES_WAITING | GANTRY_USES_GRID_BARRIER));
 }
 
 /* ---- output.c ---------------------------------------------------------------------------------------------------- */

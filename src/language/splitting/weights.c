@@ -17,7 +17,7 @@ static uint64_t weigh_expression(const gantry_expression *expression, const gant
         break;
     default: break;
     }
-    if (uses & (GANTRY_USES_SUB_GROUP | GANTRY_USES_GROUP_BARRIER)) return GANTRY_UNCOPYABLE;
+    if (uses & GANTRY_USES_WAITING) return GANTRY_UNCOPYABLE;
     for (uint32_t i = 0; i < expression->count && weight < GANTRY_UNCOPYABLE; i++)
         weight += weigh_expression(expression->operands[i], counter);
     return weight;
